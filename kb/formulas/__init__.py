@@ -1,0 +1,1 @@
+"""Formulas as syntax: parsed, typeset and altered, never evaluated. Imports no sympy."""

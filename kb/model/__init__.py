@@ -1,0 +1,1 @@
+"""What a record and a result are: frozen, typed, and validated once."""

@@ -1,0 +1,33 @@
+"""Record IDs, their kinds, and the addresses of things inside records."""
+
+import re
+
+ID = re.compile(r"[A-Za-z][A-Za-z0-9]*-\w(?:[\w.-]*\w)?")
+NAME = re.compile(r"(?!index\.html$)\w(?:[\w.-]*\w)?")
+"""A name is also a folder of the site, beside the record's own `index.html`."""
+
+STATUSES: dict[str, tuple[str, ...]] = {
+    "THEORY": ("proposed", "active", "deferred", "superseded", "rejected"),
+    "NOTE": ("unread", "skimmed", "read", "superseded"),
+    "QUESTION": ("open", "answered"),
+}
+"""The first is the default. Any other kind takes any status."""
+
+
+def kind_of(record_id: str) -> str:
+    return record_id.partition("-")[0].upper()
+
+
+def record_of(address: str) -> str:
+    return address.partition("/")[0]
+
+
+def canonical(record_id: str) -> str:
+    """`note-838` is `NOTE-838`."""
+    kind, dash, rest = record_id.partition("-")
+    return kind.upper() + dash + rest
+
+
+def natural(address: str) -> list[str]:
+    """A sort key that puts `C2` before `C10`."""
+    return [part.zfill(12) if part.isdecimal() else part for part in re.split(r"(\d+)", address)]

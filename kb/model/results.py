@@ -1,0 +1,83 @@
+"""What running a check leaves behind. Plain JSON, so that it can travel on pytest's reports."""
+
+from collections.abc import Iterable
+from typing import Literal, NotRequired, TypedDict, get_args
+
+Method = Literal["symbolic", "exact", "numeric", "statistical", "asserted"]
+"""Strongest first."""
+RunOutcome = Literal["passed", "failed", "broken"]
+
+
+def weakest(methods: Iterable[Method | None]) -> Method | None:
+    return max(filter(None, methods), key=get_args(Method).index, default=None)
+
+
+class Evidence(TypedDict):
+    """One comparison. Every string is plain text, except those named `_tex`."""
+
+    method: Method
+    holds: bool
+    """False for the comparison that failed a check."""
+    left: str
+    relation: str
+    right: str
+    left_tex: NotRequired[str]
+    right_tex: NotRequired[str]
+    label: NotRequired[str]
+    """The author's words for what is compared."""
+    detail: NotRequired[str]
+    """The tolerance, the seed and interval, or the point of a counterexample."""
+
+
+class Figure(TypedDict):
+    caption: str
+    """Markdown with TeX."""
+    svg: str
+    """Dark ink on a transparent ground."""
+
+
+class Table(TypedDict):
+    caption: str
+    header: list[str]
+    rows: list[list[str]]
+
+
+class Result(TypedDict):
+    """The run of one test case, or of one inline check."""
+
+    outcome: RunOutcome
+    message: str
+    method: Method | None
+    evidence: list[Evidence]
+    figures: list[Figure]
+    tables: list[Table]
+    source: str
+    """The test function's code."""
+    seconds: float
+    versions: dict[str, str]
+    cases: int
+    """How many cases its test function has."""
+    code: str
+    """The digest of its test file and of what that file could import."""
+    read: dict[str, str]
+    """The digest of each formula that it read, by address."""
+    shown: dict[str, str]
+    """The same for the formulas that its statements showed."""
+
+
+def blank(outcome: RunOutcome, message: str, code: str = "") -> Result:
+    """A result with no evidence."""
+    return Result(
+        outcome=outcome, message=message, method=None, evidence=[], figures=[], tables=[], source="",
+        seconds=0.0, versions={}, cases=1, code=code, read={}, shown={},
+    )  # fmt: skip
+
+
+class Mutation(TypedDict):
+    """What `kb mutate` found for one formula."""
+
+    mutants: int
+    survivors: list[str]
+    loose: bool
+    basis: str
+    """The digest of the formula and of the checks that read it, to tell when this is out of date."""

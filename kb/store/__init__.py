@@ -1,0 +1,1 @@
+"""Files: reads them with positions, and is the only code that writes them."""

@@ -1,0 +1,25 @@
+"""Collects what the running check shows."""
+
+from dataclasses import dataclass, field
+
+from kb.model.results import Evidence, Figure, Table
+
+
+class Undecided(Exception):
+    """A comparison could not be made, so the check is `broken` rather than `failed`."""
+
+
+@dataclass
+class Sheet:
+    evidence: list[Evidence] = field(default_factory=list)
+    figures: list[Figure] = field(default_factory=list)
+    tables: list[Table] = field(default_factory=list)
+
+
+# `expect` is called with no handle on the test, so the plugin leaves one here while a test body runs.
+open_sheets: list[Sheet] = []
+
+
+def sheet() -> Sheet:
+    """The running check's sheet. Outside a check, one that nobody reads."""
+    return open_sheets[-1] if open_sheets else Sheet()
