@@ -1,0 +1,146 @@
+"""Refuses constants such as `9**9**9**9` from an estimate of their size, before anything computes them."""
+
+import ast
+import math
+import operator
+from collections.abc import Callable
+from decimal import Decimal
+from fractions import Fraction
+
+from kb.formulas.errors import FormulaError
+from kb.formulas.writing import unparse
+
+MAX_DIGITS = 4000
+"""Python prints no integer of more than 4,300 digits."""
+MAX_ORDER = 1000
+"""Of a polynomial or an identity matrix, whose size does not show in one number."""
+
+_ARITHMETIC: dict[type, Callable[[Fraction, Fraction], Fraction]] = {
+    ast.Add: operator.add, ast.Sub: operator.sub, ast.Mult: operator.mul,
+    ast.Div: operator.truediv, ast.Mod: operator.mod,
+}  # fmt: skip
+_TAME: dict[str, Callable[..., Fraction | int]] = {
+    "Abs": abs, "floor": math.floor, "ceiling": math.ceil, "Min": min, "Max": max,
+    "Rational": operator.truediv, "Mod": operator.mod,
+    "sqrt": lambda x: _power(x, Fraction(1, 2)), "cbrt": lambda x: _power(x, Fraction(1, 3)),
+    "root": lambda x, n: _power(x, 1 / n),
+}  # fmt: skip
+_NAMED = {"pi": Fraction(22, 7), "E": Fraction(19, 7), "GoldenRatio": Fraction(13, 8)}
+_ORDERED = ("eye", "legendre", "hermite", "chebyshevt", "chebyshevu", "laguerre", "polygamma", "bernoulli")
+
+
+def _factorial_digits(n: float) -> float:
+    return math.lgamma(abs(n) + 1) / math.log(10)
+
+
+def _falling_digits(n: float, k: float) -> float:
+    return abs(k) * math.log10(max(abs(n), abs(k), 1))
+
+
+def _binomial_digits(n: float, k: float) -> float:
+    k = min(abs(k), abs(n - k))
+    return _falling_digits(n, k) - _factorial_digits(k)
+
+
+_DIGITS: dict[str, Callable[..., float]] = {
+    "factorial": _factorial_digits,
+    "gamma": lambda x: _factorial_digits(x - 1),
+    "factorial2": lambda n: _factorial_digits(n) / 2,
+    "binomial": _binomial_digits,
+    "rf": _falling_digits,
+    "ff": _falling_digits,
+    "exp": lambda x: max(x, 0) / math.log(10),
+    "fibonacci": lambda n: 0.21 * abs(n),
+    "lucas": lambda n: 0.21 * abs(n),
+    "catalan": lambda n: 0.61 * abs(n),
+}
+"""Roughly how many digits each fast-growing function's value has."""
+_FRACTION_DIGITS: dict[str, Callable[..., float]] = {
+    "harmonic": lambda n, power=1: 0.44 * abs(n * power),
+    "digamma": lambda n: 0.44 * abs(n),
+    "zeta": lambda s, shift=1: _factorial_digits(s),
+    "loggamma": _factorial_digits,
+}
+"""The same for functions whose value is small, but which sympy writes with a huge number inside."""
+
+
+def check_magnitude(tree: ast.AST) -> None:
+    """Raises `FormulaError` if some constant part of the tree is too large to compute."""
+    _estimate(tree)
+
+
+def _estimate(node: ast.AST) -> Fraction | None:
+    """The rough value of a constant, or None where it is unknown."""
+    if not isinstance(node, ast.expr):
+        return None
+    parts = [_estimate(child) for child in (node.args if isinstance(node, ast.Call) else _operands(node))]
+    try:
+        value = _combine(node, parts)
+        _allow(_digits(value or Fraction(0)))
+    except OverflowError:
+        text = unparse(node)
+        raise FormulaError(
+            f"'{text[:60]}' is too large to compute: the limit is {MAX_DIGITS:,} digits for a constant, "
+            f"and {MAX_ORDER:,} for an order",
+            text,
+        ) from None
+    except (ZeroDivisionError, TypeError):
+        return None  # An undefined value, or a wrong number of arguments, is reported elsewhere.
+    return value
+
+
+def _operands(node: ast.expr) -> list[ast.expr]:
+    return [child for child in ast.iter_child_nodes(node) if isinstance(child, ast.expr)]
+
+
+def _combine(node: ast.expr, parts: list[Fraction | None]) -> Fraction | None:
+    match node, parts:
+        case ast.Constant(value=int() | Decimal() as number), _:
+            return Fraction(number)
+        case ast.Name(id=name), _:
+            return _NAMED.get(name)
+        case ast.UnaryOp(op=sign), [Fraction() as value]:
+            return -value if isinstance(sign, ast.USub) else value
+        case ast.BinOp(op=ast.Pow()), [Fraction() as base, Fraction() as exponent]:
+            return _power(base, exponent)
+        case ast.BinOp(op=op), [Fraction() as left, Fraction() as right] if type(op) in _ARITHMETIC:
+            return _ARITHMETIC[type(op)](left, right)
+        case ast.Call(func=ast.Name(id=name)), [Fraction() as order, *_] if name in _ORDERED:
+            if abs(order) > MAX_ORDER:
+                raise OverflowError
+        case ast.Call(func=ast.Name(id=name)), _ if None not in parts:
+            return _call(name, [part for part in parts if part is not None])
+    return None
+
+
+def _call(name: str, arguments: list[Fraction]) -> Fraction | None:
+    if name in _TAME:
+        return Fraction(_TAME[name](*arguments))
+    if name in _DIGITS:
+        return _with_digits(_DIGITS[name](*map(float, arguments)))
+    if name in _FRACTION_DIGITS:
+        _allow(_FRACTION_DIGITS[name](*map(float, arguments)))
+    return None
+
+
+def _power(base: Fraction, exponent: Fraction) -> Fraction:
+    if abs(base) in (0, 1):
+        return base if exponent.numerator % 2 else abs(base)
+    _allow(_digits(base) * abs(float(exponent)))
+    if exponent.denominator == 1:
+        return base**exponent.numerator
+    return _with_digits(float(exponent) * (math.log10(abs(base.numerator)) - math.log10(base.denominator)))
+
+
+def _digits(value: Fraction) -> float:
+    return math.log10(max(abs(value.numerator), value.denominator))
+
+
+def _with_digits(digits: float) -> Fraction:
+    _allow(abs(digits))
+    return Fraction(round(10 ** (digits % 1))) * Fraction(10) ** math.floor(digits)
+
+
+def _allow(digits: float) -> None:
+    if not digits <= MAX_DIGITS:
+        raise OverflowError
