@@ -1,0 +1,247 @@
+title: Dependence on image identity is distance between the images' laws of views
+status: proposed
+source:
+  - LIT-248
+  - LIT-260
+tags:
+  - self-supervised-learning
+  - hsic
+  - mmd
+summary: >-
+  Each image gives a law of represented views, and each such law has a kernel mean embedding.
+  MMD is then the RKHS norm of the difference of the embeddings.
+  When the images are equally likely, HSIC between the representation and the image's identity is a constant
+  multiple of the mean squared MMD between images, so raising one raises the other. This answers the part of
+  QUESTION-052 that asks about discrimination.
+links:
+  answers:
+    - QUESTION-052
+
+symbols:
+  N: positive integer
+  dl:
+    type: real
+    tex: \Delta l
+  i: positive integer
+  j: positive integer
+  h: real
+  MMD:
+    type: function
+    tex: \operatorname{MMD}
+  w: function
+  r: function
+
+formulas:
+  factor: N/dl
+  separation: Sum(Sum(MMD(i, j)**2, (j, 1, N)), (i, 1, N))/(2*N**2)
+  weighted_hsic: dl*Sum(w(i)**2*r(i)**2, (i, 1, N))
+
+assumptions:
+  uniform:
+    text: The $N$ images are equally likely.
+  two-valued:
+    text: >-
+      The label kernel takes one value on equal identities and one on different identities, as a kernel of
+      the distance between one-hot labels does.
+  gap:
+    text: $\Delta l = l(\text{same}) - l(\text{different})$ is positive.
+    condition: dl > 0
+
+definitions:
+  views:
+    title: Laws of views
+    text: >-
+      $Y \in \{1, \dots, N\}$ is the identity of an image and $Z$ is the representation of a random view of
+      it, with kernels $l$ and $k$. The law of $Z$ given $Y = i$ is $P_i$, its embedding is $\mu_i$, and
+      $\operatorname{MMD}(i, j)$ is the MMD between $P_i$ and $P_j$.
+
+claims:
+  C1:
+    title: HSIC is the mean squared MMD
+    text: >-
+      For $N$ equally likely images with one-hot labels,
+      $\formula{separation} = \formula{factor} \operatorname{HSIC}(Z, Y)$.
+    at: LIT-248, App. B.2
+    assumes:
+      - uniform
+      - two-valued
+      - gap
+      - NOTE-838/positive-definite
+      - NOTE-838/measurable
+      - NOTE-838/second-moment
+    support:
+      - by: citation
+        cites: LIT-248
+        at: App. B.2
+        uses:
+          - views
+          - NOTE-838/mmd-norm
+          - NOTE-838/hsic-norm
+        text: The identity is that paper's. No note here has read its derivation closely.
+      - by: inference
+        uses:
+          - weighted
+          - NOTE-838/mmd-norm
+        text: >-
+          With every weight $1/N$, THEORY-003/weighted gives
+          $\operatorname{HSIC} = \Delta l \, N^{-2} \sum_i \|\mu_i - \mu\|^2$. In any Hilbert space
+          $\sum_{i,j} \|\mu_i - \mu_j\|^2 = 2N \sum_i \|\mu_i - \mu\|^2$, and
+          $\|\mu_i - \mu_j\|$ is $\operatorname{MMD}(i, j)$.
+    sharpens:
+      - any-weights
+    checks:
+      - run: checks/theory/test_identity_hsic.py::test_identity_for_any_kernel
+        scope: >-
+          Two, three and four images with two unequally likely views each. The Gram matrix of the views and
+          both values of the label kernel are symbols.
+      - run: checks/theory/test_identity_hsic.py::test_identity_on_three_points
+        scope: Point masses at $0, 1, 3$, the linear kernel, and label values $3$ and $1$.
+      - run: checks/theory/test_identity_hsic.py::test_identity_for_gaussian_views
+        scope: Four images whose views are normal with different means and variances, under a Gaussian kernel.
+      - run: checks/theory/test_identity_hsic.py::test_unequal_weights_break_it
+        without: uniform
+        scope: >-
+          With probabilities $(1/2, 1/3, 1/6)$ on point masses at $0, 1, 3$ the right side is $199/216$. The
+          left side is $14/9$, or $41/36$ if its pairs are weighted too.
+      - run: checks/theory/test_identity_hsic.py::test_a_third_label_value_breaks_it
+        without: two-valued
+        scope: >-
+          Raising $l$ from $1$ to $2$ between the first two of three images moves the right side to $46/27$,
+          while the left side stays at $14/9$.
+      - run: checks/theory/test_identity_hsic.py::test_a_constant_label_kernel_breaks_it
+        without: gap
+        scope: >-
+          When $\Delta l = 0$, HSIC is zero although the images are apart, so no factor relates the two.
+
+  C2:
+    title: Raising HSIC separates the images
+    text: >-
+      With the images and both kernels fixed, of two representations the one with the larger
+      $\operatorname{HSIC}(Z, Y)$ has the larger mean squared MMD between the images' laws of views.
+    assumes:
+      - C1
+    support:
+      - by: inference
+        uses:
+          - C1
+          - increasing
+        text: The factor in THEORY-003/C1 does not depend on the representation, and is positive.
+    checks:
+      - run: checks/theory/test_identity_hsic.py::test_both_rank_representations_alike
+        scope: Every pair among the 64 ways to place three images on $\{0, 1, 3, 7\}$, with the linear kernel.
+      - run: checks/theory/test_identity_hsic.py::test_unequal_weights_reverse_the_ranking
+        without: uniform
+        scope: >-
+          With probabilities $(1/2, 1/3, 1/6)$, moving three images from $(0, 0, 5)$ to $(4, 0, 0)$ raises
+          HSIC and lowers the mean squared MMD.
+      - run: checks/theory/test_identity_hsic.py::test_a_third_label_value_reverses_the_ranking
+        without: two-valued
+        scope: >-
+          When the label kernel counts the first two images as more alike, moving from $(6, 0, 0)$ to
+          $(0, 0, 5)$ raises HSIC and lowers the mean squared MMD.
+      - run: checks/theory/test_identity_hsic.py::test_a_negative_gap_reverses_the_ranking
+        without: gap
+        scope: >-
+          When $\Delta l < 0$ the label function is no longer positive definite, and the kernel form of HSIC
+          rises as the images move together.
+
+  increasing:
+    title: The factor preserves order
+    text: The map $h \mapsto \formula{factor} \, h$ is strictly increasing.
+    assumes:
+      - gap
+    checks:
+      - holds: Derivative(factor*h, h) > 0
+        scope: Every $N$ and every positive $\Delta l$.
+        complete: true
+      - holds: Derivative(factor*h, h) > 0
+        without: gap
+        scope: A negative $\Delta l$ makes the map decreasing.
+
+  weighted:
+    title: HSIC for any probabilities of the images
+    text: >-
+      Let image $i$ have probability $w(i)$, and let $r(i) = \|\mu_i - \mu\|$ be the distance from its
+      embedding to $\mu = \sum_i w(i) \mu_i$. Then $\operatorname{HSIC}(Z, Y) = \formula{weighted_hsic}$.
+      The probabilities enter squared, so a rare image counts for less in HSIC than in a mean over images.
+      This is the record's own generalisation.
+    assumes:
+      - two-valued
+      - NOTE-838/positive-definite
+      - NOTE-838/measurable
+      - NOTE-838/second-moment
+    support:
+      - by: inference
+        uses:
+          - views
+          - NOTE-838/hsic-norm
+        text: >-
+          The centred cross-covariance is $\sum_i w(i) (\mu_i - \mu) \otimes l(i, \cdot)$, with squared norm
+          $\sum_{i,j} w(i) w(j) \langle \mu_i - \mu, \mu_j - \mu \rangle \, l(i, j)$. The constant part of
+          $l$ drops out because $\sum_i w(i) (\mu_i - \mu) = 0$, which leaves $\Delta l$ on the diagonal.
+    sharpens:
+      - any-weights
+    checks:
+      - run: checks/theory/test_identity_hsic.py::test_weighted_identity
+        scope: Three images. Their probabilities, their Gram matrix and both label values are symbols.
+      - run: checks/theory/test_identity_hsic.py::test_a_third_label_value_breaks_the_weighted_identity
+        without: two-valued
+        scope: >-
+          Raising $l$ between two of three images changes HSIC, while nothing on the right side changes.
+
+  any-weights:
+    title: The identity without equal probabilities (false)
+    text: >-
+      Whatever the probabilities $w_i$ of the images,
+      $\tfrac12 \sum_{i,j} w_i w_j \operatorname{MMD}(i, j)^2$ is $N / \Delta l$ times
+      $\operatorname{HSIC}(Z, Y)$.
+    withdrawn: >-
+      It is how "mean squared MMD" reads when the equal probabilities go unsaid, and it is false. It is filed
+      so that nothing comes to rest on it.
+    checks:
+      - run: checks/theory/test_identity_hsic.py::test_unequal_weights_break_it
+        refutes: true
+        scope: >-
+          Probabilities $(1/2, 1/3, 1/6)$ on point masses at $0, 1, 3$ give $41/36$ on the left and $199/216$
+          on the right.
+
+  misprint:
+    title: The earlier factor (false)
+    text: >-
+      For $N$ equally likely images, $\tfrac{1}{2N^2} \sum_{i,j} \operatorname{MMD}(i, j)^2$ is
+      $N \cdot \Delta l$ times $\operatorname{HSIC}(Z, Y)$.
+    withdrawn: An earlier version multiplied by $\Delta l$ where THEORY-003/C1 divides.
+    checks:
+      - run: checks/theory/test_identity_hsic.py::test_the_earlier_factor_is_wrong
+        refutes: true
+        scope: >-
+          Point masses at $0, 1, 3$ with $\Delta l = 2$ give $14/9$ on the left and $56/9$ on the right. An
+          example with $\Delta l = 1$ would hide the error.
+
+promote_when:
+  read-lemma: A close reading of LIT-260, Lemma 3.1, together with its integrability condition.
+  read-appendix: A close reading of LIT-248, App. B.2, where the identity is derived.
+
+sections:
+  What it takes from the review: |
+    - Def. 2.4 (NOTE-838/rkhs), Thm 2.4 (NOTE-838/riesz) and Prop. 2.1 (NOTE-838/reproducing) give the
+      reproducing kernel.
+    - Lemma 3.1 (NOTE-838/C2) gives each image an embedding.
+    - §3.5 (NOTE-838/mmd-norm) turns MMD into a distance between embeddings.
+    - Def. 3.2 (NOTE-838/characteristic) matters only for interpretation. The identity holds for kernels
+      that are not characteristic, the linear one included. A characteristic kernel adds that two images at
+      distance zero have the same law of views.
+  What this does not say: |
+    - It does not equate InfoNCE with HSIC, and says nothing of other losses.
+    - It does not say that the embedding stays injective under learned features. INFERENCE-001 takes that up.
+    - A larger mean does not put every pair apart: see INFERENCE-001/collapse.
+  Where the facts come from: >-
+    The thesis, the identity with its locator, the earlier misprint and the promotion conditions are from the
+    owner's public record, the GitHub repository dmarx/nucleation. The weighted identity, the derivation
+    through it and the counterexamples are this record's own.
+
+history:
+  - note: The factor in the identity was $N \cdot \Delta l$. It now divides by $\Delta l$.
+  - note: >-
+      Applied the correction from NOTE-838. The summary had called MMD a norm. It is the norm of a difference
+      of embeddings, and a metric on laws only when the kernel is characteristic.
