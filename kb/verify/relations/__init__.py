@@ -1,0 +1,1 @@
+"""Decides relations between formulas: by proof, by counterexample, or by testing on many points."""
