@@ -72,7 +72,7 @@ class Scope:
         )
 
     def digest(self, source: str) -> str:
-        """A fingerprint of what the source means. It is stored in `kb.lock`, so its recipe must not change."""
+        """A fingerprint of what the source means. `kb.lock` stores it, so its recipe must not change."""
         reached = self.reach(source)
         formulas = {name: _canonical(text) for name, text in reached.formulas.items()}
         meaning = json.dumps([_canonical(source), formulas, reached.symbols], sort_keys=True)

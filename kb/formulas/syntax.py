@@ -1,14 +1,15 @@
 """Parses a formula against a whitelist. Nothing in it is ever run.
 
 A tree holds only these nodes: `Name`; `Constant` (an int, a `Decimal`, a bool for `Piecewise`, or a limit's
-direction); `BinOp` (+ - * / % @ **); `UnaryOp` (+ - not); `BoolOp`; `Compare`; `Attribute` (`.T`); `Call` of a
-name, without keywords; `Tuple` and `List`. `Scope.faults` checks that each stands where it can.
+direction); `BinOp` (+ - * / % @ **); `UnaryOp` (+ - not); `BoolOp`; `Compare`; `Attribute` (`.T`); `Call` of
+a name, without keywords; `Tuple` and `List`. `Scope.faults` checks that each stands where it can.
 """
 
 import ast
 from collections.abc import Callable
 from decimal import Decimal
 from functools import lru_cache
+from typing import Any
 
 from kb.formulas.errors import FormulaError
 from kb.formulas.magnitude import MAX_DIGITS, check_magnitude
@@ -54,13 +55,13 @@ def depth(tree: ast.expr) -> int:
 
 def rebuilt(node: ast.expr, change: Callable[[ast.expr], ast.expr]) -> ast.expr:
     """A copy of the node with `change` applied to each of its children."""
-    fields = {}
+    fields: dict[str, Any] = {}
     for field, value in ast.iter_fields(node):
         if isinstance(value, list):
             fields[field] = [change(item) if isinstance(item, ast.expr) else item for item in value]
         else:
             fields[field] = change(value) if isinstance(value, ast.expr) else value
-    return type(node)(**fields)  # type: ignore[arg-type]
+    return type(node)(**fields)
 
 
 def _check_brackets(words: list[Token]) -> None:

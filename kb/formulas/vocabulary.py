@@ -1,4 +1,4 @@
-"""The names that a formula may use without declaring them. They are sympy's, and a declared name hides them."""
+"""The names that a formula may use without declaring them. They are sympy's; a declared name hides them."""
 
 _MANY = 1000
 
