@@ -68,7 +68,7 @@ claims:
       - gap
       - NOTE-838/positive-definite
       - NOTE-838/measurable
-      - NOTE-838/second-moment
+      - NOTE-838/integrable
     support:
       - by: citation
         cites: LIT-248
@@ -77,7 +77,12 @@ claims:
           - views
           - NOTE-838/mmd-norm
           - NOTE-838/hsic-norm
-        text: The identity is that paper's. No note here has read its derivation closely.
+        assumes:
+          - NOTE-838/second-moment
+          - NOTE-838/separable
+        text: >-
+          The identity is that paper's, with MMD and HSIC read as norms in the review's sense. No note here has
+          read its derivation closely.
       - by: inference
         uses:
           - weighted
@@ -116,8 +121,8 @@ claims:
   C2:
     title: Raising HSIC separates the images
     text: >-
-      With the images and both kernels fixed, of two representations the one with the larger
-      $\operatorname{HSIC}(Z, Y)$ has the larger mean squared MMD between the images' laws of views.
+      With the images and both kernels fixed, one representation has a larger $\operatorname{HSIC}(Z, Y)$
+      than another exactly when it has a larger mean squared MMD between the images' laws of views.
     assumes:
       - C1
     support:
@@ -139,11 +144,11 @@ claims:
         scope: >-
           When the label kernel counts the first two images as more alike, moving from $(6, 0, 0)$ to
           $(0, 0, 5)$ raises HSIC and lowers the mean squared MMD.
-      - run: checks/theory/test_identity_hsic.py::test_a_negative_gap_reverses_the_ranking
+      - run: checks/theory/test_identity_hsic.py::test_a_constant_label_kernel_ranks_nothing
         without: gap
         scope: >-
-          When $\Delta l < 0$ the label function is no longer positive definite, and the kernel form of HSIC
-          rises as the images move together.
+          When $\Delta l = 0$, moving three images from $(0, 1, 3)$ to $(0, 1, 7)$ raises the mean squared MMD
+          and leaves HSIC at zero.
 
   increasing:
     title: The factor preserves order
@@ -169,14 +174,15 @@ claims:
       - two-valued
       - NOTE-838/positive-definite
       - NOTE-838/measurable
-      - NOTE-838/second-moment
+      - NOTE-838/integrable
     support:
       - by: inference
         uses:
           - views
-          - NOTE-838/hsic-norm
+          - NOTE-838/hsic
+          - NOTE-838/C2
         text: >-
-          The centred cross-covariance is $\sum_i w(i) (\mu_i - \mu) \otimes l(i, \cdot)$, with squared norm
+          Given the identities, each expectation of $k$ is an inner product of embeddings, so HSIC is
           $\sum_{i,j} w(i) w(j) \langle \mu_i - \mu, \mu_j - \mu \rangle \, l(i, j)$. The constant part of
           $l$ drops out because $\sum_i w(i) (\mu_i - \mu) = 0$, which leaves $\Delta l$ on the diagonal.
     sharpens:

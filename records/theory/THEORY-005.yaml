@@ -39,8 +39,7 @@ assumptions:
       $p^+ \ll p \otimes p$. Without this the density ratio describes only part of the pair law. It is
       automatic on a countable space.
   finite-chi2:
-    text: >-
-      $\chi^2 = \int (K^+ - 1)^2 \, d(p \otimes p)$ is finite.
+    text: The divergence $\chi^2$ is finite.
   bounded-ratio:
     text: $K^+ \le B$ almost everywhere, for some constant $B$.
     at: LIT-249, Assumption F.1
@@ -60,6 +59,12 @@ definitions:
     text: >-
       $K^+$ is the density of $p^+$ with respect to $p \otimes p$, or of its absolutely continuous part if it
       has a singular one. For mass functions or densities, $K^+(a, b) = \formula{ratio}$.
+  divergence:
+    title: Chi-squared divergence
+    text: >-
+      $\chi^2 = \chi^2(p^+ \,\|\, p \otimes p) = \int (K^+ - 1)^2 \, d(p \otimes p)$. The integral is the
+      divergence only when $p^+ \ll p \otimes p$. A common convention makes $\chi^2$ infinite otherwise; here
+      that requirement is an assumption of its own.
   gaussian-pair:
     title: Gaussian pair
     text: Two jointly normal variables, each with mean $0$ and variance $1$, and with correlation $\rho$.
@@ -117,14 +122,14 @@ claims:
   C2:
     title: The Hilbert–Schmidt norm of the operator
     text: >-
-      $\|T\|_{\mathrm{HS}}^2 = \formula{squared_norm}$, where $\chi^2 = \chi^2(p^+ \,\|\, p \otimes p)$ and
-      both sides may be infinite.
+      $\|T\|_{\mathrm{HS}}^2 = \formula{squared_norm}$, where both sides may be infinite.
     assumes:
       - absolutely-continuous
     support:
       - by: inference
         uses:
           - C1
+          - divergence
         text: >-
           The squared Hilbert–Schmidt norm of an integral operator is the integral of its squared kernel.
           Since $K^+$ has mean $1$ under $p \otimes p$, its mean square is $1$ plus its variance.
@@ -197,6 +202,7 @@ claims:
       - by: inference
         uses:
           - density-ratio
+          - divergence
         text: $\int (K^+)^2 \, d(p \otimes p) \le B \int K^+ \, d(p \otimes p) = B$.
     checks:
       - run: checks/theory/test_pair_kernel.py::test_a_bound_on_the_ratio_bounds_the_divergence

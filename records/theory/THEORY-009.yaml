@@ -90,6 +90,9 @@ claims:
           - NOTE-838/riesz
           - NOTE-838/reproducing
           - NOTE-838/embedding
+        discharges:
+          - NOTE-838/complete
+          - NOTE-838/bounded-functional
         text: >-
           The moment condition bounds the functional, so it has a representer. Its value at $t$ is its inner
           product with $k(t, \cdot)$, which is $\mathbb{E} \, k(t, X)$.
@@ -111,11 +114,11 @@ claims:
     support:
       - by: inference
         uses:
+          - NOTE-838/bochner-integral
           - NOTE-838/reproducing
-          - NOTE-838/embedding
         text: >-
-          Since $\|k(x, \cdot)\| = \sqrt{k(x, x)}$, the moment condition is Bochner's criterion. The integral
-          commutes with the bounded functional $\langle f, \cdot \rangle$.
+          The integral commutes with the bounded functional $\langle f, \cdot \rangle$, and
+          $\langle f, k(x, \cdot) \rangle = f(x)$. That property has a route through Aronszajn.
     checks:
       - run: checks/theory/test_two_routes.py::test_simple_functions_converge_to_the_representer
         scope: >-
