@@ -1,0 +1,119 @@
+"""How mathematics is laid out: what binds how tightly, and the notation of each function."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+OR, AND, NOT, RELATION, MODULO, SUM, SLASH, PRODUCT, POWER, ATOM = range(10)
+"""How tightly a piece holds together on the page. A stacked fraction is a `POWER`: only a script splits it."""
+
+_TALL = re.compile(r"\\(?:frac|sum|prod|int|lim|binom|begin|left)(?![A-Za-z])")
+_INNERMOST_GROUP = re.compile(r"\{[^{}]*\}|\([^()]*\)|\[[^\[\]]*\]|\\langle.*?\\rangle")
+_ONE_SIGN = re.compile(r"(?:\\(?:math[a-z]+|boldsymbol|bar|hat|tilde|vec|d?dot)\s*)?(?:\\[A-Za-z]+|\w)?□*")
+_SUBSCRIPT = re.compile(r"_\s*(?:\\[A-Za-z]+□?|.)")
+
+
+class Piece(NamedTuple):
+    tex: str
+    binds: int = ATOM
+    greedy: bool = False
+    """It ends in an operator, such as a sum, that would take in a factor written after it."""
+
+    def at(self, least: int) -> "Piece":
+        """In brackets, unless it binds at least this tightly."""
+        return self if self.binds >= least else self.bracketed()
+
+    def following(self, least: int) -> "Piece":
+        """The same after an operator, where a leading sign needs brackets too."""
+        return self.bracketed() if self.tex.startswith(("-", "+")) else self.at(least)
+
+    def bracketed(self) -> "Piece":
+        return Piece(fenced("(", self.tex, ")"))
+
+
+def fenced(opening: str, inside: str, closing: str) -> str:
+    space = " " if opening[-1].isalpha() else ""
+    if _TALL.search(inside):
+        return rf"\left{opening}{space}{inside}\right{closing}"
+    return f"{opening}{space}{inside}{closing}"
+
+
+def applied(head: str, arguments: Sequence[Piece]) -> Piece:
+    return Piece(head + fenced("(", ", ".join(argument.tex for argument in arguments), ")"))
+
+
+def own(tex: str) -> Piece:
+    """A symbol's own TeX, judged by what stands outside its brackets."""
+    tex = re.sub(r"(?<!\\)%", r"\\%", tex.strip())  # A comment would hide the rest of the formula.
+    outline, found = tex, 1
+    while found:
+        outline, found = _INNERMOST_GROUP.subn("□", outline)
+    outline = _SUBSCRIPT.sub("", outline)
+    if _ONE_SIGN.fullmatch(outline) and not outline.startswith((r"\frac", r"\sqrt")):
+        return Piece(tex)
+    if re.search(r"(?<!\^)[-+/]|\\(?:pm|mp|sum|prod|int|circ|cup|cap|wedge|vee|oplus)(?![A-Za-z])", outline):
+        return Piece(tex, SUM)
+    return Piece(f"{{{tex}}}" if re.search(r"\\(?:bf|rm|it|cal|color)\b", tex) else tex, PRODUCT)
+
+
+POWER_ON_NAME = ("sin", "cos", "tan", "cot", "sec", "csc", "sinh", "cosh", "tanh", "coth", "log")
+"""The functions whose square is written sin²(x)."""
+
+_HEADS = {
+    **{name: f"\\{name}" for name in (*POWER_ON_NAME, "exp", "arg", "det", "gcd", "zeta")},
+    **{f"a{name}": rf"\arc{name}" for name in ("sin", "cos", "tan")},
+    **{f"a{name}": rf"\operatorname{{arc{name}}}" for name in ("cot", "sec", "csc")},
+    **{f"a{name}h": rf"\operatorname{{ar{name}h}}" for name in ("sin", "cos", "tan", "cot", "sec", "csc")},
+    "gamma": r"\Gamma", "loggamma": r"\log\Gamma", "digamma": r"\psi", "beta": r"\mathrm{B}",
+    "lowergamma": r"\gamma", "uppergamma": r"\Gamma", "LambertW": "W", "Heaviside": r"\Theta",
+    "Min": r"\min", "Max": r"\max", "re": r"\operatorname{Re}", "im": r"\operatorname{Im}",
+    "sign": r"\operatorname{sgn}", "trace": r"\operatorname{tr}", "erfinv": r"\operatorname{erf}^{-1}",
+}  # fmt: skip
+_FENCES = {
+    "Abs": (r"\lvert", r"\rvert"),
+    "floor": (r"\lfloor", r"\rfloor"),
+    "ceiling": (r"\lceil", r"\rceil"),
+}
+_INDEXED = {
+    "besselj": "J", "bessely": "Y", "besseli": "I", "besselk": "K", "polylog": r"\operatorname{Li}",
+    "legendre": "P", "hermite": "H", "chebyshevt": "T", "chebyshevu": "U", "laguerre": "L",
+    "harmonic": "H", "fibonacci": "F", "lucas": "L", "catalan": "C", "bernoulli": "B", "eye": "I",
+}  # fmt: skip
+"""The functions whose first argument is a subscript."""
+
+
+def function(name: str, arguments: Sequence[Piece]) -> Piece:
+    """One of the built-in functions whose arguments are all plain expressions."""
+    first, last = arguments[0], arguments[-1]
+    match name, len(arguments):
+        case "sqrt", _:
+            return Piece(rf"\sqrt{{{first.tex}}}", POWER)
+        case "cbrt", _:
+            return Piece(rf"\sqrt[3]{{{first.tex}}}", POWER)
+        case "root", _:
+            return Piece(rf"\sqrt[{{{last.tex}}}]{{{first.tex}}}", POWER)
+        case "conjugate", _:
+            return Piece(rf"\overline{{{first.tex}}}")
+        case "factorial" | "factorial2", _:
+            return Piece(first.at(ATOM).tex + ("!" if name == "factorial" else "!!"), POWER)
+        case "binomial", _:
+            return Piece(rf"\binom{{{first.tex}}}{{{last.tex}}}")
+        case "rf" | "ff", _:
+            line = "overline" if name == "rf" else "underline"
+            return Piece(rf"{first.at(ATOM).tex}^{{\{line}{{{last.tex}}}}}", POWER)
+        case "Mod", _:
+            return Piece(rf"{first.at(POWER).tex} \bmod {last.at(POWER).tex}", MODULO)
+        case "KroneckerDelta", _:
+            return Piece(rf"\delta_{{{first.tex},{last.tex}}}")
+        case "polygamma", _:
+            return applied(rf"\psi^{{({first.tex})}}", [last])
+        case "harmonic", 2:
+            return Piece(f"H_{{{first.tex}}}^{{({last.tex})}}", POWER)
+        case "log" | "LambertW", 2:
+            return applied(f"{_HEADS[name]}_{{{last.tex}}}", [first])
+    if name in _FENCES:
+        return Piece(fenced(_FENCES[name][0], first.tex, _FENCES[name][1]))
+    if name in _INDEXED:
+        head = f"{_INDEXED[name]}_{{{first.tex}}}"
+        return applied(head, arguments[1:]) if arguments[1:] else Piece(head)
+    return applied(_HEADS.get(name, rf"\operatorname{{{name}}}"), arguments)
