@@ -138,7 +138,7 @@ def _digits(value: Fraction) -> float:
 
 def _with_digits(digits: float) -> Fraction:
     _allow(abs(digits))
-    return Fraction(round(10 ** (digits % 1))) * Fraction(10) ** math.floor(digits)
+    return Fraction(f"{10 ** (digits % 1):.3f}e{math.floor(digits)}")
 
 
 def _allow(digits: float) -> None:

@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 OR, AND, NOT, RELATION, MODULO, SUM, SLASH, PRODUCT, POWER, ATOM = range(10)
-"""How tightly a piece holds together on the page. A stacked fraction is a `POWER`: only a script splits it."""
+"""How tightly a piece holds together on the page. A stacked fraction needs brackets only as a base."""
 
 _TALL = re.compile(r"\\(?:frac|sum|prod|int|lim|binom|begin|left)(?![A-Za-z])")
-_INNERMOST_GROUP = re.compile(r"\{[^{}]*\}|\([^()]*\)|\[[^\[\]]*\]|\\langle.*?\\rangle")
+_INNERMOST_GROUP = re.compile(
+    r"\{[^{}]*\}|\([^()]*\)|\[[^\[\]]*\]|\\l(angle|vert|Vert).*?\\r\1|(\\?\|)[^|]*?\2"
+)
 _ONE_SIGN = re.compile(r"(?:\\(?:math[a-z]+|boldsymbol|bar|hat|tilde|vec|d?dot)\s*)?(?:\\[A-Za-z]+|\w)?□*")
 _SUBSCRIPT = re.compile(r"_\s*(?:\\[A-Za-z]+□?|.)")
 
@@ -53,7 +55,9 @@ def own(tex: str) -> Piece:
         return Piece(tex)
     if re.search(r"(?<!\^)[-+/]|\\(?:pm|mp|sum|prod|int|circ|cup|cap|wedge|vee|oplus)(?![A-Za-z])", outline):
         return Piece(tex, SUM)
-    return Piece(f"{{{tex}}}" if re.search(r"\\(?:bf|rm|it|cal|color)\b", tex) else tex, PRODUCT)
+    if re.search(r"\\(?:bf|rm|it|cal|color)\b", tex):
+        tex = f"{{{tex}}}"  # These last until their group ends.
+    return Piece(tex, PRODUCT, greedy=bool(re.search(r"\\(?:log|ln|exp|sin|cos|tan|det|dim)\b", outline)))
 
 
 POWER_ON_NAME = ("sin", "cos", "tan", "cot", "sec", "csc", "sinh", "cosh", "tanh", "coth", "log")

@@ -140,7 +140,7 @@ def _ordered(comparison: Comparison, *, strict: bool) -> None:
 
 
 def _option(name: str, value: Any) -> float:
-    if isinstance(value, bool) or not hasattr(value, "__float__") or getattr(value, "ndim", 0):
+    if isinstance(value, bool) or not hasattr(value, "__float__") or getattr(value, "shape", None):
         raise TypeError(f"{name} must be one number, not a {type(value).__name__}")
     return float(value)
 

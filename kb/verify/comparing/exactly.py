@@ -10,11 +10,11 @@ _MAX_DIGITS = 2000
 
 
 def equal(comparison: Comparison) -> None:
+    comparison.require_numbers(infinity=True)
     for at, pair in enumerate(comparison.pairs()):
         if any(map(is_float, pair)):
             advice = "write Fraction(1, 2) or Rational(1, 2) for 0.5, or use expect.close"
             comparison.settle(False, f"a side holds a floating-point number ({advice}){comparison.where(at)}")
-    comparison.require_numbers(infinity=True)
     difference = _first_difference(comparison)
     comparison.settle(not difference, difference)
 

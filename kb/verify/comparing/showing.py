@@ -4,6 +4,7 @@ import math
 from fractions import Fraction
 from typing import Any
 
+from kb.prose.typeset import LatexError, mathml
 from kb.verify.comparing.sides import Scalar, Side, is_a, is_rational, is_symbolic
 
 _MAX_TEXT = 400
@@ -64,7 +65,7 @@ def _scalar_tex(item: Scalar) -> str:
     if is_rational(item):
         size = abs(item)
         digits = str(size) if size.denominator == 1 else rf"\frac{{{size.numerator}}}{{{size.denominator}}}"
-        return "-" * (item < 0) + digits
+        return f"-{digits}" if item < 0 else digits
     if item.imag:
         return f"{_scalar_tex(item.real)} {'-' if item.imag < 0 else '+'} {_scalar_tex(abs(item.imag))}i"
     mantissa, _, exponent = scalar_text(item.real).lower().partition("e")
@@ -72,10 +73,8 @@ def _scalar_tex(item: Scalar) -> str:
 
 
 def _typesets(written: str) -> bool:
-    from math_core import LatexError, LatexToMathML
-
     try:
-        LatexToMathML().convert_with_local_state(written, displaystyle=False)
+        mathml(written)
     except LatexError:
         return False
     return True

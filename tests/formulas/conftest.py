@@ -1,0 +1,42 @@
+import pytest
+from hypothesis import strategies as st
+
+from kb.formulas.scope import Scope
+from kb.formulas.syntax import CONSTANTS, FUNCTIONS
+
+NAMES = ["x", "y", "n", "N", "dl", "lambda", "mu_P", "x1", "μ", "rate", "k_max", "_t", "ℓ", "é", "变量"]
+STRUCTURED = {"Sum", "Product", "Integral", "Derivative", "Limit", "Piecewise", "Matrix"}
+SHAPES = [
+    *(f"({{0}}) {sign} ({{1}})" for sign in ["+", "-", "*", "/", "**", "%", "@"]),
+    "-({0})", "+({0})", "({0}).T", "f({0}, {1})", "Matrix([[{0}, 1], [{1}, x]])",
+    "Sum({0}, (i, 1, {1}))", "Product({0}, (n, {1}, oo))", "Integral({0}, (x, 0, {1}), (y, 0, 1))",
+    "Derivative({0}, x, 2, y)", "Derivative({0}, (dl, n))", "Limit({0}, x, {1}, '-')",
+    "Piecewise(({0}, not 0 < {1} <= x or x != 1 and y == 2), (0, True))",
+]  # fmt: skip
+CALLS = [
+    f"{name}({', '.join(['{0}', '{1}'][:count])})"
+    for name, counts in FUNCTIONS.items()
+    for count in (1, 2)
+    if count in counts and name not in STRUCTURED
+]
+
+
+@pytest.fixture(scope="session")
+def scope():
+    formulas = {"lower": "x/(1 + x)", "total": "x + y", "small": "x < 1"}
+    return Scope(dict.fromkeys(NAMES, "real") | {"f": "function"}, formulas, {"dl": r"\Delta l"})
+
+
+@pytest.fixture(scope="session")
+def every_construct():
+    """A template for each piece of syntax and each function, with holes for two operands."""
+    return SHAPES + CALLS
+
+
+@pytest.fixture(scope="session")
+def sources(scope):
+    """A strategy for any valid expression."""
+    leaves = st.sampled_from([*NAMES, *CONSTANTS, "lower", "total", "0", "2", "0.25", "1e-30", "2.5e8"])
+    templates = st.sampled_from(SHAPES) | st.sampled_from(CALLS)
+    grown = st.recursive(leaves, lambda part: st.builds(str.format, templates, part, part), max_leaves=10)
+    return grown.filter(lambda source: not scope.faults(source, relation=False))
