@@ -188,3 +188,11 @@ def test_plain_numbers_load_no_heavy_library():
         "print([name for name in ('sympy', 'scipy', 'numpy', 'matplotlib') if name in sys.modules])"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"
+
+
+def test_an_integral_that_sympy_gets_wrong_is_not_taken_on_trust():
+    # Its value is 2; sympy 1.14 says 1.
+    integral = sp.Integral(abs(sin(x) * cos(x)), (x, 0, 2 * pi))
+    for compare in (expect.exact, expect.close, expect.at_most):
+        with pytest.raises((AssertionError, Undecided)):
+            compare(integral, 1)

@@ -65,12 +65,12 @@ def _sign_of_gap(comparison: Comparison, at: int) -> int:
     """The sign of right minus left."""
     import sympy
 
-    a, b = (_expression(item).doit() for item in comparison.pair(at))
+    a, b = (_expression(item).doit(integrals=False) for item in comparison.pair(at))
     where = comparison.where(at)
     if not (a.is_number and b.is_number):
         raise comparison.undecided(f"a side has symbols; give them values, or use a `holds:` check{where}")
     if sympy.Tuple(a, b).has(sympy.Integral, sympy.Sum, sympy.Product, sympy.Limit):
-        raise comparison.undecided(f"a side has no closed form; compare its .evalf(){where}")
+        raise comparison.undecided(f"a side is not in closed form; compare its .evalf(){where}")
     if not all(side.is_real or side.evalf(50).is_real for side in (a, b)):
         raise comparison.undecided(f"a side is not a finite real number{where}")
     rough, fine = ((b - a).evalf(digits, maxn=_MAX_DIGITS) for digits in (30, 60))

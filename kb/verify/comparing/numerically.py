@@ -90,7 +90,8 @@ def _precise(item: Scalar, comparison: Comparison) -> Any:
     import mpmath
 
     if is_symbolic(item):
-        parts = item.doit().evalf(mpmath.mp.dps).as_real_imag()
+        # Quadrature, because sympy's closed form of an integral is sometimes wrong.
+        parts = item.doit(integrals=False).evalf(mpmath.mp.dps).as_real_imag()
         if not all(part.is_Number for part in parts):
             raise comparison.undecided(
                 "a side is not a number; give its symbols values, or use expect.identical"
