@@ -27,6 +27,18 @@ _GROWING = {
 _NOTHING: Mapping[Any, Any] = MappingProxyType({})
 
 
+def _of_numbers(name: str) -> Expr:
+    """sympy's own gcd and lcm read symbols as polynomials, so that gcd(m, n) is 1. These wait for numbers."""
+
+    def evaluate(_: type, a: Expr, b: Expr) -> Expr:
+        return getattr(sympy, name)(a, b) if a.is_Rational and b.is_Rational else None
+
+    return type(name, (sympy.Function,), {"eval": classmethod(evaluate)})
+
+
+_DIVISORS = {name: _of_numbers(name) for name in ("gcd", "lcm")}
+
+
 def to_sympy(source: str, scope: Scope, values: Mapping[str, object] = _NOTHING) -> Expr:
     """The formula as a sympy object, with values put in by symbol name. Raises `FormulaError`."""
     given = {}
@@ -93,15 +105,20 @@ def _combined(head: str, args: list[Expr]) -> Expr:
         return sympy.Rel(*args, head)
     if head == "Matrix":
         return sympy.ImmutableMatrix([list(row) for row in args[0]])
+    if head == "entry":  # Of a power of a matrix.
+        exponent, row, column, *entries = args
+        order = sympy.sqrt(len(entries))
+        _allow(not exponent.is_number or abs(exponent) <= MAX_ARGUMENT, "this power")
+        return (sympy.Matrix(order, order, entries) ** exponent)[row, column]
+    if head in ("closed", "same"):  # A form that sympy found, and what it was found for.
+        return args[0]
     if head == "eye":
         _allow(args[0].is_Integer and 0 < args[0] <= 1000, f"eye({args[0]})")
         return sympy.eye(args[0]).as_immutable()
     if head in ("Add", "Mul", "Pow") and any(getattr(arg, "is_Matrix", False) for arg in args):
         return reduce(getattr(operator, head.lower()), args)
-    if head in ("gcd", "lcm") and not all(arg.is_Rational for arg in args):
-        return sympy.Function(head, integer=True)(
-            *args
-        )  # sympy's own reads them as polynomials: gcd(m, n) = 1.
+    if head in _DIVISORS:
+        return _DIVISORS[head](*args)
     if head == "Pow" and args[0].is_number and args[1].is_Rational:
         size = max((max(abs(n.p), n.q).bit_length() - 1 for n in args[0].atoms(sympy.Rational)), default=0)
         _allow(size * abs(args[1]) <= MAX_BITS, "this power")

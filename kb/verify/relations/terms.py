@@ -40,6 +40,8 @@ class Term:
     head: str
     args: tuple[Node, ...]
     written: ast.expr | None = field(default=None, compare=False, repr=False)
+    place: str = field(default="", compare=False, repr=False)
+    """Which entry of two matrices a comparison is about."""
 
 
 def term(head: str, *args: Node) -> Node:
@@ -206,6 +208,8 @@ def _differentiated(body: Node, step: Node) -> Node:
 def from_sympy(expr: Expr) -> Node:
     """The term for a sympy expression. What formulas cannot write stays a leaf."""
     head = type(expr).__name__
+    if expr.is_Atom:
+        return expr
     if isinstance(expr, sympy.Rel):
         return term(expr.rel_op, *map(from_sympy, expr.args))
     if isinstance(expr, AppliedUndef):
@@ -223,3 +227,10 @@ def from_sympy(expr: Expr) -> Node:
     if head in (*FUNCTIONS, "Add", "Mul", "Pow", "And", "Or", "Not") and head not in CALCULUS:
         return term(head, *map(from_sympy, expr.args))
     return expr
+
+
+def imaginary(node: Node) -> bool:
+    """Whether the term speaks of complex numbers. In any other, a value off the real line is a fault."""
+    return any(
+        part == sympy.I or (isinstance(part, sympy.Symbol) and not part.is_real) for part in walk(node)
+    )

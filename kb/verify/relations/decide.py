@@ -1,0 +1,192 @@
+"""Decides an inline check."""
+
+import ast
+import time
+from typing import Literal, NamedTuple
+
+from kb.formulas.errors import FormulaError
+from kb.formulas.question import Question
+from kb.formulas.scope import Scope
+from kb.formulas.syntax import unparse
+from kb.model.results import Evidence, Method, RunOutcome
+from kb.verify.relations import wording
+from kb.verify.relations.balls import Ball
+from kb.verify.relations.matrices import OPPOSITE, scalar
+from kb.verify.relations.proof import prove
+from kb.verify.relations.search import CROSS_CHECK, GLANCE, THOROUGH, Finding, Search
+from kb.verify.relations.solver import refute
+from kb.verify.relations.terms import COMPARISONS, Term, having, read
+
+HINT_SECONDS = 8
+"""After this much processor time, no further assumption is tried as a repair."""
+
+
+class Verdict(NamedTuple):
+    outcome: RunOutcome
+    message: str
+    evidence: list[Evidence]
+
+
+class _Conclusion(NamedTuple):
+    kind: Literal["proved", "tested", "false", "undefined", "undecided"]
+    words: str
+    finding: Finding | None = None
+
+
+def decide(question: Question) -> Verdict:
+    scope = Scope(question["symbols"], question["formulas"])
+    try:
+        relation = _relation(question["holds"], scope)
+        conditions = [_relation(text, scope) for text in question["conditions"].values() if text]
+    except FormulaError as error:
+        return Verdict("broken", f"It cannot be read: {error.message}.", [])
+    kind, words, finding = _investigate(relation, conditions)
+    if kind == "undecided":
+        return Verdict("broken", words, [])
+    if finding is None:
+        return _unrefuted(question, scope, words, proved=kind == "proved")
+    evidence = [_counterexample(finding, wanted=question["goal"] != "hold")]
+    if unchecked := [f"'{name}'" for name, text in question["conditions"].items() if not text]:
+        advice = f"The point may not meet {' or '.join(unchecked)}, for want of a condition."
+        return Verdict("broken", f"{words} {advice}", evidence)
+    if question["goal"] == "hold":
+        return Verdict("failed", words + _hint(question, scope, relation, conditions), evidence)
+    if question["goal"] == "refute" and kind == "undefined":
+        return Verdict("broken", f"{words} That does not show it false, and no counterexample was found.", [])
+    return Verdict("passed", words, evidence)
+
+
+def _relation(source: str, scope: Scope) -> Term:
+    for fault in scope.faults(source, relation=True):
+        raise fault
+    return scalar(read(source, scope))
+
+
+def _investigate(relation: Term, conditions: list[Term]) -> _Conclusion:
+    """A quick search first, so that a false relation fails fast; then a proof, or else a thorough search."""
+    domain = refute(None, conditions) if conditions else None
+    if domain and domain.proved:
+        return _Conclusion("undecided", "Nothing satisfies its conditions, so it would hold vacuously.")
+    search = Search(relation, conditions)
+    if domain and domain.point:
+        search.suggest(domain.point)
+    search.run(GLANCE)
+    if search.found["false"]:
+        return _conclusion(search)
+    proof = prove(relation, conditions)
+    for suspect in proof.suspects:
+        search.suggest(suspect)
+    if proof.by and proof.by != "z3":
+        search.run(CROSS_CHECK)
+    elif not proof.by and not search.found["false"]:
+        search.dig()
+    conclusion = _conclusion(search, proof.by)
+    if conclusion.kind == "tested":
+        return _unsampled(search, proof.closed, conditions) or conclusion
+    return conclusion
+
+
+def _conclusion(search: Search, prover: str = "") -> _Conclusion:
+    if finding := search.simplest("false"):
+        several = (
+            finding.reading.comparison is not search.meter.relation and not finding.reading.comparison.place
+        )
+        part = f" to {wording.written(finding.reading.comparison)}" if several else ""
+        return _Conclusion("false", f"Counterexample{part}: {wording.failure(*finding)}.", finding)
+    if finding := search.simplest("undefined"):
+        if search.found["false"]:
+            return _conclusion(search)
+        return _Conclusion("undefined", f"No value: {wording.failure(*finding)}.", finding)
+    if not search.sampler.inside:
+        return _Conclusion("undecided", "Undecided: no point was found that satisfies its conditions.")
+    if prover == "z3":
+        return _Conclusion("proved", "Proved by z3.")
+    if not prover and (doubt := search.doubt()):
+        return _Conclusion(
+            "undecided", f"Undecided: the sides cannot be told apart{wording.at(doubt.point)}."
+        )
+    if not search.found["true"]:
+        claim = "sympy finds it true, but" if prover else "no proof was found, and"
+        return _Conclusion("undecided", f"Undecided: {claim} its sides could not be computed closely enough.")
+    if prover:
+        return _Conclusion("proved", f"Proved by {prover}, and cross-checked on {wording.tested(search)}.")
+    return _Conclusion("tested", f"Tested on {wording.tested(search)}; not proved.")
+
+
+def _unsampled(search: Search, closed: Term | None, conditions: list[Term]) -> _Conclusion | None:
+    """Signs of a failure where no sample can be taken."""
+    if crossing := search.crossing():
+        point, part = crossing
+        near = wording.at(
+            {
+                s: v.evalf(10) if s in search.sampler.numbers and not v.is_Integer else v
+                for s, v in point.items()
+            }
+        )
+        what = f"{wording.written(part)} is zero" if getattr(part, "written", None) else "it fails"
+        return _Conclusion("undecided", f"Undecided: {what} close to the point{near}, by a change of sign.")
+    if closed is None:
+        return None
+    # Closed forms reach where sums cannot, such as the billionth harmonic number.
+    guide = Search(closed, conditions)
+    guide.run(THOROUGH._replace(points=400))
+    finding = guide.simplest("false")
+    reading = finding and search.suggest(finding.point)
+    if finding and reading and reading.state == "unsure":
+        words = (
+            f"Undecided: by sympy's closed form it fails{wording.at(finding.point)}, too far out to confirm."
+        )
+        return _Conclusion("undecided", words)
+    return _conclusion(search) if reading and reading.state != "true" else None
+
+
+def _unrefuted(question: Question, scope: Scope, words: str, *, proved: bool) -> Verdict:
+    match scope.expand(question["holds"]):
+        case ast.Compare(left=left, ops=[op], comparators=[right]):
+            shown = unparse(left), COMPARISONS[type(op)], unparse(right)
+        case tree:
+            shown = unparse(tree), "is", "true"
+    method: Method = "symbolic" if proved else "numeric"
+    wanted = question["goal"] == "hold"
+    evidence = Evidence(
+        method=method, holds=wanted, left=shown[0], relation=shown[1], right=shown[2], detail=words
+    )
+    if wanted:
+        return Verdict("passed", words, [evidence])
+    if not proved:
+        return Verdict("broken", f"No counterexample was found. {words}", [])
+    if question["goal"] == "without":
+        return Verdict(
+            "failed", f"'{question['dropped']}' is not needed: it holds without. {words}", [evidence]
+        )
+    return Verdict("failed", f"It is true, so nothing refutes it. {words}", [evidence])
+
+
+def _counterexample(finding: Finding, *, wanted: bool) -> Evidence:
+    point, reading = finding
+    comparison = reading.comparison
+    if reading.fault:
+        exact = not having(comparison, "Integral", "Limit", "Derivative") and reading.fault.how != "diverges"
+        left, relation, right = wording.written(reading.fault.part), reading.fault.how, ""
+    else:
+        exact = reading.gap is not None and not isinstance(reading.gap, Ball)
+        left, right = wording.sides(reading)
+        # What is shown must be true: for a wanted counterexample, the opposite of the comparison.
+        relation = OPPOSITE[comparison.head] if wanted else comparison.head
+    detail = f"{wording.written(comparison, 'the relation')} fails{wording.at(point)}"
+    method: Method = "exact" if exact else "numeric"
+    return Evidence(method=method, holds=wanted, left=left, relation=relation, right=right, detail=detail)
+
+
+def _hint(question: Question, scope: Scope, relation: Term, conditions: list[Term]) -> str:
+    deadline = time.process_time() + HINT_SECONDS
+    for name, text in question["spare"].items():
+        if not text or time.process_time() > deadline or scope.faults(text, relation=True):
+            continue
+        try:
+            kind = _investigate(relation, [*conditions, _relation(text, scope)]).kind
+        except FormulaError:
+            continue
+        if kind in ("proved", "tested"):
+            return f" Assuming '{name}' {'would repair' if kind == 'proved' else 'seems to repair'} it."
+    return ""
