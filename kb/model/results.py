@@ -1,7 +1,7 @@
 """What running a check leaves behind. Plain JSON, so that it can travel on pytest's reports."""
 
 from collections.abc import Iterable
-from typing import Literal, NotRequired, TypedDict, get_args
+from typing import Literal, NamedTuple, NotRequired, TypedDict, get_args
 
 Method = Literal["symbolic", "exact", "numeric", "statistical", "asserted"]
 """Strongest first."""
@@ -81,3 +81,35 @@ class Mutation(TypedDict):
     loose: bool
     basis: str
     """The digest of the formula and of the checks that read it, to tell when this is out of date."""
+
+
+class Results(TypedDict):
+    checks: dict[str, Result]
+    """By pytest node ID, or by `holds:` and the digest of an inline check."""
+    mutations: dict[str, Mutation]
+    """By the formula's address."""
+
+
+class CodeFile(NamedTuple):
+    """A Python file under `checks/`, as it is now."""
+
+    digest: str
+    tests: dict[str, int] | None
+    """The line of each test by node ID. None for a helper, and for a file that does not parse."""
+    addresses: frozenset[str]
+    """The addresses that it names in strings."""
+
+
+Fingerprint = dict[str, str]
+"""A digest of each part of a statement that its checks must match."""
+
+
+def function_of(node_id: str) -> str:
+    """A test's node ID without its case."""
+    file, colons, rest = node_id.partition("::")
+    return file + colons + rest.partition("[")[0]
+
+
+def covers(run: str, node_id: str) -> bool:
+    """Whether a `run` names this test, its function, its class or its file."""
+    return node_id == run or node_id.startswith((f"{run}::", f"{run}["))

@@ -1,0 +1,31 @@
+"""The `kb` command: parses, calls, prints. Heavy imports wait inside the commands that need them."""
+
+import gc
+import sys
+
+import typer
+
+from kb.cli import checking, editing, exchanging, publishing, reading, serving
+from kb.cli.terminal import print_refusal
+from kb.model.problems import KbError
+
+app = typer.Typer(
+    help="A proof-tracking knowledge base with executable checks.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for module in (reading, checking, publishing, serving, editing, exchanging):
+    app.add_typer(module.app)
+
+
+def main() -> None:
+    # Loading makes millions of objects and no garbage; looking for it would double the time.
+    gc.set_threshold(5_000_000)
+    try:
+        app(prog_name="kb")
+    except KbError as error:
+        print_refusal(error, as_json="--json" in sys.argv)
+        sys.exit(error.status)

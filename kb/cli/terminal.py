@@ -1,0 +1,109 @@
+"""Printing that every command shares. Users' text is never read as markup or as control codes."""
+
+import json
+import re
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict
+from typing import Annotated, Any, Protocol
+
+import typer
+
+from kb.model.problems import KbError, Problem
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
+Strict = Annotated[bool, typer.Option("--strict", help="Exit with 1 on warnings too.")]
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_LOOKS = {
+    word: look
+    for look, words in {
+        ("✓", "green"): "supported tested passed met applied",
+        ("■", "green"): "proved",
+        ("✗", "red"): "out refuted failing failed",
+        ("!", "red"): "broken",
+        ("!", "yellow"): "stale undermined",
+        ("…", "yellow"): "pending",
+        ("○", ""): "open unchecked unmet",
+    }.items()
+    for word in words.split()
+}
+
+
+class Styled(str):
+    """Text that `styled` has made safe and coloured."""
+
+
+def styled(text: object, colour: str = "", *, bold: bool = False, dim: bool = False) -> Styled:
+    if isinstance(text, Styled):
+        return text
+    safe = _CONTROL.sub(lambda match: ascii(match[0])[1:-1], str(text))
+    if colour or bold or dim:
+        safe = typer.style(safe, fg=colour or None, bold=bold or None, dim=dim or None)
+    return Styled(safe)
+
+
+def badge(word: str, width: int = 0) -> Styled:
+    """A status as an icon and a word, so that colour never carries it alone."""
+    icon, colour = _LOOKS.get(word, ("·", ""))
+    return styled(f"{icon} {word:<{width}}", colour)
+
+
+def say(*pieces: object, err: bool = False) -> None:
+    """Print the pieces side by side. Lines are never wrapped, so that paths and commands can be copied."""
+    typer.echo("".join(map(styled, pieces)), err=err)
+
+
+def print_json(data: dict[str, Any]) -> None:
+    sys.stdout.write(json.dumps(data) + "\n")
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def print_problems(problems: Iterable[Problem], *, err: bool = False) -> None:
+    for p in problems:
+        severity = styled(p.severity, "red" if p.severity == "error" else "yellow", bold=True)
+        say(
+            f"{p.file}:{p.line}:{p.column}: ",
+            severity,
+            f": {p.message} ",
+            styled(f"[{p.code}]", dim=True),
+            err=err,
+        )
+
+
+def problems_json(problems: Iterable[Problem]) -> list[dict[str, Any]]:
+    return [asdict(problem) for problem in problems]
+
+
+def has_fault(problems: Sequence[Problem], *, strict: bool) -> bool:
+    return any(strict or problem.severity == "error" for problem in problems)
+
+
+def print_refusal(error: KbError, *, as_json: bool) -> None:
+    if as_json:
+        print_json({"error": str(error), "problems": problems_json(error.problems)})
+    print_problems(error.problems, err=True)
+    say(styled("kb: ", "red", bold=True), error, err=True)
+
+
+class Advance(Protocol):
+    def __call__(self, done: int, total: int, /) -> None: ...
+
+
+@contextmanager
+def progress(title: str) -> Iterator[Advance]:
+    """A bar on standard error, when that is a terminal. Call what it yields with (done, total)."""
+    if not sys.stderr.isatty():
+        yield lambda done, total: None
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
+
+    columns = (title, BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
+    with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task(title, total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)

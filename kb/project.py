@@ -1,0 +1,119 @@
+"""A project as it is at one moment: its files, its `Report` and its problems."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+
+from kb.model.ids import natural
+from kb.model.problems import Finding, Problem
+from kb.model.records import Record
+from kb.model.results import CodeFile, Results
+from kb.reasoning import lint
+from kb.reasoning.report import Facts, Report
+from kb.store.checkcode import read_code
+from kb.store.lockfile import Lock, parse_lock, read_lock
+from kb.store.positions import locate
+from kb.store.reading import RecordFile, read_record, read_records
+from kb.store.results import read_results
+from kb.store.settings import Settings, find_root, read_settings
+
+
+def load(path: str | PathLike[str] = ".", *, previous: "Project | None" = None) -> "Project":
+    """Read the project at or above a path. Nothing of the project's runs, and only `build/` is written.
+
+    Faults in records are in `problems`; `KbError` means that there is no usable project.
+    Passing the `previous` load saves reading the unchanged records again.
+    """
+    root = find_root(Path(path))
+    settings = read_settings(root)
+    files = read_records(root, settings, previous.files if previous and previous.settings == settings else {})
+    return Project(root, settings, files, read_code(root), read_lock(root), read_results(root))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Project:
+    root: Path
+    settings: Settings
+    files: Mapping[str, RecordFile]
+    """By path from the root."""
+    code: Mapping[str, CodeFile]
+    lock: Lock
+    results: Results
+
+    @cached_property
+    def by_id(self) -> dict[str, RecordFile]:
+        """In natural order. Of two files with one ID, the first."""
+        found = {file.id: file for file in reversed(list(self.files.values()))}
+        return {record_id: found[record_id] for record_id in sorted(found, key=natural)}
+
+    @cached_property
+    def report(self) -> Report:
+        """What kb concludes from the records that loaded."""
+        return self._reason(
+            {key: file.record for key, file in self.by_id.items() if file.record and file.whole}
+        )
+
+    @cached_property
+    def errors(self) -> list[Problem]:
+        """Quicker than `problems`, when warnings are of no interest."""
+        findings = [*self._linted.findings, *lint.unknown_formulas(self._linted)]
+        problems = self._located(finding for finding in findings if finding.severity == "error")
+        for file in self.files.values():
+            problems += [problem for problem in file.problems if problem.severity == "error"]
+            if (first := self.by_id[file.id]) is not file:
+                message = f"{file.id} is also the ID of {first.path}; rename one of the two"
+                problems.append(Problem(file.path, 1, 1, "error", "duplicate-id", message))
+        return sorted({*problems, *self.lock.problems})
+
+    @cached_property
+    def problems(self) -> list[Problem]:
+        """Every error and warning, in file order."""
+        findings = [*self._linted.findings, *lint.warnings(self._linted)]
+        problems = self._located(finding for finding in findings if finding.severity == "warning")
+        problems += [problem for file in self.files.values() for problem in file.problems]
+        # A record that could not be read may be the one that links a check.
+        if all(file.record for file in self.files.values()):
+            problems += lint.unlinked_checks(self._linted)
+        return sorted({*problems, *self.errors})
+
+    def with_changes(self, changes: Mapping[str, bytes | None]) -> "Project":
+        """The project as it would be with these records or `kb.lock` rewritten. None deletes a file."""
+        files, lock = dict(self.files), self.lock
+        for path, content in changes.items():
+            if path == "kb.lock":
+                lock = parse_lock(content or b"")
+            elif content is None:
+                files.pop(path, None)
+            else:
+                files[path] = read_record(path, content, self.settings)
+        return replace(self, files=dict(sorted(files.items())), lock=lock)
+
+    @cached_property
+    def _linted(self) -> Report:
+        """Includes what was salvaged from faulty files, so that one pass finds their other faults too."""
+        records = {key: file.record for key, file in self.by_id.items() if file.record}
+        return self.report if len(records) == len(self.report.records) else self._reason(records)
+
+    def _reason(self, records: dict[str, Record]) -> Report:
+        return Report(
+            Facts(
+                records=records,
+                statuses=self.settings.statuses(),
+                results=self.results,
+                code=self.code,
+                lock=self.lock.lines,
+                mentions={key: self.by_id[key].mentions for key in records},
+                unloaded=self.by_id.keys() - records,
+            )
+        )
+
+    def _located(self, findings: Iterable[Finding]) -> list[Problem]:
+        by_record: dict[str, list[Finding]] = {}
+        for finding in findings:
+            by_record.setdefault(finding.record, []).append(finding)
+        files = self.by_id
+        return [
+            p for key, found in by_record.items() for p in locate(found, files[key].path, files[key].text)
+        ]

@@ -1,0 +1,1 @@
+"""Finds mathematics, mentions and quotations in the text of a record."""

@@ -1,0 +1,136 @@
+"""Turns the references that people write into addresses."""
+
+from collections.abc import Collection, Iterable, Mapping
+from functools import cached_property
+from typing import Any
+
+from kb.formulas.scope import Scope
+from kb.model.ids import canonical, record_of
+from kb.model.problems import Finding, KeyPath, nearest
+from kb.model.records import NAMED_GROUPS, Record
+
+RECORD = "records"
+"""The group of an address that is a bare ID."""
+
+_NOUNS = {
+    RECORD: "a record", "symbols": "a symbol", "formulas": "a formula", "assumptions": "an assumption",
+    "definitions": "a definition", "results": "a result", "claims": "a claim", "bearings": "a bearing",
+    "promote_when": "a promotion condition",
+}  # fmt: skip
+
+
+class Index:
+    def __init__(self, records: Mapping[str, Record], unloaded: Collection[str] = ()) -> None:
+        self.records = records
+        self.unloaded = unloaded
+        """The IDs of files that have errors. What refers into them is not blamed as well."""
+        self.groups = dict.fromkeys(records, RECORD)
+        """The group of every address."""
+        for record_id, record in records.items():
+            for group in NAMED_GROUPS:
+                for name in getattr(record, group):
+                    self.groups[f"{record_id}/{name}"] = group
+        self._scopes: dict[str, Scope] = {}
+
+    def resolve(self, reference: str, within: str = "") -> str | None:
+        """The address meant, allowing for letter case and former names."""
+        if (local := f"{within}/{reference}") in self.groups:
+            return local
+        if reference in self.groups:
+            return reference
+        record, slash, name = reference.partition("/")
+        if not slash and within and (found := self._name_in(within, reference)):
+            return found
+        record_id = record if record in self.records else self._other_ids.get(record.lower())
+        return self._name_in(record_id, name) if record_id and slash else record_id
+
+    def entry(self, address: str) -> Any:
+        """The record, statement, assumption or other entry at an address."""
+        record_id, _, name = address.partition("/")
+        record = self.records[record_id]
+        return getattr(record, self.groups[address])[name] if name else record
+
+    def scope(self, record_id: str) -> Scope:
+        if record_id not in self._scopes:
+            self._scopes[record_id] = Scope.of(self.records[record_id])
+        return self._scopes[record_id]
+
+    def formula_source(self, address: str) -> str:
+        """The text of a formula or of an assumption's condition. Empty for anything else."""
+        group = self.groups.get(address)
+        if group == "assumptions":
+            return str(self.entry(address).condition)
+        return str(self.entry(address).text) if group == "formulas" else ""
+
+    def formula_digest(self, reference: str) -> str | None:
+        address = self.resolve(reference)
+        source = self.formula_source(address) if address else ""
+        return self.scope(record_of(address)).digest(source) if address and source else None
+
+    def addresses(
+        self,
+        references: Iterable[str],
+        within: str,
+        path: KeyPath,
+        wanted: Collection[str],
+        out: list[Finding],
+    ) -> tuple[str, ...]:
+        """Resolve a list, adding its faults to `out`.
+
+        A bad reference stays in the list: dropping a premise or an assumption would flatter a statement.
+        """
+        found = []
+        for number, reference in enumerate(references):
+            address = self.resolve(reference, within)
+            if address is None or self.groups[address] not in wanted:
+                out += self._fault(reference, address, within, (*path, number), wanted)
+                address = reference if "/" in reference else f"{within}/{reference}"
+            found.append(address)
+        return tuple(found)
+
+    def suggestion(self, reference: str, within: str = "", wanted: Collection[str] = _NOUNS) -> str:
+        """The ending of a message that offers the nearest address."""
+        record, slash, name = reference.partition("/")
+        home = self.resolve(record) if slash else within
+        if slash and not home:
+            return nearest(record, self.records)
+        names = [
+            n for group in NAMED_GROUPS if home and group in wanted for n in getattr(self.entry(home), group)
+        ]
+        if slash:
+            return nearest(name, names).replace("'", f"'{home}/", 1)
+        return nearest(reference, [*names, *(self.records if RECORD in wanted else ())]) or nearest(
+            reference,
+            (a for a, group in self.groups.items() if group in wanted and a.endswith(f"/{reference}")),
+        )
+
+    def _fault(
+        self, reference: str, address: str | None, within: str, path: KeyPath, wanted: Collection[str]
+    ) -> list[Finding]:
+        if address:
+            nouns = " or ".join(_NOUNS[group] for group in wanted)
+            message = f"'{reference}' is {_NOUNS[self.groups[address]]}, and {nouns} is needed here"
+            return [Finding(within, path, "error", "wrong-reference", message, reference)]
+        if (home := canonical(record_of(reference))) in self.unloaded and home not in self.records:
+            return []
+        message = f"unknown reference '{reference}'{self.suggestion(reference, within, wanted)}"
+        return [Finding(within, path, "error", "unknown-reference", message, reference)]
+
+    def _name_in(self, record_id: str, name: str) -> str | None:
+        if (exact := f"{record_id}/{name}") in self.groups:
+            return exact
+        record = self.records[record_id]
+        matches = [
+            f"{record_id}/{other}"
+            for group in NAMED_GROUPS
+            for other, entry in getattr(record, group).items()
+            # In a formula, N and n are different things.
+            if (other.lower() == name.lower() and group not in ("symbols", "formulas"))
+            or name in getattr(entry, "formerly", ())
+        ]
+        return matches[0] if len(matches) == 1 else None
+
+    @cached_property
+    def _other_ids(self) -> dict[str, str]:
+        former = {old.lower(): now for now, record in self.records.items() for old in record.formerly}
+        return former | {record_id.lower(): record_id for record_id in self.records}

@@ -1,0 +1,98 @@
+"""Faults that change no status, and so are looked for only when someone asks."""
+
+from collections.abc import Iterator
+
+from kb.model.ids import kind_of, record_of
+from kb.model.problems import Finding, Problem
+from kb.model.results import covers, function_of
+from kb.prose.spans import longest_known
+from kb.reasoning.report import Report
+from kb.reasoning.worklist import hidden_assumptions
+
+
+def unknown_formulas(report: Report) -> Iterator[Finding]:
+    index = report.index
+    for record_id, mentions in report.facts.mentions.items():
+        for path, name, is_formula in mentions:
+            if is_formula and not index.formula_source(index.resolve(name, record_id) or ""):
+                if record_of(name) not in index.unloaded:
+                    message = f"unknown formula '{name}'{index.suggestion(name, record_id, ('formulas',))}"
+                    yield Finding(
+                        record_id, path, "error", "unknown-reference", message, f"\\formula{{{name}"
+                    )
+
+
+def warnings(report: Report) -> Iterator[Finding]:
+    for cycle in report.graph.cycles:
+        node = report.graph.nodes[cycle[0]]
+        message = f"a circle supports nothing: {' -> '.join([*cycle, cycle[0]])}"
+        yield Finding(node.record, (node.group, node.name), "warning", "cycle", message)
+    for s in report.statements.values():
+        if hidden := hidden_assumptions(s):
+            message = f"{s.name}: {hidden}; add it under 'assumes', or under a route's 'discharges'"
+            yield Finding(s.record, (s.group, s.name, "assumes"), "warning", "hidden-assumption", message)
+        for number, check in enumerate(s.checks):
+            if check.check.run and (missing := report.outcomes.missing(check.key)):
+                path = (s.group, s.name, "checks", number, "run")
+                yield Finding(s.record, path, "warning", "missing-check", missing.removeprefix("missing: "))
+    yield from _unknown_mentions(report)
+    yield from _unread_formulas(report)
+
+
+def _unknown_mentions(report: Report) -> Iterator[Finding]:
+    index = report.index
+    kinds = {*report.facts.statuses, *map(kind_of, index.records)}
+    for record_id, mentions in report.facts.mentions.items():
+        for path, words, is_formula in mentions:
+            if (
+                is_formula
+                or words in index.groups
+                or kind_of(words) not in kinds
+                or record_of(words) in index.unloaded
+            ):
+                continue
+            if known := longest_known(words, index.resolve):
+                # `NOTE-1/NOTE-2` and `NOTE-1/2` are lists, not addresses.
+                rest = words.removeprefix(known[0])
+                if (
+                    "/" in known[0]
+                    or not rest.startswith("/")
+                    or rest[1].isdecimal()
+                    or kind_of(rest[1:]) in kinds
+                ):
+                    continue
+            elif not any(map(str.isdecimal, words)):
+                continue
+            message = f"the prose mentions '{words}', which is not here{index.suggestion(words)}"
+            yield Finding(record_id, path, "warning", "unknown-mention", message, words)
+
+
+def _unread_formulas(report: Report) -> Iterator[Finding]:
+    index = report.index
+    # A fresh clone has no results, so an address written in a check's code counts as read.
+    named = {index.resolve(address) for file in report.facts.code.values() for address in file.addresses}
+    read = set(report.readers)
+    for address in filter(None, named):
+        reached = index.scope(record_of(address)).reach(index.formula_source(address))
+        read |= {address, *(f"{record_of(address)}/{name}" for name in reached.formulas)}
+    shown = {
+        index.resolve(name, record_id)
+        for record_id, mentions in report.facts.mentions.items()
+        for _, name, is_formula in mentions
+        if is_formula
+    }
+    for address in sorted(filter(None, shown - read)):
+        if index.groups[address] == "formulas":
+            record_id, _, name = address.partition("/")
+            message = f"the formula '{name}' is shown, but no check reads it"
+            yield Finding(record_id, ("formulas", name), "warning", "unread-formula", message)
+
+
+def unlinked_checks(report: Report) -> Iterator[Problem]:
+    runs = {function_of(check.key) for statement in report.statements.values() for check in statement.checks}
+    for path, file in report.facts.code.items():
+        groups = [run for run in runs if run.partition("::")[0] == path and run not in (file.tests or ())]
+        for test, line in (file.tests or {}).items():
+            if test not in runs and not any(covers(run, test) for run in groups):
+                message = f"no record links {test}; name it under a statement's 'checks'"
+                yield Problem(path, line, 1, "warning", "unlinked-check", message)

@@ -1,0 +1,231 @@
+"""From stored results to each check's outcome and each statement's verification."""
+
+from collections.abc import Mapping
+from functools import cache
+from typing import Any, Literal, NamedTuple
+
+from kb.formulas.question import Question
+from kb.model.problems import Finding, KeyPath, nearest
+from kb.model.records import Check
+from kb.model.results import CodeFile, Fingerprint, Method, Result, covers, function_of, weakest
+from kb.reasoning.fingerprints import changes, fingerprint, shown_digests
+from kb.reasoning.graph import Graph, Node
+from kb.reasoning.questions import formulas_read, key_of, pose
+
+Outcome = Literal["pending", "failed", "broken", "stale", "passed"]
+Verification = Literal["refuted", "failing", "broken", "pending", "stale", "proved", "tested", "unchecked"]
+
+
+class CheckReport(NamedTuple):
+    check: Check
+    key: str
+    """What its results are filed under: the node ID, or a digest of the inline check."""
+    outcome: Outcome
+    message: str
+    method: Method | None = None
+    without: str | None = None
+    """The address of the assumption that it drops."""
+    results: Mapping[str, Result] = {}
+    """Its current results, by node ID: one for each case."""
+    reads: tuple[str, ...] = ()
+    """The addresses of the formulas that it read."""
+    question: Question | None = None
+    runnable: bool = True
+    """False when the record itself is at fault, so that running cannot help."""
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "outcome": self.outcome,
+            "method": self.method,
+            "without": self.without,
+            "message": self.message,
+            "run": self.check.run or None,
+            "holds": self.check.holds or None,
+            "scope": self.check.scope,
+            "complete": self.check.complete,
+            "refutes": self.check.refutes,
+        }
+
+
+class Checked(NamedTuple):
+    verification: Verification
+    reason: str
+    checks: tuple[CheckReport, ...] = ()
+    changed: tuple[str, ...] = ()
+    """How it differs from its line in `kb.lock`."""
+
+
+UNCHECKED = Checked("unchecked", "no check is linked to it")
+
+
+def run_key(run: str) -> str:
+    file, colons, rest = run.strip().partition("::")
+    return file.replace("\\", "/").removeprefix("./") + colons + rest
+
+
+class Outcomes:
+    def __init__(
+        self,
+        graph: Graph,
+        results: Mapping[str, Result],
+        code: Mapping[str, CodeFile],
+        lock: Mapping[str, Fingerprint],
+    ) -> None:
+        self.graph, self.results, self.code, self.lock = graph, results, code, lock
+        self.findings: list[Finding] = []
+        self._digest = cache(graph.index.formula_digest)
+        self._by_function: dict[str, dict[str, Result]] = {}
+        for key, result in results.items():
+            self._by_function.setdefault(function_of(key), {})[key] = result
+
+    def of(self, address: str) -> Checked:
+        node = self.graph.nodes[address]
+        shown = shown_digests(self.graph, address)
+        checks = [self._check(node, number, shown) for number in range(len(node.statement.checks))]
+        changed: tuple[str, ...] = ()
+        if address in self.lock:
+            changed = changes(self.lock[address], fingerprint(self.graph, address))
+        if changed or address not in self.lock:
+            cause = f"{', '.join(changed)} since it was confirmed" if changed else "it has no line in kb.lock"
+            checks = [
+                c._replace(outcome="stale", message=cause) if c.outcome == "passed" else c for c in checks
+            ]
+        return Checked(*_verification(checks), tuple(checks), changed)
+
+    def missing(self, run: str) -> str:
+        """Why a `run` names no test, as far as reading the code can tell. Empty if it may."""
+        file = run.partition("::")[0]
+        if file not in self.code:
+            return f"missing: there is no Python file {file} under checks/{nearest(file, self.code)}"
+        tests = self.code[file].tests
+        if tests is None or function_of(run) in tests or any(covers(run, test) for test in tests):
+            return ""
+        # A test can be made at run time, out of sight of the reading.
+        if any(r["code"] == self.code[file].digest and r["source"] for r in self._stored(run).values()):
+            return ""
+        return f"missing: there is no test {run}{nearest(run, tests)}"
+
+    def _check(self, node: Node, number: int, shown: Mapping[str, str]) -> CheckReport:
+        check = node.statement.checks[number]
+        without, fault = self._dropped(node, check, (node.group, node.name, "checks", number, "without"))
+        if fault:
+            return CheckReport(check, run_key(check.run), "broken", fault, without=without, runnable=False)
+        report = self._inline(node, check, without, shown) if check.holds else self._run(check, shown)
+        return report._replace(without=without)
+
+    def _dropped(self, node: Node, check: Check, path: KeyPath) -> tuple[str | None, str]:
+        if not check.without:
+            return None, ""
+        graph = self.graph
+        (dropped,) = graph.index.addresses(
+            [check.without], node.record, path, ("assumptions",), self.findings
+        )
+        if dropped not in graph.implies:
+            return dropped, f"'{check.without}' is not an assumption"
+        assumed = node.assumes if check.holds else node.assumes.union(*(r.assumes for r in node.routes))
+        if dropped not in assumed:
+            fault = f"{node.name} does not assume '{check.without}', so a check cannot drop it"
+        elif check.holds and (by := [a for a in sorted(assumed - {dropped}) if dropped in graph.grown((a,))]):
+            fault = f"'{check.without}' cannot be dropped while {by[0]}, which implies it, is kept"
+        else:
+            return dropped, ""
+        self.findings.append(Finding(node.record, path, "error", "without", fault))
+        return dropped, fault
+
+    def _inline(self, node: Node, check: Check, without: str | None, shown: Mapping[str, str]) -> CheckReport:
+        question = pose(self.graph, node, check, without)
+        key = key_of(question, shown)
+        reads = tuple(f"{node.record}/{name}" for name in formulas_read(question))
+        if key in self.results:
+            report = _combined(check, key, {key: self.results[key]}, whole=True)
+        else:
+            report = CheckReport(check, key, "pending", "it has not run in its present form")
+        return report._replace(question=question, reads=reads)
+
+    def _run(self, check: Check, shown: Mapping[str, str]) -> CheckReport:
+        run = run_key(check.run)
+        file = self.code.get(run.partition("::")[0])
+        if file is None:
+            return CheckReport(check, run, "broken", self.missing(run), runnable=False)
+        stored = self._stored(run)
+        outdated = {
+            key: cause for key, result in stored.items() if (cause := self._outdated(result, file, shown))
+        }
+        current = {key: result for key, result in stored.items() if key not in outdated}
+        if missing := self.missing(run):
+            return CheckReport(check, run, "broken", missing)
+        if not current:
+            return CheckReport(check, run, "pending", next(iter(outdated.values()), "it has never run"))
+        return _combined(check, run, current, whole=_is_whole(run, current, file))
+
+    def _stored(self, run: str) -> dict[str, Result]:
+        function = function_of(run)
+        tests = self.code[run.partition("::")[0]].tests or {}
+        functions = [function] if function in tests else [f for f in self._by_function if covers(function, f)]
+        return {
+            key: result
+            for function in functions
+            for key, result in self._by_function.get(function, {}).items()
+            if key == run or (covers(run, key) and result["cases"])
+        }
+
+    def _outdated(self, result: Result, file: CodeFile, shown: Mapping[str, str]) -> str:
+        if result["code"] != file.digest:
+            return "its test file or a helper has changed since it ran"
+        for address, then in result["read"].items():
+            if self._digest(address) != then:
+                return f"{address}, which it read, has changed since it ran"
+        for address, now in shown.items():
+            if result["shown"].get(address, now) != now:
+                return f"{address} has changed since it ran"
+        return ""
+
+
+def _is_whole(run: str, results: Mapping[str, Result], file: CodeFile) -> bool:
+    if run != function_of(run):
+        return True
+    cases: dict[str, list[int]] = {}
+    for key, result in results.items():
+        cases.setdefault(function_of(key), []).append(result["cases"])
+    expected = [run] if run in cases else [test for test in file.tests or () if covers(run, test)]
+    return cases.keys() >= set(expected) and all(len(counts) >= max(counts) for counts in cases.values())
+
+
+def _combined(check: Check, key: str, results: Mapping[str, Result], *, whole: bool) -> CheckReport:
+    method = weakest(result["method"] for result in results.values())
+    reads = tuple(sorted({address for result in results.values() for address in result["read"]}))
+    report = CheckReport(check, key, "passed", "", method, results=dict(sorted(results.items())), reads=reads)
+    for outcome in ("failed", "broken"):
+        for case, result in report.results.items():
+            if result["outcome"] == outcome:
+                which = "" if case == key else f"{case.rpartition('::')[2]}: "
+                return report._replace(outcome=outcome, message=which + result["message"])
+    if not whole:
+        return report._replace(outcome="pending", message="only some of its cases have run", method=None)
+    return report._replace(message=results[key]["message"] if key in results else "")
+
+
+def _verification(checks: list[CheckReport]) -> tuple[Verification, str]:
+    passed = [report for report in checks if report.outcome == "passed"]
+    if any(report.check.refutes for report in passed):
+        return "refuted", "a counterexample shows it false as it stands"
+    faults: tuple[tuple[Outcome, Verification, str], ...] = (
+        ("failed", "failing", "failed"),
+        ("broken", "broken", "gave no verdict"),
+        ("pending", "pending", "must still be run"),
+    )
+    for outcome, verification, what in faults:
+        if count := sum(report.outcome == outcome for report in checks):
+            return verification, f"{count} of its {len(checks)} checks {what}" if checks[
+                1:
+            ] else f"its check {what}"
+    if not passed:
+        return "stale", checks[0].message
+    if any(report.check.complete and report.method in ("symbolic", "exact") for report in passed):
+        return (
+            "proved",
+            "a symbolic or exact check passed, and its author declares that it covers the whole statement",
+        )
+    if count := sum(not report.without for report in passed):
+        return "tested", f"{count} check{'s' * (count > 1)} passed on stated cases, which is not a proof"
+    return "unchecked", "its checks only show what breaks without an assumption"

@@ -1,0 +1,94 @@
+"""Which statements are supported, and what their derivations need.
+
+One fixed point answers both. A statement's value starts at None, "no derivation yet", and falls to
+the assumptions that all of its derivations need. So support is least, and needs are greatest.
+"""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from kb.reasoning.flow import fixed_point, reachable
+from kb.reasoning.graph import NOTHING, Graph, ResolvedRoute
+
+Needs = frozenset[str] | None
+"""None for a statement with no derivation."""
+
+_OUTRIGHT = (ResolvedRoute("proof", (), NOTHING, NOTHING, (), "", ""),)
+
+
+@dataclass
+class Support:
+    graph: Graph
+    barred: Collection[str]
+    """Statements that cannot be supported: those that are out or have a `refutes` check."""
+    proved: Collection[str]
+    needs: dict[str, Needs] = field(default_factory=dict)
+    _ever: dict[str, frozenset[str]] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        known = self.needs.get
+
+        def evaluate(address: str) -> Needs:
+            return self.common(address, self.routes(address), lambda premise, _: known(premise))
+
+        fixed_point(self.graph.order, evaluate, self.needs, self.graph.users)
+
+    def is_outright(self, address: str) -> bool:
+        """Whether it stands with no recorded route, by being proved or by being a plain definition."""
+        node = self.graph.nodes[address]
+        return address in self.proved or (node.group == "definitions" and not node.routes)
+
+    def routes(self, address: str) -> Sequence[ResolvedRoute]:
+        if address in self.barred:
+            return ()
+        routes = self.graph.nodes[address].routes
+        return routes + _OUTRIGHT if self.is_outright(address) else routes
+
+    def live_routes(self, address: str) -> list[ResolvedRoute]:
+        """Those whose premises are all supported."""
+        return [route for route in self.routes(address) if None not in map(self.needs.get, route.uses)]
+
+    def common(
+        self, address: str, routes: Sequence[ResolvedRoute], needs_of: Callable[[str, ResolvedRoute], Needs]
+    ) -> Needs:
+        """What a statement needs whichever of these routes it takes, given what their premises need."""
+        common = None
+        for route in routes:
+            if (needs := route_needs(route, needs_of)) is not None:
+                common = needs if common is None else common & needs
+        if common is None:
+            return None
+        own = self.graph.nodes[address].assumes
+        return own | common if common else own
+
+    def ever_needs(self, address: str) -> frozenset[str]:
+        """The assumptions that at least one derivation needs."""
+        ever, graph = self._ever, self.graph
+
+        def evaluate(statement: str) -> frozenset[str]:
+            routes = self.live_routes(statement)
+            by_route = (route_needs(route, lambda premise, _: ever.get(premise, NOTHING)) for route in routes)
+            return graph.nodes[statement].assumes.union(*filter(None, by_route))
+
+        if address not in ever:
+            new = reachable([address], lambda a: [p for p in graph.premises.get(a, ()) if p not in ever])
+            fixed_point(graph.in_order(new), evaluate, ever, graph.users)
+        return ever[address]
+
+
+def route_needs(route: ResolvedRoute, needs_of: Callable[[str, ResolvedRoute], Needs]) -> Needs:
+    needs = NOTHING
+    for premise in route.uses:
+        if (more := needs_of(premise, route)) is None:
+            return None
+        needs = needs | more if needs else more
+    if route.discharges:
+        needs -= route.discharges
+    return needs | route.assumes if route.assumes else needs
+
+
+def would_stand(support: Support, out: Collection[str]) -> Mapping[str, Needs]:
+    """The same question if nothing were out."""
+    if not out:
+        return support.needs
+    return Support(support.graph, set(support.barred).difference(out), support.proved).needs

@@ -1,0 +1,121 @@
+"""Each statement's standing and verification, with the reasons."""
+
+from collections.abc import Collection, Mapping
+from typing import Any, Literal, NamedTuple
+
+from kb.model.records import STATEMENT_GROUPS, Kind, Statement
+from kb.reasoning.graph import Graph, Node, ResolvedRoute
+from kb.reasoning.outcomes import UNCHECKED, Checked, CheckReport, Outcomes, Verification
+from kb.reasoning.standing import Support, would_stand
+
+Standing = Literal["out", "supported", "undermined", "open"]
+
+ROUTE_WORDS = {
+    "proof": "a proof",
+    "sketch": "a sketch of a proof",
+    "citation": "a citation",
+    "inference": "the record's own inference",
+    "experiment": "an experiment",
+    "check": "its complete check",
+}
+
+
+class StatementReport(NamedTuple):
+    address: str
+    record: str
+    group: str
+    name: str
+    statement: Statement
+    assumes: frozenset[str]
+    """What it states, grown by `implies`."""
+    routes: tuple[ResolvedRoute, ...]
+    parts: tuple[str, ...]
+    sharpens: tuple[str, ...]
+    verification: Verification
+    verification_reason: str
+    checks: tuple[CheckReport, ...]
+    changed: tuple[str, ...]
+    """How it differs from its line in `kb.lock`."""
+    standing: Standing
+    standing_reason: str
+    needs: frozenset[str]
+    """The assumptions that every derivation needs."""
+
+    @property
+    def kind(self) -> Kind:
+        return STATEMENT_GROUPS[self.group]
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "kind": self.kind,
+            "text": self.statement.text,
+            "strength": self.statement.strength,
+            "standing": self.standing,
+            "standing_reason": self.standing_reason,
+            "verification": self.verification,
+            "verification_reason": self.verification_reason,
+            "needs": sorted(self.needs),
+            "changed": list(self.changed),
+            "checks": [check.as_json() for check in self.checks],
+        }
+
+
+def judge(
+    graph: Graph, outcomes: Outcomes, rejected: Collection[str]
+) -> tuple[dict[str, StatementReport], Support]:
+    checked = {
+        address: outcomes.of(address) for address, node in graph.nodes.items() if node.statement.checks
+    }
+    out = {a: "it is refuted" for a, found in checked.items() if found.verification == "refuted"}
+    for address, node in graph.nodes.items():
+        if node.statement.withdrawn:
+            out[address] = "it is withdrawn"
+        elif node.record in rejected:
+            out[address] = "its record is rejected"
+    disputed = {address for address, found in checked.items() if any(c.check.refutes for c in found.checks)}
+    proved = {address for address, found in checked.items() if found.verification == "proved"}
+    support = Support(graph, out.keys() | disputed, proved)
+    otherwise = would_stand(support, out)
+
+    statements = {}
+    standing: Standing
+    for address, node in graph.nodes.items():
+        needs = support.needs.get(address)
+        if needs is not None:
+            standing, reason = "supported", _why_supported(support, address, node)
+        elif address in out:
+            standing, reason = "out", out[address]
+        else:
+            standing = "open" if otherwise.get(address) is None else "undermined"
+            reason = "a check sets out to refute it" if address in disputed else _why_not(support, node, out)
+        found: Checked = checked.get(address, UNCHECKED)
+        needs = node.assumes if needs is None else needs
+        statements[address] = StatementReport._make((address, *node, *found, standing, reason, needs))
+    return statements, support
+
+
+def _why_supported(support: Support, address: str, node: Node) -> str:
+    if not node.routes and node.group == "definitions":
+        return "it is a definition"
+    if len(node.routes) == 1 and address not in support.proved:
+        return _BY_ONE[node.routes[0].by]
+    kinds: list[str] = [route.by for route in node.routes if None not in map(support.needs.get, route.uses)]
+    kinds += ["check"] * (address in support.proved)
+    return "it rests on " + ", or on ".join(ROUTE_WORDS[kind] for kind in dict.fromkeys(kinds))
+
+
+_BY_ONE = {kind: f"it rests on {words}" for kind, words in ROUTE_WORDS.items()}
+
+
+def _why_not(support: Support, node: Node, out: Mapping[str, str]) -> str:
+    if not node.routes:
+        return "no argument for it is recorded"
+    missing = dict.fromkeys(p for route in node.routes for p in route.uses if support.needs.get(p) is None)
+    named = [f"{premise} is {'out' if premise in out else 'not supported'}" for premise in missing]
+    return "each route has a premise that does not stand: " + some_of(named)
+
+
+def some_of(items: Collection[str], most: int = 4) -> str:
+    """A list for a sentence, cut short when it is long."""
+    shown = [item for item, _ in zip(items, range(most), strict=False)]
+    return ", ".join(shown) + (f" and {len(items) - most} more" if len(items) > most else "")

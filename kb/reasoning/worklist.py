@@ -1,0 +1,99 @@
+"""What needs attention, ranked by how much rests on it."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
+from typing import NamedTuple
+
+from kb.reasoning.flow import fixed_point
+from kb.reasoning.graph import Graph
+from kb.reasoning.outcomes import CheckReport
+from kb.reasoning.records import RecordReport
+from kb.reasoning.statements import StatementReport, some_of
+
+KINDS = (
+    "failing", "broken", "stale", "open-correction", "hidden-assumption", "pending", "unchecked-claim",
+    "no-counterexample", "ready",
+)  # fmt: skip
+"""In order of urgency, which settles ties."""
+
+
+class Task(NamedTuple):
+    kind: str
+    address: str
+    reason: str
+    weight: int
+    """How many statements rest on it."""
+
+
+def hidden_assumptions(statement: StatementReport) -> str:
+    """In words, what every route needs and the statement does not say. Empty if nothing."""
+    if len(statement.needs) == len(statement.assumes):
+        return ""
+    hidden = statement.needs - statement.assumes
+    names = some_of(sorted(hidden)) if len(hidden) < 50 else f"{len(hidden)} assumptions"
+    return f"every route needs {names}, which it does not state"
+
+
+def work_list(
+    graph: Graph,
+    statements: Mapping[str, StatementReport],
+    records: Mapping[str, RecordReport],
+    counterexamples: Mapping[str, Sequence[tuple[StatementReport, CheckReport]]],
+) -> list[Task]:
+    resting = _resting(graph)
+    standing = [statement for statement in statements.values() if statement.standing != "out"]
+    tasks = [
+        Task(kind, statement.address, reason, resting.get(statement.address, 0).bit_count())
+        for statement in standing
+        for kind, reason in _of_statement(statement)
+    ]
+
+    def weight(address: str) -> int:
+        """The statements at an address, and all that rest on them."""
+        own = [s.address for s in records[address].statements] if address in records else [address]
+        others = 0
+        for statement in own:
+            others |= resting.get(statement, 0)
+        inside = sum(others >> graph.rank[a] & 1 for a in own if a in graph.rank)
+        return others.bit_count() + len(own) - inside
+
+    for record in records.values():
+        for bearing in record.open_corrections:
+            reason = f"{bearing.target} still says “{bearing.bearing.quote}”"
+            tasks.append(Task("open-correction", bearing.address, reason, weight(bearing.target)))
+        if record.conditions and not record.obstacles:
+            tasks.append(Task("ready", record.id, "every promotion condition is met", weight(record.id)))
+    for address, count in Counter(chain.from_iterable(statement.needs for statement in standing)).items():
+        if (
+            address in graph.implies
+            and address not in counterexamples
+            and not graph.index.entry(address).untestable
+        ):
+            tasks.append(Task("no-counterexample", address, "nothing shows what breaks without it", count))
+    urgency = {kind: rank for rank, kind in enumerate(KINDS)}
+    return sorted(tasks, key=lambda task: (-task.weight, urgency[task.kind], task.address))
+
+
+def _of_statement(statement: StatementReport) -> Iterator[tuple[str, str]]:
+    if statement.verification in KINDS:
+        yield statement.verification, statement.verification_reason
+    elif statement.verification == "unchecked" and statement.kind == "claim":
+        if statement.statement.strength == "strong" and not statement.statement.untestable:
+            yield "unchecked-claim", "a strong claim with no check"
+    if hidden := hidden_assumptions(statement):
+        yield "hidden-assumption", hidden
+
+
+def _resting(graph: Graph) -> dict[str, int]:
+    """For each premise, all that rest on it, as one bit for each statement."""
+    resting: dict[str, int] = {}
+
+    def evaluate(address: str) -> int:
+        bits = 0
+        for user in graph.users[address]:
+            bits |= resting.get(user, 0) | 1 << graph.rank[user]
+        return bits
+
+    fixed_point([a for a in reversed(graph.order) if a in graph.users], evaluate, resting, graph.premises)
+    return resting

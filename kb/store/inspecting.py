@@ -1,0 +1,77 @@
+"""The faults that one record shows by itself, and what its prose refers to."""
+
+from collections.abc import Iterator, Mapping
+
+from kb.formulas.scope import Scope
+from kb.model.forgiving import fold_word
+from kb.model.ids import kind_of
+from kb.model.problems import Finding, KeyPath, nearest
+from kb.model.records import NAMED_GROUPS, Record
+from kb.prose.fields import prose_fields
+from kb.prose.spans import FORMULA, MENTION, Mention, mathematics, shown_formulas, without_code
+from kb.prose.typeset import LatexError, mathml
+
+
+def inspect(
+    record_id: str, record: Record, statuses: Mapping[str, tuple[str, ...]]
+) -> tuple[list[Finding], list[Mention]]:
+    findings = [
+        *_status(record_id, record, statuses),
+        *_names(record_id, record),
+        *_formulas(record_id, record),
+    ]
+    mentions: list[Mention] = []
+    for name, symbol in record.symbols.items():
+        findings += _tex(record_id, ("symbols", name, "tex"), symbol.tex)
+    for path, text in prose_fields(record):
+        if "$" in text:
+            for tex in mathematics(text):
+                findings += _tex(record_id, path, tex)
+        if "-" in text:
+            mentions += [(path, found, False) for found in MENTION.findall(without_code(text))]
+        if "\\formula" in text:
+            mentions += [(path, name, True) for name in shown_formulas(text)]
+    return findings, mentions
+
+
+def _status(record_id: str, record: Record, statuses: Mapping[str, tuple[str, ...]]) -> Iterator[Finding]:
+    kind = kind_of(record_id)
+    if record.status and (allowed := statuses.get(kind)) and fold_word(record.status) not in allowed:
+        message = f"the status of a {kind} is one of {', '.join(allowed)}, not '{record.status}'"
+        yield Finding(record_id, ("status",), "error", "bad-value", message + nearest(record.status, allowed))
+
+
+def _names(record_id: str, record: Record) -> Iterator[Finding]:
+    seen: dict[str, str] = {}
+    for group in NAMED_GROUPS:
+        for name in getattr(record, group):
+            if seen.setdefault(name, group) != group:
+                message = f"the name '{name}' is used under both '{seen[name]}' and '{group}'; rename one"
+                yield Finding(record_id, (group, name), "error", "duplicate-name", message)
+
+
+def _formulas(record_id: str, record: Record) -> Iterator[Finding]:
+    sources: list[tuple[KeyPath, str, bool | None]] = []
+    for name, formula in record.formulas.items():
+        sources.append((("formulas", name, "text"), formula.text, None))
+    for name, assumption in record.assumptions.items():
+        if assumption.condition:
+            sources.append((("assumptions", name, "condition"), assumption.condition, True))
+    for group, name, statement in record.statements():
+        for number, check in enumerate(statement.checks):
+            if check.holds:
+                sources.append(((group, name, "checks", number, "holds"), check.holds, True))
+    if sources:
+        scope = Scope.of(record)
+        for path, source, relation in sources:
+            for fault in scope.faults(source, relation=relation):
+                yield Finding(record_id, path, "error", "formula", fault.message, fault.near)
+
+
+def _tex(record_id: str, path: KeyPath, tex: str) -> list[Finding]:
+    try:
+        mathml(FORMULA.sub("{x}", tex) if "\\formula" in tex else tex, display=True)
+    except LatexError as error:
+        message = f"this TeX cannot be typeset, and is shown as source: {error}"
+        return [Finding(record_id, path, "warning", "tex", message, tex.strip().partition("\n")[0])]
+    return []

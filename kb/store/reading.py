@@ -1,0 +1,119 @@
+"""Reads the files under `records/`. Reading never changes them."""
+
+import os
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from pydantic_core import from_json, to_json
+
+from kb.model.ids import ID, canonical
+from kb.model.problems import Problem
+from kb.model.records import Record
+from kb.prose.spans import Mention
+from kb.store.cache import Cache
+from kb.store.inspecting import inspect
+from kb.store.parsing import parse
+from kb.store.positions import locate
+from kb.store.settings import Settings
+from kb.store.validating import validate
+
+MAX_BYTES = 1_000_000
+
+
+class RecordFile(NamedTuple):
+    path: str
+    """From the project's root, with forward slashes."""
+    content: bytes
+    record: Record | None
+    whole: bool
+    """False when `record` is only what could be salvaged, which must never count as a record."""
+    problems: list[Problem]
+    mentions: list[Mention]
+
+    @property
+    def id(self) -> str:
+        return id_of(self.path)
+
+    @property
+    def text(self) -> str:
+        return self.content.decode("utf-8-sig")
+
+
+def id_of(path: str) -> str:
+    return canonical(path.rpartition("/")[2].rpartition(".")[0])
+
+
+def read_records(root: Path, settings: Settings, previous: Mapping[str, RecordFile]) -> dict[str, RecordFile]:
+    """Every file by path. One whose bytes are unchanged comes from `previous`, or else from the cache."""
+    cache = None if previous else Cache(root, settings.model_dump_json())
+    files = {}
+    for path in sorted(_record_paths(root)):
+        try:
+            with open(f"{root}/{path}", "rb", buffering=0) as stream:  # noqa: PTH123 - thrice as fast
+                content = stream.read(min(os.fstat(stream.fileno()).st_size, MAX_BYTES + 1))
+        except OSError as error:
+            files[path] = _refused(path, b"", 1, "unreadable", f"cannot be read: {error.strerror}")
+            continue
+        if content and path in previous and previous[path].content == content:
+            files[path] = previous[path]
+        else:
+            files[path] = read_record(path, content, settings, cache)
+    if cache:
+        cache.save(files)
+    return files
+
+
+def _record_paths(root: Path) -> Iterator[str]:
+    for folder, folders, names in os.walk(root / "records", followlinks=True):
+        here = Path(folder)
+        if here.is_symlink() and any(here.samefile(parent) for parent in here.parents):
+            folders.clear()
+            continue
+        folders[:] = [name for name in folders if not name.startswith(".")]
+        prefix = here.relative_to(root).as_posix()
+        for name in names:
+            if name.lower().endswith((".yaml", ".yml")) and not name.startswith("."):
+                yield f"{prefix}/{name}"
+
+
+def read_record(path: str, content: bytes, settings: Settings, cache: Cache | None = None) -> RecordFile:
+    if cache and (payload := cache.get(path, content)):
+        data, problems, mentions = from_json(payload)
+        mentions = [(tuple(where), words, shown) for where, words, shown in mentions]
+        problems = [Problem(**problem) for problem in problems]
+        return RecordFile(path, content, Record.model_validate(data), True, problems, mentions)
+
+    record_id = id_of(path)
+    if not ID.fullmatch(record_id):
+        return _refused(
+            path, content, 1, "bad-id", "a file's name is its ID, such as THEORY-001.yaml; rename it"
+        )
+    if len(content) > MAX_BYTES:
+        return _refused(
+            path, content, 1, "limit", "larger than 1 MB, which is the limit for a record; split it"
+        )
+    try:
+        text = content.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = content.count(b"\n", 0, error.start) + 1
+        return _refused(path, content, line, "encoding", "this is not UTF-8 text; save the file as UTF-8")
+
+    data, faults = parse(text)
+    problems = [Problem(path, line, column, "error", code, message) for line, column, code, message in faults]
+    record, findings = validate(record_id, data) if data is not None else (None, [])
+    whole = not faults and not findings
+    mentions = []
+    if record:
+        more, mentions = inspect(record_id, record, settings.statuses())
+        findings += more
+        whole = whole and not any(finding.code in ("duplicate-name", "bad-value") for finding in more)
+    if findings:
+        problems += locate(findings, path, text)
+    if cache and whole:
+        cache.put(path, content, to_json([data, problems, mentions]))
+    return RecordFile(path, content, record, whole, problems, mentions)
+
+
+def _refused(path: str, content: bytes, line: int, code: str, message: str) -> RecordFile:
+    return RecordFile(path, content, None, False, [Problem(path, line, 1, "error", code, message)], [])
