@@ -1,6 +1,7 @@
 """A proof-tracking knowledge base with executable checks. This module is the whole public API.
 
 Names load on first use: pytest imports this package in every run on the machine.
+PYTEST_DONT_REWRITE
 """
 
 from importlib import import_module

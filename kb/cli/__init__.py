@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from kb.cli import checking, editing, exchanging, publishing, reading, serving
+from kb.cli import asking, checking, editing, exchanging, publishing, reading, serving
 from kb.cli.terminal import print_refusal
 from kb.model.problems import KbError
 
@@ -17,7 +17,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for module in (reading, checking, publishing, serving, editing, exchanging):
+for module in (reading, asking, checking, publishing, serving, editing, exchanging):
     app.add_typer(module.app)
 
 

@@ -1,5 +1,142 @@
-"""Commands."""
+"""`kb verify`, `kb confirm` and `kb mutate`."""
+
+import os
+import signal
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from threading import Event
+from typing import Annotated
 
 import typer
 
+from kb.cli.terminal import AsJson, Strict, counted, print_json, progress, say, styled
+from kb.model.problems import KbError
+from kb.project import load
+from kb.store.settings import find_root
+
 app = typer.Typer()
+
+Addresses = Annotated[list[str] | None, typer.Argument(help="Records or statements. All, if none is given.")]
+INTERRUPTED = 130
+
+
+@contextmanager
+def _interruptible() -> Iterator[Event]:
+    """Ctrl-C sets the event rather than raising, so that finished results are kept."""
+    stop = Event()
+    before = {
+        number: signal.signal(number, lambda *_: stop.set()) for number in (signal.SIGINT, signal.SIGTERM)
+    }
+    try:
+        yield stop
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
+
+
+@app.command()
+def verify(
+    addresses: Addresses = None,
+    everything: Annotated[bool, typer.Option("--all", help="Run the passing checks again too.")] = False,
+    workers: Annotated[str, typer.Option("-n", metavar="N", help="Processes to run in, or 'auto'.")] = "",
+    tx: Annotated[list[str] | None, typer.Option(metavar="SPEC", help="A pytest-xdist worker.")] = None,
+    timeout: Annotated[float | None, typer.Option(metavar="SECONDS", help="The limit for one check.")] = None,
+    locked: Annotated[bool, typer.Option("--locked", help="Never write kb.lock.")] = False,
+    watch: Annotated[bool, typer.Option("--watch", help="Stay, and run what each edit touches.")] = False,
+    strict: Strict = False,
+    as_json: AsJson = False,
+) -> None:
+    """Run the checks that are not yet passing."""
+    from kb.cli.summary import summarise
+    from kb.verify import running
+
+    if workers and not (workers.isdecimal() or workers == "auto"):
+        raise KbError(f"-n takes a number of processes or 'auto', not '{workers}'")
+    if timeout is not None and not 0 < timeout <= 1e6:
+        raise KbError("--timeout takes a number of seconds above 0, up to a million")
+    if watch and as_json:
+        raise KbError("--watch prints many results and --json prints one; choose one")
+    outcomes = (*running.NOT_PASSING, "stale", "passed") if everything else running.NOT_PASSING
+    with _interruptible() as stop:
+        run_checks = partial(
+            running.verify, addresses=addresses or (), workers=workers, tx=tx or (), timeout=timeout, locked=locked, stop=stop
+        )  # fmt: skip
+        with progress("Verifying") as advance:
+            run = run_checks(load(), outcomes=outcomes, progress=advance)
+        faulty = summarise(run, strict=strict, as_json=as_json)
+        if watch and not stop.is_set():
+            from kb.store.watching import changes
+
+            say(styled("Watching for edits. Ctrl-C stops.", dim=True))
+            for paths in changes(run.project.root, stop):
+                if any(path.startswith(("records", "checks", "conftest", "pyproject")) for path in paths):
+                    try:
+                        run = run_checks(load(previous=run.project), outcomes=("pending",))
+                        summarise(run, strict=strict, as_json=False, only_news=True)
+                    except KbError as error:
+                        say(error, err=True)
+            return
+    raise typer.Exit(INTERRUPTED if run.interrupted else int(faulty))
+
+
+@app.command()
+def confirm(
+    addresses: Annotated[list[str], typer.Argument(help="Records or statements.")], as_json: AsJson = False
+) -> None:
+    """Accept that a changed statement's checks still match it."""
+    from kb.verify import confirming
+
+    confirmed = confirming.confirm(find_root(Path()), addresses)
+    if as_json:
+        print_json({"confirmed": confirmed})
+        return
+    for address, changes in confirmed.items():
+        say("Confirmed ", styled(address, bold=True), f": {', '.join(changes)}.")
+    if not confirmed:
+        say("Nothing to confirm: no checked statement here has changed.")
+
+
+@app.command()
+def mutate(
+    addresses: Annotated[list[str] | None, typer.Argument(help="Records, statements or formulas.")] = None,
+    workers: Annotated[int, typer.Option("-n", metavar="N", min=1, help="Processes to run in.")] = min(
+        os.cpu_count() or 1, 4
+    ),
+    as_json: AsJson = False,
+) -> None:
+    """Test the checks: run them on small wrong versions of each formula that they read."""
+    from kb.verify import mutating
+
+    project = load()
+    if project.errors:
+        raise KbError("mend the errors first", status=1, problems=project.errors)
+    with _interruptible() as stop, progress("Mutating") as advance:
+        trial = mutating.mutate(project, addresses or (), workers=workers, progress=advance, stop=stop)
+    if stop.is_set():
+        raise KbError("interrupted; nothing was stored", status=INTERRUPTED)
+    faults = [address for address, found in trial.formulas.items() if mutating.is_fault(found)]
+    if as_json:
+        formulas = {
+            a: {k: v for k, v in found.items() if k != "basis"} for a, found in trial.formulas.items()
+        }
+        print_json({"formulas": formulas, "not_passing": trial.not_passing})
+    else:
+        for address, found in trial.formulas.items():
+            mark = styled("✗", "red") if address in faults else styled("✓", "green")
+            rejected = (
+                f"rejects {found['mutants'] - len(found['survivors'])} of {found['mutants']} altered formulas"
+            )
+            say(mark, " ", styled(address, bold=True), f": {rejected}", " (marked loose)" * found["loose"])
+            for change in found["survivors"]:
+                say(f"    survived: {change}")
+        for address in trial.not_passing:
+            say(
+                styled("✗", "red"),
+                f" {address} has a check that does not pass as it is; run `kb verify {address}`",
+            )
+        say(
+            f"{counted(len(trial.formulas), 'formula')} read by checks, {len(faults)} with a survivor that counts."
+        )
+    raise typer.Exit(int(bool(faults or trial.not_passing)))

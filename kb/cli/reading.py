@@ -1,5 +1,161 @@
-"""Commands."""
+"""`kb lint`, `kb status` and `kb show`."""
+
+from collections import Counter
+from typing import Annotated, Any, get_args
 
 import typer
 
+from kb.cli.describing import (
+    heading,
+    headline,
+    print_addresses,
+    print_record,
+    print_statement,
+    print_statement_row,
+)
+from kb.cli.terminal import (
+    AsJson,
+    Strict,
+    badge,
+    counted,
+    has_fault,
+    print_json,
+    print_problems,
+    problems_json,
+    say,
+    styled,
+)
+from kb.project import load
+from kb.reasoning.outcomes import Verification
+from kb.reasoning.report import Report
+from kb.reasoning.statements import Standing
+
 app = typer.Typer()
+
+_MOST_RECORDS = 40
+_MOST_TASKS = 15
+
+
+@app.command()
+def lint(strict: Strict = False, as_json: AsJson = False) -> None:
+    """Report every problem in the records."""
+    project = load()
+    problems = project.problems
+    if as_json:
+        print_json({"problems": problems_json(problems)})
+    else:
+        print_problems(problems)
+        errors = len(project.errors)
+        found = f"{counted(errors, 'error')}, {counted(len(problems) - errors, 'warning')}"
+        say(f"{counted(len(project.files), 'record')}: {found if problems else 'no problems'}.")
+    raise typer.Exit(int(has_fault(problems, strict=strict)))
+
+
+@app.command()
+def status(
+    everything: Annotated[
+        bool, typer.Option("--all", help="List every record and the whole work list.")
+    ] = False,
+    since: Annotated[
+        str, typer.Option(metavar="GIT_REF", help="List what changed since then, as Markdown.")
+    ] = "",
+    strict: Strict = False,
+    as_json: AsJson = False,
+) -> None:
+    """How the statements stand, and what needs attention."""
+    project = load()
+    problems = project.problems if strict else project.errors
+    if since:
+        from kb.exchange.since import as_markdown, differences
+
+        found = differences(project, since)
+        if as_json:
+            print_json({"since": since, "changes": [difference.as_json() for difference in found]})
+        else:
+            say(as_markdown(found, since).rstrip())
+    elif as_json:
+        print_json(project.report.as_json() | {"problems": problems_json(problems)})
+    else:
+        _overview(project.report, everything=everything)
+    if not as_json:
+        print_problems(problems, err=True)
+    raise typer.Exit(int(bool(problems)))
+
+
+def _overview(report: Report, *, everything: bool) -> None:
+    statements = report.statements.values()
+    say(
+        styled(
+            f"{counted(len(report.records), 'record')}, {counted(len(statements), 'statement')}", bold=True
+        )
+    )
+    for words, counts in (
+        (get_args(Standing), Counter(statement.standing for statement in statements)),
+        (get_args(Verification), Counter(statement.verification for statement in statements)),
+    ):
+        say(*(piece for word in words if counts[word] for piece in ("  ", badge(word), f" {counts[word]:,}")))
+
+    if len(report.records) > _MOST_RECORDS and not everything:
+        say(styled("\n`kb status --all` lists every record, and `kb show ID` gives one.", dim=True))
+    else:
+        for record in report.records.values():
+            facts = [record.status] if record.status else []
+            facts += [f"{record.met} of {len(record.conditions)} conditions met"] if record.conditions else []
+            facts += (
+                [counted(len(record.open_corrections), "open correction")] if record.open_corrections else []
+            )
+            claims = [statement for statement in record.statements if statement.kind == "claim"]
+            title = (styled(record.id, bold=True), f"  {headline(report, record.id)}  ")
+            say("\n" * bool(claims), *title, styled(", ".join(facts), dim=True))
+            for claim in claims:
+                print_statement_row(report, claim, max(len(other.name) for other in claims))
+
+    heading("Needs attention, with what most rests on first" if report.work else "Nothing needs attention.")
+    tasks = report.work if everything else report.work[:_MOST_TASKS]
+    for task in tasks:
+        say(
+            f"  {task.kind:<17} {task.address}: {task.reason}  ",
+            styled(f"({task.weight:,} resting on it)", dim=True),
+        )
+    if len(tasks) < len(report.work):
+        say(styled(f"  and {len(report.work) - len(tasks):,} more; see `kb status --all`", dim=True))
+
+
+@app.command()
+def show(address: Annotated[str, typer.Argument(help="An ID, or ID/name.")], as_json: AsJson = False) -> None:
+    """One record, statement or other entry."""
+    project = load()
+    report = project.report
+    address = report.address(address)
+    errors = [
+        error for error in project.errors if error.file == project.by_id[address.partition("/")[0]].path
+    ]
+    if as_json:
+        print_json({"address": address, **_details(report, address)})
+    elif address in report.records:
+        print_record(report, report.records[address])
+    elif address in report.statements:
+        print_statement(report, report.statements[address])
+    else:
+        say(styled(address, bold=True))
+        for key, value in _details(report, address)["entry"].items():
+            say(f"  {key}: {', '.join(value) if isinstance(value, list) else value}")
+        print_addresses(report, "Assumed by", report.graph.assumers.get(address, ()))
+        dropped = report.counterexamples.get(address, ())
+        print_addresses(
+            report, "Shown to fail without it", {s.address for s, c in dropped if c.outcome == "passed"}
+        )
+    print_problems(errors, err=True)
+    raise typer.Exit(int(bool(errors)))
+
+
+def _details(report: Report, address: str) -> dict[str, Any]:
+    entry = {"entry": report.index.entry(address).model_dump(mode="json", exclude_defaults=True)}
+    if record := report.records.get(address):
+        statements = {statement.address: statement.as_json() for statement in record.statements}
+        conditions = [condition._asdict() for condition in record.conditions]
+        return record.as_json() | {"statements": statements, "conditions": conditions} | entry
+    if statement := report.statements.get(address):
+        more = {"trust": report.trust(address), "sometimes_needs": sorted(report.sometimes_needs(address))}
+        return statement.as_json() | more | entry
+    return entry

@@ -56,7 +56,7 @@ class Result(TypedDict):
     seconds: float
     versions: dict[str, str]
     cases: int
-    """How many cases its test function has."""
+    """How many cases its test function has. 0 when this stands in for a test that pytest never reached."""
     code: str
     """The digest of its test file and of what that file could import."""
     read: dict[str, str]

@@ -65,7 +65,9 @@ def _formulas(record_id: str, record: Record) -> Iterator[Finding]:
         scope = Scope.of(record)
         for path, source, relation in sources:
             for fault in scope.faults(source, relation=relation):
-                yield Finding(record_id, path, "error", "formula", fault.message, fault.near)
+                # A fault inside a formula that it uses is reported at that formula.
+                if not fault.within:
+                    yield Finding(record_id, path, "error", "formula", fault.message, fault.near)
 
 
 def _tex(record_id: str, path: KeyPath, tex: str) -> list[Finding]:

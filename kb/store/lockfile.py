@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from kb.model.problems import Problem
 from kb.model.results import Fingerprint
+from kb.store.atomic import replace
 
 _LINE = re.compile(r"(\S+/\S+)\s+v(\d+)((?:\s+\S+=[0-9a-f]+)+)")
 _VERSION = "1"
@@ -41,6 +42,10 @@ def _read_line(line: str, lines: dict[str, Fingerprint]) -> str | None:
         lines[address] = {}
         return f"{address} has two different lines; delete one"
     return None
+
+
+def write_lock(root: Path, lines: dict[str, Fingerprint]) -> None:
+    replace(root / "kb.lock", format_lock(lines))
 
 
 def format_lock(lines: dict[str, Fingerprint]) -> bytes:

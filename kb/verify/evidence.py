@@ -14,6 +14,8 @@ class Sheet:
     evidence: list[Evidence] = field(default_factory=list)
     figures: list[Figure] = field(default_factory=list)
     tables: list[Table] = field(default_factory=list)
+    remark: str = ""
+    """An inline check's verdict in words."""
 
 
 # `expect` is called with no handle on the test, so the plugin leaves one here while a test body runs.

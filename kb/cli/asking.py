@@ -1,0 +1,121 @@
+"""`kb why` and `kb impact`."""
+
+from typing import Annotated
+
+import typer
+
+from kb.cli.describing import heading, headline, print_addresses, route_line, wording
+from kb.cli.terminal import AsJson, badge, print_json, print_problems, say, styled
+from kb.project import Project, load
+from kb.reasoning.derivations import Step, Why
+from kb.reasoning.report import Report
+from kb.reasoning.statements import ROUTE_WORDS
+
+app = typer.Typer()
+
+_DEEPEST = 24
+"""Past this depth the tree gives a number instead of indenting further."""
+
+
+@app.command()
+def why(
+    address: Annotated[str, typer.Argument(help="A statement, as ID/name.")], as_json: AsJson = False
+) -> None:
+    """A statement's derivations, its assumptions and its weakest links."""
+    project = load()
+    report = project.report
+    answer = report.why(address)
+    if as_json:
+        print_json(
+            {
+                "address": answer.address,
+                "trust": report.trust(answer.address),
+                "tree": [step.as_json() for step in answer.tree],
+                "needs": sorted(answer.every),
+                "sometimes_needs": sorted(answer.some),
+                "weakest": answer.weakest,
+            }
+        )
+    else:
+        statement = report.statements[answer.address]
+        say(
+            styled(answer.address, bold=True),
+            f": {wording(report, statement.statement.text, statement.record)}",
+        )
+        say(report.trust(answer.address), "\n")
+        for step in answer.tree:
+            _print_step(report, answer, step)
+        supported = statement.standing == "supported"
+        print_addresses(report, "Every recorded route uses" if supported else "It assumes", answer.every)
+        print_addresses(report, "Only some routes use", answer.some)
+        if answer.weakest:
+            heading("Weakest links")
+        for premise, weaknesses in answer.weakest.items():
+            say(f"  {premise}: {', '.join(weaknesses)}")
+    _finish(project)
+
+
+def _print_step(report: Report, answer: Why, step: Step) -> None:
+    margin = styled(
+        "│ " * min(step.depth, _DEEPEST) + (f"[{step.depth}] " if step.depth > _DEEPEST else ""), dim=True
+    )
+    statement = report.statements.get(step.address)
+    if step.route and statement:
+        opening = "" if step.route is statement.routes[0] else "or "
+        say(
+            margin,
+            styled(opening + route_line(step.route), "cyan"),
+            "" if step.live else " (a premise does not stand)",
+        )
+    elif statement is None or step.repeated:
+        say(margin, step.address, styled(" (see above)" if statement else " (not found)", dim=True))
+    else:
+        marks = (badge(statement.standing), " ", badge(statement.verification))
+        weak = (
+            styled(f"  ← {', '.join(answer.weakest[step.address])}", "yellow")
+            if step.address in answer.weakest
+            else ""
+        )
+        say(margin, styled(step.address, bold=True), "  ", *marks, weak)
+
+
+@app.command()
+def impact(
+    address: Annotated[str, typer.Argument(help="A statement or an assumption, as ID/name.")],
+    as_json: AsJson = False,
+) -> None:
+    """What would fall if a statement were out, or an assumption were dropped."""
+    project = load()
+    report = project.report
+    found = report.impact(address)
+    if as_json:
+        prices = {
+            a: {"routes": p.routes, "assumptions": sorted(p.assumptions)} for a, p in found.kept.items()
+        }
+        conditions = [condition.address for condition in found.conditions]
+        print_json({"lost": found.lost, "kept": list(found.kept), "prices": prices, "conditions": conditions})
+    else:
+        say("Without ", styled(found.address, bold=True), f" ({headline(report, found.address)}):")
+        print_addresses(report, f"Lost ({len(found.lost)})", found.lost)
+        if found.kept:
+            heading(f"Kept by another derivation ({len(found.kept)})")
+        for kept, price in found.kept.items():
+            more = (
+                f"now also needs {', '.join(sorted(price.assumptions))}"
+                if price.assumptions
+                else "needs nothing more"
+            )
+            say(f"  {kept}  by {' or '.join(ROUTE_WORDS[kind] for kind in price.routes)}; {more}")
+        if found.conditions:
+            heading("Promotion conditions affected")
+        for condition in found.conditions:
+            say(f"  {condition.address}  ({'met' if condition.met else 'unmet'} at present)")
+        if not found.lost and not found.kept:
+            say("No other supported statement rests on it.")
+    _finish(project)
+
+
+def _finish(project: Project) -> None:
+    """A record that did not load may be missing from the answer."""
+    print_problems(project.errors, err=True)
+    raise typer.Exit(int(bool(project.errors)))

@@ -1,0 +1,140 @@
+"""Records, statements and checks in a terminal."""
+
+import re
+from collections.abc import Iterable
+from textwrap import indent, shorten
+
+from kb.cli.terminal import badge, say, styled
+from kb.model.digests import unwrapped
+from kb.model.ids import natural, record_of
+from kb.prose.spans import FORMULA
+from kb.reasoning.graph import ResolvedRoute
+from kb.reasoning.outcomes import CheckReport
+from kb.reasoning.records import RecordReport
+from kb.reasoning.report import Report
+from kb.reasoning.statements import StatementReport
+
+
+def wording(report: Report, text: str, within: str) -> str:
+    """Prose on one line, with each `\\formula` written out."""
+
+    def written_out(match: re.Match[str]) -> str:
+        return report.index.formula_source(report.index.resolve(match["name"], within) or "") or match[0]
+
+    return unwrapped(FORMULA.sub(written_out, text))
+
+
+def headline(report: Report, address: str, width: int = 70) -> str:
+    """A few words for any address."""
+    if address not in report.index.groups:
+        return "(not found)"
+    entry = report.index.entry(address)
+    words = getattr(entry, "title", "") or getattr(entry, "text", "") or getattr(entry, "condition", "")
+    return shorten(wording(report, words, record_of(address)), width, placeholder=" …")
+
+
+def heading(words: str) -> None:
+    say()
+    say(styled(words, bold=True))
+
+
+def print_addresses(report: Report, title: str, addresses: Iterable[str]) -> None:
+    if listed := sorted(addresses, key=natural):
+        heading(title)
+        for address in listed:
+            say(f"  {address}  ", styled(headline(report, address), dim=True))
+
+
+def print_statement_row(report: Report, statement: StatementReport, width: int) -> None:
+    marks = (badge(statement.standing, 10), " ", badge(statement.verification, 9))
+    say(f"  {statement.name:<{width}}  ", *marks, f"  {headline(report, statement.address)}")
+    for part in report.unchecked_parts(statement.address):
+        say(styled(f"  {'':<{width}}  its part {part.address} is unchecked", dim=True))
+
+
+def route_line(route: ResolvedRoute) -> str:
+    pieces = [", ".join(filter(None, (f"by {route.by}", *route.cites, route.at)))]
+    pieces += [f"assuming {', '.join(sorted(route.assumes))}"] if route.assumes else []
+    pieces += [f"discharging {', '.join(sorted(route.discharges))}"] if route.discharges else []
+    return "; ".join(pieces)
+
+
+def print_evidence(check: CheckReport, margin: str) -> None:
+    """Its message, and both sides of a failed comparison that the message does not already give."""
+    if check.message:
+        say(indent(check.message, margin))
+    for result in check.results.values() if check.outcome == "failed" else ():
+        for item in result["evidence"][-1:]:
+            if not item["holds"] and not (item["left"] in check.message and item["right"] in check.message):
+                say(f"{margin}left:  {item['left']}\n{margin}right: {item['right']}")
+
+
+def print_statement(report: Report, statement: StatementReport) -> None:
+    source, address = statement.statement, statement.address
+    facts = ", ".join(filter(None, (source.strength, statement.kind, source.at)))
+    say(
+        styled(address, bold=True),
+        f"  {source.title}  " if source.title else "  ",
+        styled(f"({facts})", dim=True),
+    )
+    say(wording(report, source.text, statement.record))
+    say()
+    say(badge(statement.standing), "  ", badge(statement.verification))
+    say(report.trust(address))
+    for label, reason in (("Withdrawn", source.withdrawn), ("Untestable", source.untestable)):
+        if reason:
+            say(f"{label}: {unwrapped(reason)}")
+    title = (
+        "Assumptions that every recorded route uses" if statement.standing == "supported" else "Assumptions"
+    )
+    print_addresses(report, title, statement.needs)
+    print_addresses(report, "Assumptions that only some routes use", report.sometimes_needs(address))
+    if statement.routes:
+        heading("Routes (each one suffices)")
+    for number, route in enumerate(statement.routes, 1):
+        say(f"  {number}. {route_line(route)}", f"; uses {', '.join(route.uses)}" if route.uses else "")
+    if statement.checks:
+        heading("Checks")
+    for check in statement.checks:
+        roles = (
+            check.method,
+            check.without and f"without {check.without}",
+            check.check.refutes and "refutes",
+        )
+        notes = ", ".join(filter(None, (*roles, check.check.complete and "declared complete")))  # type: ignore[arg-type]
+        say(
+            "  ",
+            badge(check.outcome, 7),
+            f" {check.check.run or check.check.holds}  ",
+            styled(notes, dim=True),
+        )
+        if check.check.scope:
+            say(f"    scope: {wording(report, check.check.scope, statement.record)}")
+        print_evidence(check, "    ")
+    print_addresses(report, "Used by", report.graph.users.get(address, ()))
+
+
+def print_record(report: Report, record: RecordReport) -> None:
+    say(styled(record.id, bold=True), f"  {record.record.title}  ", styled(record.status, dim=True))
+    if record.record.summary:
+        say(wording(report, record.record.summary, record.id))
+    width = max((len(statement.name) for statement in record.statements), default=0)
+    for group in ("claims", "results", "definitions"):
+        if statements := [statement for statement in record.statements if statement.group == group]:
+            heading(group.capitalize())
+            for statement in statements:
+                print_statement_row(report, statement, width)
+    print_addresses(report, "Assumptions", (f"{record.id}/{name}" for name in record.record.assumptions))
+    if record.links or record.links_in or record.bearings or record.bearings_in:
+        heading("Links and bearings")
+    for link in (*record.links, *record.links_in):
+        say(
+            f"  {link.origin} {'has the source' if link.relation == 'source' else link.relation} {link.target}"
+        )
+    for bearing in (*record.bearings, *record.bearings_in):
+        state = f" ({bearing.correction})" if bearing.correction else ""
+        say(f"  {bearing.address} {bearing.bearing.relation} {bearing.target}{state}")
+    if record.conditions:
+        heading(f"Promotion: {record.met} of {len(record.conditions)} conditions met")
+    for condition in record.conditions:
+        say("  ", badge("met" if condition.met else "unmet", 5), f" {condition.address}: {condition.reason}")

@@ -1,0 +1,79 @@
+"""What `kb verify` prints."""
+
+import shlex
+from collections import Counter
+
+from kb.cli.describing import print_evidence, wording
+from kb.cli.terminal import badge, counted, has_fault, print_json, print_problems, problems_json, say, styled
+from kb.reasoning.statements import StatementReport
+from kb.verify.running import Run
+
+_FAULTS = ("failed", "broken", "stale", "pending")
+_MOST_ROWS = 200
+
+
+def summarise(run: Run, *, strict: bool, as_json: bool, only_news: bool = False) -> bool:
+    """Returns whether anything is at fault."""
+    report = run.project.report
+    statements = [report.statements[address] for address in run.statements]
+    problems = [
+        problem
+        for problem in run.project.problems
+        if strict or problem.severity == "error" or problem.code == "unlinked-check"
+    ]
+    counts = Counter(check.outcome for statement in statements for check in statement.checks)
+    faulty = any(counts[outcome] for outcome in _FAULTS) or has_fault(problems, strict=strict)  # type: ignore[index]
+    if as_json:
+        by_address = {statement.address: statement.as_json() for statement in statements}
+        print_json(
+            {
+                "statements": by_address,
+                "outcomes": counts,
+                "ran": len(run.ran),
+                "problems": problems_json(problems),
+            }
+        )
+        return faulty
+
+    troubled = [s for s in statements if any(check.outcome in _FAULTS[:3] for check in s.checks)]
+    if only_news:
+        statements = [
+            s for s in statements if s in troubled or any(check.key in run.ran for check in s.checks)
+        ]
+    rows = statements if len(statements) <= _MOST_ROWS else troubled
+    width = max((len(statement.address) for statement in rows), default=0)
+    for statement in rows:
+        tally = Counter(f"{check.outcome}" for check in statement.checks)
+        outcomes = ", ".join(f"{count} {outcome}" for outcome, count in tally.items())
+        say(badge(statement.verification, 9), f" {statement.address:<{width}}  ", styled(outcomes, dim=True))
+    for statement in troubled:
+        _explain(statement, wording(report, statement.statement.text, statement.record))
+    if rows:
+        say()
+    print_problems(problems)
+    totals = (
+        ", ".join(f"{count:,} {outcome}" for outcome, count in counts.most_common()) or "none is linked yet"
+    )
+    ending = "Interrupted; finished results are kept." if run.interrupted else f"Ran {len(run.ran):,}."
+    say(
+        styled(
+            f"{counted(counts.total(), 'check')}: {totals}. {ending}", "red" if faulty else "green", bold=True
+        )
+    )
+    return faulty
+
+
+def _explain(statement: StatementReport, text: str) -> None:
+    say()
+    say(styled(statement.address, bold=True), f": {text}")
+    for check in statement.checks:
+        if check.outcome in ("failed", "broken"):
+            say("  ", badge(check.outcome), f"  {check.check.run or check.check.holds}")
+            print_evidence(check, "    ")
+            again = (
+                f"pytest {shlex.quote(check.key)}" if check.check.run else f"kb verify {statement.address}"
+            )
+            say("    run it again: ", styled(again, "cyan"))
+    if stale := [check for check in statement.checks if check.outcome == "stale"]:
+        say("  ", badge("stale"), f"  {stale[0].message}")
+        say("    if its checks still match it: ", styled(f"kb confirm {statement.address}", "cyan"))
