@@ -47,7 +47,7 @@ class Sandbox:
         return self.load().report.statements[address]
 
     def run(self, module, *args, status=0):
-        """Run `python -m module`. It must exit with `status` (None for any), and kb must print no traceback."""
+        """Run `python -m module`. It must exit with `status` (None for any) and print no traceback."""
         command = [sys.executable, "-m", module, *map(str, args)]
         done = subprocess.run(command, cwd=self.root, capture_output=True, encoding="utf-8", timeout=600)
         assert "Traceback (most recent call last)" not in done.stderr, done.stderr

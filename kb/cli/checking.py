@@ -61,8 +61,14 @@ def verify(
     outcomes = (*running.NOT_PASSING, "stale", "passed") if everything else running.NOT_PASSING
     with _interruptible() as stop:
         run_checks = partial(
-            running.verify, addresses=addresses or (), workers=workers, tx=tx or (), timeout=timeout, locked=locked, stop=stop
-        )  # fmt: skip
+            running.verify,
+            addresses=addresses or (),
+            workers=workers,
+            tx=tx or (),
+            timeout=timeout,
+            locked=locked,
+            stop=stop,
+        )
         with progress("Verifying") as advance:
             run = run_checks(load(), outcomes=outcomes, progress=advance)
         faulty = summarise(run, strict=strict, as_json=as_json)

@@ -19,7 +19,8 @@ def wording(report: Report, text: str, within: str) -> str:
     """Prose on one line, with each `\\formula` written out."""
 
     def written_out(match: re.Match[str]) -> str:
-        return report.index.formula_source(report.index.resolve(match["name"], within) or "") or match[0]
+        source = report.index.formula_source(report.index.resolve(match["name"], within) or "")
+        return f"({source})" if " + " in source or " - " in source else source or match[0]
 
     return unwrapped(FORMULA.sub(written_out, text))
 

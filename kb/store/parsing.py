@@ -6,9 +6,7 @@ from typing import Any, NamedTuple
 import yaml
 from yaml import AliasEvent, CBaseLoader, MappingEndEvent, MappingStartEvent, ScalarEvent, SequenceEndEvent
 
-from kb.store.quoting import HOW_TO_QUOTE, Fault, fault_at, quoting_faults, syntax_fault
-
-MAX_DEPTH = 32
+from kb.store.quoting import HOW_TO_QUOTE, MAX_DEPTH, TOO_DEEP, Fault, fault_at, quoting_faults, syntax_fault
 
 
 class Parsed(NamedTuple):
@@ -63,7 +61,7 @@ class _Reader:
         if kind is ScalarEvent:
             return event.value
         if depth >= MAX_DEPTH:
-            self.fault(event, "limit", f"nested more than {MAX_DEPTH} deep, which is the limit")
+            self.fault(event, "limit", TOO_DEEP)
             raise _Refused
         if kind is MappingStartEvent:
             return self.mapping(depth + 1, keep_empty)

@@ -5,6 +5,8 @@ from typing import Any, NamedTuple
 
 import yaml
 
+MAX_DEPTH = 32
+TOO_DEEP = f"nested more than {MAX_DEPTH} deep, which is the limit"
 HOW_TO_QUOTE = "put the text in single quotes, or on its own lines after '>-'"
 
 # \n, \t and \r also have honest uses, so only TeX's own commands count after those.
@@ -49,6 +51,8 @@ def syntax_fault(error: yaml.YAMLError, text: str) -> Fault:
     assert isinstance(error, yaml.MarkedYAMLError)
     problem, context, mark = error.problem or "", error.context or "", error.problem_mark
     assert mark is not None
+    if "nesting depth" in problem:
+        return fault_at(mark, "limit", TOO_DEEP)
     if "mapping values are not allowed" in problem:
         cause = f"an unquoted ': ' starts a new key; if it belongs to the text, {HOW_TO_QUOTE}"
         return fault_at(mark, "quoting", cause + "; if it is a key, check its indentation")

@@ -21,7 +21,7 @@ def _project_under_test(config: pytest.Config) -> Path | None:
         return here
     targets = options.file_or_dir or (config.getini("testpaths") if here == config.rootpath else []) or ["."]
     for target in targets:
-        path = (here / target.partition("::")[0]).resolve()
+        path: Path = (here / target.partition("::")[0]).resolve()
         if (path / "records").is_dir() and (path / "checks").is_dir():
             return path
         for folder in (path, *path.parents):

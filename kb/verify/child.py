@@ -66,8 +66,7 @@ def run(job: Job, emit: Callable[..., None]) -> int:
         "-o",
         f"testpaths={files}",
     ]
-    # A project's own pytest settings must not stop the run early or leave a linked check out.
-    options += ["--continue-on-collection-errors", "-k", "", "-m", "", "--maxfail=0"]
+    options += ["--continue-on-collection-errors", "--maxfail=0"]
     status = pytest.main([*options, *job.get("options", ())], plugins=[Driver(job, emit)])
     # The next job must import the checks afresh: they may have read a formula on the way in.
     ours = (str(Path.cwd() / "checks") + os.sep, str(Path.cwd() / "conftest.py"))

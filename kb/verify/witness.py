@@ -118,6 +118,8 @@ class Witness:
                 name = f"{file_of(node_id)}: {question['holds']}"
                 items.append(InlineCheck.from_parent(session, name=name, nodeid=node_id, question=question))
         if "timeout" in self.job:
+            # A project's own pytest settings must not leave a linked check out.
+            self.config.option.keyword = self.config.option.markexpr = ""
             done = set(self.job.get("done", ()))
             items[:] = [item for item in items if self._is_linked(item) and self.key(item.nodeid) not in done]
 
