@@ -20,10 +20,9 @@ DIRECTED = table((1, 1, 0, 0), (0, 0, 1, 1), (1, 1, 0, 0), (0, 0, 1, 1))
 
 def any_table(circulation=None):
     """The general table on three states with equal marginals: symmetric, plus a flow round the cycle."""
-    a, b, c, x, y, flow = sp.symbols("a b c x y t", positive=True)
-    z = 1 - 2 * (a + b + c) - x - y
+    a, b, c, p, q, flow = sp.symbols("a b c p q t", positive=True)
+    symmetric = sp.Matrix([[p - a - b, a, b], [a, q - a - c, c], [b, c, 1 - p - q - b - c]])
     cycle = sp.Matrix([[0, 1, -1], [-1, 0, 1], [1, -1, 0]])
-    symmetric = sp.Matrix([[x, a, b], [a, y, c], [b, c, z]])
     return symmetric + (flow if circulation is None else circulation) * cycle
 
 

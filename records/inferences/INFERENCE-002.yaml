@@ -29,8 +29,6 @@ formulas:
 assumptions:
   dependent:
     text: $\rho \ne 0$.
-  narrow:
-    text: $\rho^2 s^2 \le \tau$, so that the kernel on $X$ is not too wide.
 
 definitions:
   setting:
@@ -118,17 +116,16 @@ claims:
     title: Never compact
     text: >-
       Whenever $U$ is bounded it is not compact, so it has no sequence of singular values that tends to zero.
-    assumes:
-      - dependent
-      - narrow
     support:
       - by: inference
         uses:
           - multiplication
           - bounded
+        discharges:
+          - dependent
         text: >-
-          The multiplier exceeds $m(0)/2$ on an interval, and the functions with spectrum in that interval
-          form an infinite-dimensional space on which $U$ is bounded below.
+          A bounded $U$ has $\rho \ne 0$. Its multiplier exceeds $m(0)/2$ on an interval, and the functions with
+          spectrum in that interval form an infinite-dimensional space on which $U$ is bounded below.
     untestable: >-
       It is an argument, and every finite section is compact. INFERENCE-002/crowding shows the symptom.
 

@@ -117,6 +117,15 @@ claims:
         without: gap
         scope: >-
           When $\Delta l = 0$, HSIC is zero although the images are apart, so no factor relates the two.
+      - run: checks/note/test_existence.py::test_cauchy_law_has_no_embedding
+        without: NOTE-838/integrable
+        scope: >-
+          Under the linear kernel, an image whose views follow the Cauchy law has no embedding, so its distances
+          are undefined.
+      - run: checks/note/test_mmd.py::test_indefinite_kernel_gives_a_negative_mmd
+        without: NOTE-838/positive-definite
+        scope: >-
+          With $|x - y|$ in place of $k$, a squared distance between two laws comes out negative.
 
   C2:
     title: Raising HSIC separates the images
@@ -149,6 +158,15 @@ claims:
         scope: >-
           When $\Delta l = 0$, moving three images from $(0, 1, 3)$ to $(0, 1, 7)$ raises the mean squared MMD
           and leaves HSIC at zero.
+      - run: checks/note/test_existence.py::test_cauchy_law_has_no_embedding
+        without: NOTE-838/integrable
+        scope: >-
+          Under the linear kernel, an image whose views follow the Cauchy law has no embedding, so its distances
+          are undefined.
+      - run: checks/note/test_mmd.py::test_indefinite_kernel_gives_a_negative_mmd
+        without: NOTE-838/positive-definite
+        scope: >-
+          With $|x - y|$ in place of $k$, a squared distance between two laws comes out negative.
 
   increasing:
     title: The factor preserves order
@@ -194,6 +212,15 @@ claims:
         without: two-valued
         scope: >-
           Raising $l$ between two of three images changes HSIC, while nothing on the right side changes.
+      - run: checks/note/test_existence.py::test_cauchy_law_has_no_embedding
+        without: NOTE-838/integrable
+        scope: >-
+          Under the linear kernel, an image whose views follow the Cauchy law has no embedding, so its distances
+          are undefined.
+      - run: checks/note/test_mmd.py::test_indefinite_kernel_gives_a_negative_mmd
+        without: NOTE-838/positive-definite
+        scope: >-
+          With $|x - y|$ in place of $k$, a squared distance between two laws comes out negative.
 
   any-weights:
     title: The identity without equal probabilities (false)

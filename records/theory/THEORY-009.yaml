@@ -99,6 +99,15 @@ claims:
     checks:
       - run: checks/theory/test_two_routes.py::test_the_representer_is_the_mean_feature
         scope: The kernel $\min(x, y)$ on $[0, 1]$, and every law with a quadratic density.
+      - run: checks/note/test_existence.py::test_cauchy_law_has_no_embedding
+        without: NOTE-838/integrable
+        scope: >-
+          Under the linear kernel and the Cauchy law, the integral that should give the embedding diverges.
+      - run: checks/note/test_existence.py::test_indefinite_kernel_breaks_cauchy_schwarz
+        without: NOTE-838/positive-definite
+        scope: >-
+          With $|x - y|$ in place of $k$, a function of length zero has a non-zero expectation, so no vector
+          represents expectation.
 
   C3:
     title: A Bochner integral is a second route
@@ -124,6 +133,15 @@ claims:
         scope: >-
           The kernel $\min(x, y)$ and the density $2x$ on $[0, 1]$. Integrals of simple functions with $4$ to
           $256$ steps approach the representer in the norm of the space.
+      - run: checks/note/test_existence.py::test_cauchy_law_has_no_embedding
+        without: NOTE-838/integrable
+        scope: >-
+          Under the linear kernel and the Cauchy law, the integral that should give the embedding diverges.
+      - run: checks/note/test_existence.py::test_indefinite_kernel_breaks_cauchy_schwarz
+        without: NOTE-838/positive-definite
+        scope: >-
+          With $|x - y|$ in place of $k$, a function of length zero has a non-zero expectation, so no vector
+          represents expectation.
 
   singular-values:
     title: When eigenvalues give the singular values
