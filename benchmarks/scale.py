@@ -1,0 +1,151 @@
+"""Measures kb against its targets, each baseline in the same run.
+
+`python benchmarks/scale.py` runs every group. Name some to run only those.
+"""
+
+import itertools
+import shutil
+import sys
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+import corpus
+import peers
+from timing import KB, Cost, cold, measure
+
+REPOSITORY = Path(__file__).parents[1]
+SMALL, LARGE = 1_000, 10_000
+BARE_PASS = """
+import pathlib, yaml
+for file in pathlib.Path("records").iterdir():
+    yaml.load(file.read_bytes(), yaml.CSafeLoader)
+"""
+
+
+def row(name: str, measured: str, value: float, limit: float, unit: str = "×") -> None:
+    verdict = "met" if value <= limit else "MISSED"
+    print(f"| {name} | {measured} | {value:.3g}{unit} | {limit:g}{unit} | {verdict} |", flush=True)
+
+
+def ratio(name: str, ours: float, theirs: float, limit: float, baseline: str) -> None:
+    row(name, f"{ours:.2f} s; {baseline} {theirs:.2f} s", ours / theirs, limit)
+
+
+def growth(name: str, small: Cost, large: Cost) -> None:
+    ratio(f"{name}, time from 1,000 to 10,000", large.seconds, small.seconds, 12, "at 1,000")
+    memory = f"{large.megabytes:.0f} MB; at 1,000 {small.megabytes:.0f} MB"
+    row(f"{name}, memory from 1,000 to 10,000", memory, large.megabytes / small.megabytes, 12)
+
+
+def project(work: Path, count: int) -> Path:
+    if not (root := work / str(count)).exists():
+        corpus.write_records(root, count)
+    return root
+
+
+def reading(work: Path) -> None:
+    edits = itertools.count()
+
+    def costs(root: Path) -> tuple[Cost, Cost]:
+        file = root / "records" / f"{corpus.record_id(7)}.yaml"
+
+        def edit() -> None:
+            corpus.write(file, file.read_text().replace("title: ", f"title: {next(edits)} "))
+
+        return measure([*KB, "lint"], root, before=cold(root)), measure([*KB, "status"], root, before=edit)
+
+    small, (lint, status) = costs(project(work, SMALL)), costs(project(work, LARGE))
+    bare = measure([sys.executable, "-c", BARE_PASS], project(work, LARGE)).seconds
+    ratio("cold `kb lint`", lint.seconds, bare, 2, "bare pass")
+    row("its memory", f"{lint.megabytes:.0f} MB", lint.megabytes / 1000, 1, " GB")
+    ratio("`kb status` after one edit", status.seconds, bare, 0.4, "bare pass")
+    growth("`kb lint`", small[0], lint)
+    growth("`kb status`", small[1], status)
+
+
+def against_peers(work: Path) -> None:
+    programs, items = peers.install(REPOSITORY / "build/peers"), peers.graph()
+    peers.write_kb(root := work / "items", items)
+    ours = measure([*KB, "lint"], root, before=cold(root)).seconds
+    for peer in (peers.strictdoc, peers.sphinx_needs, peers.doorstop):
+        root = work / peer.__name__
+        theirs = measure(peer(root, items, programs), root, before=cold(root)).seconds
+        ratio("cold `kb lint`, 1,000 items", ours, theirs, 0.5, peer.__name__.replace("_", "-"))
+
+
+def verifying(work: Path) -> None:
+    corpus.write_trivial_checks(root := work / "trivial")
+
+    def afresh() -> None:
+        cold(root)()
+        (root / "kb.lock").unlink(missing_ok=True)
+
+    plain = measure([sys.executable, "-m", "pytest", "-q", "-p", "no:kb", "-n", "1", "checks"], root).seconds
+    first, again = measure([*KB, "verify"], root, before=afresh), measure([*KB, "verify"], root)
+    ratio("`kb verify`, 1,000 trivial checks", first.seconds, plain, 1.3, "`pytest -n 1`")
+    ratio("the same, nothing changed", again.seconds, plain, 0.5, "`pytest -n 1`")
+
+
+def shipped(work: Path) -> None:
+    for folder in ("records", "checks"):
+        shutil.copytree(REPOSITORY / folder, work / "shipped" / folder)
+    for options in ([], ["-n", "2"]):
+        seconds = measure([*KB, "verify", "--all", *options], work / "shipped", runs=3).seconds
+        row(
+            f"`{' '.join(['kb verify --all', *options])}`, shipped record",
+            f"{seconds:.1f} s",
+            seconds,
+            60,
+            " s",
+        )
+
+
+def deep_chain(work: Path) -> None:
+    text = "title: Chain\nassumptions:\n" + "".join(f"  a{n}: Step {n}.\n" for n in range(3001))
+    text += "results:\n  s0:\n    text: Base.\n    support: Given.\n"
+    for n in range(1, 3001):
+        routes = f"      - {{by: proof, uses: s{n - 1}, assumes: a{n}}}\n      - {{uses: s{n - 1}}}\n"
+        text += f"  s{n}:\n    text: Step.\n    support:\n{routes}"
+    corpus.write(work / "chain/records/NOTE-1.yaml", text)
+    for command in (["why", "NOTE-1/s3000"], ["impact", "NOTE-1/s0"]):
+        seconds = measure([*KB, *command], work / "chain", before=cold(work / "chain")).seconds
+        row(f"cold `kb {command[0]}`, chain 3,000 deep", f"{seconds:.2f} s", seconds, 1, " s")
+
+
+def publishing(work: Path) -> None:
+    import browsing
+
+    small, root = project(work, SMALL), project(work, LARGE)
+    builds = [measure([*KB, "build"], folder, before=cold(folder), runs=1) for folder in (small, root)]
+    pages = sum(1 for _ in (root / "build/site").rglob("*.html"))
+    corpus.write_plain_site(work / "plain", LARGE)
+    plain = measure([sys.executable, "-m", "mkdocs", "build", "-q"], work / "plain", runs=1).seconds / LARGE
+    each = builds[1].seconds / pages
+    measured = (
+        f"{each * 1000:.1f} ms ({pages:,} pages in {builds[1].seconds:.0f} s); plain {plain * 1000:.1f} ms"
+    )
+    row("cold `kb build`, per page", measured, each / plain, 1.25)
+    row("its memory", f"{builds[1].megabytes:.0f} MB", builds[1].megabytes / 1000, 4, " GB")
+    growth("`kb build`", *builds)
+    for name, size in browsing.transfers(root / "build/site").items():
+        row(name, f"{size / 1000:.0f} KB", size / 1e6, 1, " MB")
+    ratio("save to refreshed page", browsing.refresh_seconds(root), builds[1].seconds, 1 / 50, "cold build")
+
+
+GROUPS: dict[str, Callable[[Path], None]] = {
+    "read": reading,
+    "peers": against_peers,
+    "verify": verifying,
+    "shipped": shipped,
+    "chain": deep_chain,
+    "site": publishing,
+}
+
+if __name__ == "__main__":
+    if unknown := set(sys.argv[1:]) - GROUPS.keys():
+        sys.exit(f"no such group: {', '.join(unknown)}; choose from {', '.join(GROUPS)}")
+    print("| measure | measured | result | at most | |\n|---|---|---|---|---|")
+    with tempfile.TemporaryDirectory() as scratch:
+        for group in sys.argv[1:] or GROUPS:
+            GROUPS[group](Path(scratch))

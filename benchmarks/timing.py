@@ -1,0 +1,61 @@
+"""Time and memory of a whole command."""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
+from statistics import median
+from threading import Event, Thread
+from typing import NamedTuple
+
+import psutil
+
+KB = (sys.executable, "-m", "kb")
+# As on a user's machine, every program keeps its bytecode.
+ENVIRONMENT = {**os.environ, "PYTHONDONTWRITEBYTECODE": "", "NO_MKDOCS_2_WARNING": "1"}
+
+
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float
+
+
+def cold(root: Path) -> Callable[[], None]:
+    return lambda: shutil.rmtree(root / "build", ignore_errors=True)
+
+
+def measure(
+    command: Sequence[str | Path], root: Path, *, before: Callable[[], object] = lambda: None, runs: int = 5
+) -> Cost:
+    """The median time, and the most memory that the command and its children held together."""
+    costs = []
+    for _ in range(runs):
+        before()
+        costs.append(_once(command, root))
+    return Cost(median(cost.seconds for cost in costs), max(cost.megabytes for cost in costs))
+
+
+def _once(command: Sequence[str | Path], root: Path) -> Cost:
+    samples, ended = [0], Event()
+
+    def sample() -> None:
+        while not ended.wait(0.25):
+            with suppress(psutil.Error):
+                samples.append(sum(p.memory_info().rss for p in (process, *process.children(recursive=True))))
+
+    with tempfile.TemporaryFile("w+") as output:
+        start = time.perf_counter()
+        process = psutil.Popen(command, cwd=root, env=ENVIRONMENT, stdout=output, stderr=subprocess.STDOUT)
+        Thread(target=sample).start()
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - start
+        ended.set()
+        if status:
+            output.seek(0)
+            raise SystemExit(f"{command} failed:\n{output.read()[-3000:]}")
+    return Cost(seconds, max(*samples, usage.ru_maxrss * 1024) / 1e6)
