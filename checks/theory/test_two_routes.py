@@ -10,9 +10,8 @@ x, t = sp.symbols("x t", positive=True)
 
 def representer(density):
     """The h with ∫ f′h′ = ∫ f · density for every f. By parts, h″ = −density and h(0) = h′(1) = 0."""
-    h = sp.Function("h")
-    ends = {h(0): 0, h(t).diff(t).subs(t, 1): 0}
-    return sp.dsolve(h(t).diff(t, 2) + density.subs(x, t), ics=ends, hint="nth_algebraic").rhs
+    slope = sp.integrate(density, (x, t, 1))
+    return sp.integrate(slope.subs(t, x), (x, 0, t))
 
 
 def test_the_representer_is_the_mean_feature():

@@ -23,7 +23,7 @@ formulas:
   width: g**2 + 2*(1 - rho**2)
   overlap: g/sqrt(width)*exp(-rho**2*d**2/(2*width))
   peak: g/(Abs(rho)*s)
-  multiplier: peak*exp(-(width/rho**2 - s**2)*omega**2/2)
+  multiplier: peak*exp(-omega**2/2*(width/rho**2 - s**2))
   singular_value: Abs(rho)**n
 
 assumptions:
@@ -48,7 +48,7 @@ definitions:
 claims:
   inner-product:
     title: The overlap of two conditional embeddings
-    text: With $d = x - x'$, $M(x, x') = \formula{overlap}$.
+    text: With $d = x - x'$, $\displaystyle M(x, x') = \formula{overlap}$.
     support:
       - by: inference
         uses:
@@ -64,7 +64,8 @@ claims:
   spectral-ratio:
     title: The ratio of the spectral densities
     text: >-
-      The spectral density of $M$ divided by that of $\gamma_s$ is $m(\omega) = \formula{multiplier}$.
+      The spectral density of $M$ divided by that of $\gamma_s$ is
+      $\displaystyle m(\omega) = \formula{multiplier}$.
     assumes:
       - dependent
     support:

@@ -33,7 +33,7 @@ symbols:
 
 formulas:
   factor: N/dl
-  separation: Sum(Sum(MMD(i, j)**2, (j, 1, N)), (i, 1, N))/(2*N**2)
+  separation: 1/(2*N**2)*Sum(Sum(MMD(i, j)**2, (j, 1, N)), (i, 1, N))
   weighted_hsic: dl*Sum(w(i)**2*r(i)**2, (i, 1, N))
 
 assumptions:
@@ -60,7 +60,7 @@ claims:
     title: HSIC is the mean squared MMD
     text: >-
       For $N$ equally likely images with one-hot labels,
-      $\formula{separation} = \formula{factor} \operatorname{HSIC}(Z, Y)$.
+      $\displaystyle \formula{separation} = \formula{factor} \operatorname{HSIC}(Z, Y)$.
     at: LIT-248, App. B.2
     assumes:
       - uniform
@@ -92,8 +92,6 @@ claims:
           $\operatorname{HSIC} = \Delta l \, N^{-2} \sum_i \|\mu_i - \mu\|^2$. In any Hilbert space
           $\sum_{i,j} \|\mu_i - \mu_j\|^2 = 2N \sum_i \|\mu_i - \mu\|^2$, and
           $\|\mu_i - \mu_j\|$ is $\operatorname{MMD}(i, j)$.
-    sharpens:
-      - any-weights
     checks:
       - run: checks/theory/test_identity_hsic.py::test_identity_for_any_kernel
         scope: >-
@@ -187,7 +185,7 @@ claims:
       Let image $i$ have probability $w(i)$, and let $r(i) = \|\mu_i - \mu\|$ be the distance from its
       embedding to $\mu = \sum_i w(i) \mu_i$. Then $\operatorname{HSIC}(Z, Y) = \formula{weighted_hsic}$.
       The probabilities enter squared, so a rare image counts for less in HSIC than in a mean over images.
-      This is the record's own generalisation.
+      Equal probabilities, which THEORY-003/C1 needs, hide this.
     assumes:
       - two-valued
       - NOTE-838/positive-definite
