@@ -1,5 +1,43 @@
-"""Commands."""
+"""`kb build`."""
 
 import typer
 
+from kb.cli.terminal import (
+    AsJson,
+    Strict,
+    counted,
+    print_json,
+    print_problems,
+    problems_json,
+    progress,
+    say,
+    styled,
+)
+
 app = typer.Typer()
+
+
+@app.command()
+def build(strict: Strict = False, as_json: AsJson = False) -> None:
+    """Build the static site in build/site. A failed build leaves the previous one in place."""
+    from kb.project import load
+    from kb.site.build import build as build_site
+
+    project = load()
+    with progress("Building") as advance:
+        built = build_site(project, advance, strict=strict)
+    if as_json:
+        problems = problems_json(project.problems)
+        print_json(
+            {
+                "site": str(built.folder),
+                "pages": built.pages,
+                "problems": problems,
+                "warnings": built.warnings,
+            }
+        )
+        return
+    print_problems(project.problems, err=True)
+    for warning in built.warnings:
+        say(styled("warning", "yellow", bold=True), f": {warning}", err=True)
+    say(f"Built {counted(built.pages, 'page')} in {built.folder}")

@@ -1,0 +1,1 @@
+"""Turns a `Report` into pages. Only `config`, `frame` and `plugin` know about MkDocs."""

@@ -1,0 +1,186 @@
+"""The `Report` read from other directions: by kind, by tag, by what refers to what, and by former name."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import NamedTuple, get_args
+
+from kb.model.ids import ID, NAME, kind_of, record_of
+from kb.reasoning.outcomes import Verification
+from kb.reasoning.records import RecordReport
+from kb.reasoning.report import Report
+from kb.reasoning.statements import StatementReport
+from kb.site.urls import figure_url, has_page, url_of
+
+_KINDS = {"NOTE": "Notes", "THEORY": "Theories", "QUESTION": "Questions", "LIT": "Literature"}
+_LONGEST_NAME = 80
+"""A former name becomes a folder, and file systems limit those."""
+
+
+class Reference(NamedTuple):
+    origin: str
+    relation: str
+    target: str
+
+
+def kinds_among(record_ids: Iterable[str]) -> list[str]:
+    order = {"NOTE": 0, "THEORY": 1, "QUESTION": 3, "LIT": 4}
+    return sorted(set(map(kind_of, record_ids)), key=lambda kind: (order.get(kind, 2), kind))
+
+
+def kind_title(kind: str) -> str:
+    """A short prefix is taken for an abbreviation."""
+    if kind in _KINDS or len(kind) <= 3:
+        return _KINDS.get(kind, kind)
+    return kind.capitalize() + ("" if kind.endswith(("S", "Y", "H", "X")) else "s")
+
+
+def tally(statements: Iterable[StatementReport]) -> dict[str, int]:
+    """How many have each verification, best first. Definitions count only when they have checks."""
+    counts = Counter(s.verification for s in statements if s.checks or s.group != "definitions")
+    order = ("proved", "tested", "unchecked", *reversed(get_args(Verification)[:5]))
+    return {word: counts[word] for word in order if counts[word]}
+
+
+def is_remainder(heading: str) -> bool:
+    """Whether a question's section says what is left of it."""
+    return bool(re.search(r"\b(open|left|remains?|remaining)\b", heading, re.IGNORECASE))
+
+
+def by_origin(references: Iterable[Reference]) -> dict[str, dict[str, list[Reference]]]:
+    found: dict[str, dict[str, list[Reference]]] = {}
+    for reference in references:
+        found.setdefault(record_of(reference.origin), {}).setdefault(reference.relation, []).append(reference)
+    return found
+
+
+class Catalogue:
+    def __init__(self, report: Report) -> None:
+        self.report = report
+
+    @cached_property
+    def kinds(self) -> dict[str, list[RecordReport]]:
+        found: dict[str, list[RecordReport]] = {kind: [] for kind in kinds_among(self.report.records)}
+        for record in self.report.records.values():
+            found[record.kind].append(record)
+        return found
+
+    @cached_property
+    def tags(self) -> dict[str, list[RecordReport]]:
+        found = defaultdict(list)
+        for record in self.report.records.values():
+            for tag in set(record.record.tags):
+                found[tag].append(record)
+        return {tag: found[tag] for tag in sorted(found, key=lambda tag: (tag.casefold(), tag))}
+
+    @cached_property
+    def standings(self) -> dict[str, int]:
+        counts = Counter[str](statement.standing for statement in self.report.statements.values())
+        return {word: counts[word] for word in ("supported", "open", "undermined", "out") if counts[word]}
+
+    @cached_property
+    def sharpened_by(self) -> dict[str, list[StatementReport]]:
+        found: dict[str, list[StatementReport]] = {}
+        for statement in self.report.statements.values():
+            for loose in statement.sharpens:
+                found.setdefault(loose, []).append(statement)
+        return found
+
+    @cached_property
+    def figures(self) -> dict[str, str]:
+        """The SVG of each current figure, by URL."""
+        return {
+            figure_url(figure["svg"]): figure["svg"]
+            for statement in self.report.statements.values()
+            for check in statement.checks
+            for result in check.results.values()
+            for figure in result["figures"]
+        }
+
+    def references(self, record_id: str) -> list[Reference]:
+        """All that other records say of this one, or of anything in it."""
+        record = self.report.records[record_id]
+        found = [Reference(link.origin, link.relation, link.target) for link in record.links_in]
+        found += [Reference(b.address, b.bearing.relation, b.target) for b in record.bearings_in]
+        found += self._citations.get(record_id, ())
+        for statement in record.statements:
+            users = self.report.graph.users.get(statement.address, ())
+            found += [Reference(user, "uses", statement.address) for user in users]
+        found += self._mentions.get(record_id, ())
+        return [reference for reference in dict.fromkeys(found) if record_of(reference.origin) != record_id]
+
+    def foundations(self, address: str) -> tuple[dict[str, str], dict[str, str]]:
+        """The premises at which a statement's routes end, and its weakest links, each with a few words."""
+        why = self.report.why(address)
+        reached = dict.fromkeys(step.address for step in why.tree if step.address != address)
+        premises = filter(None, map(self.report.statements.get, reached))
+        ends = [p for p in premises if not p.routes or not all(route.uses for route in p.routes)]
+        weakest = {premise: ", ".join(faults) for premise, faults in why.weakest.items()}
+        return {p.address: p.standing_reason for p in ends}, weakest
+
+    def unsettled(self, record_ids: Iterable[str]) -> list[tuple[str, str]]:
+        """The claims that are not both supported and checked, and the unmet conditions, with reasons."""
+        found = []
+        for record in map(self.report.records.__getitem__, record_ids):
+            for s in record.statements:
+                if s.group == "claims" and s.standing in ("open", "undermined"):
+                    found.append((s.address, s.standing_reason))
+                elif (
+                    s.group == "claims" and s.standing != "out" and s.verification not in ("tested", "proved")
+                ):
+                    found.append((s.address, s.verification_reason))
+            found += [(c.address, c.reason) for c in record.conditions if not c.met]
+        return found
+
+    @cached_property
+    def redirects(self) -> dict[str, str]:
+        """From each former URL to the present one."""
+        moves = [move for record in self.report.records.values() for move in self._moves(record)]
+        return {
+            f"{old}/": url_of(self.report, new) for old, new in moves if old not in self.report.index.groups
+        }
+
+    def _moves(self, record: RecordReport) -> Iterator[tuple[str, str]]:
+        old_ids = [
+            old
+            for old in record.record.formerly
+            if ID.fullmatch(old) and len(old) <= _LONGEST_NAME and old not in self.report.records
+        ]
+        yield from ((old, record.id) for old in old_ids)
+        for statement in record.statements:
+            if old_ids or statement.statement.formerly:
+                names = self.former_names(statement.address) + [statement.name] * has_page(statement)
+                yield from (
+                    (f"{i}/{name}", statement.address) for i in (record.id, *old_ids) for name in names
+                )
+
+    def former_names(self, address: str) -> list[str]:
+        """Those that can be an anchor, and that nothing else has taken since."""
+        return [
+            name
+            for name in dict.fromkeys(self.report.index.entry(address).formerly)
+            if NAME.fullmatch(name)
+            and len(name) <= _LONGEST_NAME
+            and f"{record_of(address)}/{name}" not in self.report.index.groups
+        ]
+
+    @cached_property
+    def _citations(self) -> dict[str, list[Reference]]:
+        found: dict[str, list[Reference]] = {}
+        for statement in self.report.statements.values():
+            for route in statement.routes:
+                for cited in route.cites:
+                    found.setdefault(record_of(cited), []).append(
+                        Reference(statement.address, "cites", cited)
+                    )
+        return found
+
+    @cached_property
+    def _mentions(self) -> dict[str, list[Reference]]:
+        found: dict[str, list[Reference]] = {}
+        for address, origins in self.report.backlinks.items():
+            found.setdefault(record_of(address), []).extend(
+                Reference(o, "mentions", address) for o in origins
+            )
+        return found
