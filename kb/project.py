@@ -12,6 +12,7 @@ from kb.model.records import Record
 from kb.model.results import CodeFile, Results
 from kb.reasoning import lint
 from kb.reasoning.report import Facts, Report
+from kb.store import journal
 from kb.store.checkcode import read_code
 from kb.store.lockfile import Lock, parse_lock, read_lock
 from kb.store.positions import locate
@@ -28,8 +29,14 @@ def load(path: str | PathLike[str] = ".", *, previous: "Project | None" = None) 
     """
     root = find_root(Path(path))
     settings = read_settings(root)
-    files = read_records(root, settings, previous.files if previous and previous.settings == settings else {})
-    return Project(root, settings, files, read_code(root), read_lock(root), read_results(root))
+    files = previous.files if previous and previous.settings == settings else {}
+    # Read again if an edit overtook the reading, so as never to hold half of one.
+    while True:
+        moment, waiting = journal.moment(root), journal.waiting(root)
+        files, lock = read_records(root, settings, files), read_lock(root)
+        if journal.moment(root) == moment:
+            project = Project(root, settings, files, read_code(root), lock, read_results(root))
+            return project.with_changes(waiting) if waiting else project
 
 
 @dataclass(frozen=True, eq=False, repr=False)

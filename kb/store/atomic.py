@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from kb.model.problems import KbError
+from kb.store import journal
 
 
 @contextmanager
@@ -17,6 +18,7 @@ def writing(root: Path) -> Iterator[None]:
     try:
         (root / "build").mkdir(exist_ok=True)
         with FileLock(root / "build" / "write.lock"):
+            journal.finish(root)
             yield
     except OSError as error:
         raise KbError(f"cannot write {error.filename or root}: {error.strerror or error}") from None

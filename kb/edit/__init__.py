@@ -1,0 +1,1 @@
+"""Plans edits to records, says what they would do, and makes them."""
