@@ -1,5 +1,116 @@
-"""Commands."""
+"""`kb init`, `kb import` and `kb export`."""
+
+import json
+import shlex
+import sys
+from pathlib import Path
+from typing import Annotated, Literal
 
 import typer
 
+from kb.cli.terminal import (
+    AsJson,
+    Strict,
+    counted,
+    has_fault,
+    print_json,
+    print_problems,
+    problems_json,
+    progress,
+    say,
+)
+from kb.model.problems import KbError
+
 app = typer.Typer()
+
+
+@app.command()
+def init(
+    folder: Annotated[Path, typer.Argument(metavar="[DIR]", help="Where to start it.")] = Path(),
+) -> None:
+    """Start a project with a small example. Nothing is overwritten."""
+    from kb.exchange.starting import start
+
+    started = start(folder)
+    for name in started.written:
+        say("wrote ", folder / name)
+    for name in started.kept:
+        say("kept  ", folder / name, ", which was there already")
+    move = "" if folder.resolve() == Path.cwd() else f"cd {shlex.quote(str(folder))} && "
+    say(f"Next: {move}kb verify && kb serve")
+
+
+@app.command("import")
+def import_(
+    paths: Annotated[
+        list[Path], typer.Argument(metavar="PATH...", help="Files (.md, .txt, .bib) or folders.")
+    ],
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Say what would happen; write nothing.")] = False,
+    prefer: Annotated[
+        Literal["kb", "source"] | None, typer.Option(help="Settle each conflict in favour of this side.")
+    ] = None,
+    strict: Strict = False,
+    as_json: AsJson = False,
+) -> None:
+    """Bring in Markdown, plain-text notes or BibTeX. Importing again keeps what you added in kb."""
+    from kb.exchange.importing import import_paths
+    from kb.store.settings import find_root
+
+    root = find_root(Path())
+    with progress("Importing") as advance:
+        outcome = import_paths(root, paths, dry_run=dry_run, prefer=prefer, advance=advance)
+    if as_json:
+        print_json(vars(outcome) | {"problems": problems_json(outcome.problems), "dry_run": dry_run})
+    else:
+        print_problems(outcome.problems)
+        groups = {"created": outcome.created, "updated": outcome.updated, "placeholder": outcome.placeholders}
+        if dry_run or sum(map(len, groups.values())) <= 20:
+            for word, ids in groups.items():
+                for record_id in ids:
+                    say(f"{word:<12}{record_id}")
+        errors = sum(problem.severity == "error" for problem in outcome.problems)
+        say(
+            f"{len(outcome.created):,} created, {len(outcome.updated):,} updated, ",
+            f"{len(outcome.unchanged):,} unchanged, {counted(len(outcome.placeholders), 'placeholder')}; ",
+            f"{counted(errors, 'error')}, {counted(len(outcome.problems) - errors, 'warning')}",
+            ". This was a dry run: nothing was written." if dry_run else "",
+        )
+    raise typer.Exit(has_fault(outcome.problems, strict=strict))
+
+
+@app.command()
+def export(
+    form: Annotated[
+        Literal["json", "bibtex", "pages"], typer.Option("--format", help="What to write.")
+    ] = "json",
+    output: Annotated[
+        Path | None,
+        typer.Option(
+            "--output", "-o", help="A file, in place of standard output; for pages, a folder (build/pages)."
+        ),
+    ] = None,
+) -> None:
+    """Write the records as JSON, the literature as BibTeX, or the site as plain Markdown."""
+    from kb.exchange import exporting
+    from kb.project import load
+
+    project = load()
+    if project.errors:
+        raise KbError("the records have errors, so nothing was exported", status=1, problems=project.errors)
+    if form == "pages":
+        from kb.exchange.pages import export_pages
+
+        folder = output or project.root / "build" / "pages"
+        say(f"Wrote {counted(export_pages(project, folder), 'page')} and mkdocs.yml to {folder}")
+        return
+    if form == "bibtex":
+        from kb.exchange.bibliography import as_bibtex
+
+        text = as_bibtex(project.report)
+    else:
+        text = json.dumps(exporting.as_json(project), indent=2) + "\n"
+    if output and str(output) != "-":
+        exporting.write(project, output, text)
+        say(f"Wrote {output}")
+    else:
+        sys.stdout.buffer.write(text.encode())

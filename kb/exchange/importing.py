@@ -1,0 +1,167 @@
+"""An import: read the sources, merge each with its record, and write all of it as one edit."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+from kb.edit.changes import Changes, commit, content_of
+from kb.edit.forms import edited, long_form, read_long
+from kb.exchange.drafts import Draft
+from kb.exchange.homes import Home, find_homes, source_id
+from kb.exchange.merging import Side, hashes
+from kb.exchange.references import References
+from kb.exchange.reverses import Relations
+from kb.exchange.sources import read_sources
+from kb.exchange.updating import Data, Updater
+from kb.model.ids import kind_of, natural
+from kb.model.problems import KbError, Problem
+from kb.project import Project
+from kb.store.reading import RecordFile
+
+Advance = Callable[[int, int], None]
+
+_PLACEHOLDER = {"title": "Not imported yet", "placeholder": "true"}
+_FOLDERS = {"NOTE": "notes", "QUESTION": "questions", "LIT": "literature"}
+
+
+@dataclass
+class Outcome:
+    """IDs of records, and what there is to say about the sources."""
+
+    created: list[str] = field(default_factory=list)
+    updated: list[str] = field(default_factory=list)
+    unchanged: list[str] = field(default_factory=list)
+    placeholders: list[str] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+
+
+def import_paths(
+    root: Path,
+    paths: Sequence[Path],
+    *,
+    dry_run: bool = False,
+    prefer: Side | None = None,
+    advance: Advance = lambda done, total: None,
+) -> Outcome:
+    """A source that cannot be read, or that would add an error to the project, is reported and left out."""
+    # Reading is about a quarter of the work, and merging half.
+    drafts, problems = read_sources(paths, lambda done, total: advance(done // 4, total))
+    plans: list[_Plan] = []
+
+    def plan(project: Project) -> Changes:
+        plans.append(_Plan(project, drafts, prefer))
+        return plans[-1].changes(lambda done, total: advance((total + 2 * done) // 4, total))
+
+    while True:
+        try:
+            commit(root, plan, dry_run=dry_run)
+        except KbError as error:
+            if not plans or not (blamed := plans[-1].blame(error.problems)):
+                raise
+            problems += [problem for _, problem in blamed]
+            left_out = {id(draft) for draft, _ in blamed}
+            drafts = [draft for draft in drafts if id(draft) not in left_out]
+        else:
+            outcome = plans[-1].outcome
+            outcome.problems = sorted({*problems, *outcome.problems})
+            return outcome
+
+
+class _Plan:
+    def __init__(self, project: Project, drafts: list[Draft], prefer: Side | None) -> None:
+        self.project, self.prefer = project, prefer
+        self.outcome = Outcome()
+        self.homes = find_homes(project, drafts, self.outcome.problems)
+        self.references = References(project, {key: home.draft for key, home in self.homes.items()})
+        self._wanted: set[str] = set()
+        self._origins: dict[str, Draft] = {}
+        self._changes: dict[str, bytes | None] = {}
+
+    def changes(self, advance: Advance) -> Changes:
+        updater, merged = Updater(self.project, self.references, self.prefer), {}
+        for done, (record_id, home) in enumerate(self.homes.items()):
+            merged[record_id] = updater.updated(record_id, home)
+            advance(done, 2 * len(self.homes))
+        self.outcome.problems += updater.problems
+        self._wanted |= updater.wanted
+        relations = Relations(self.project, merged, self.references)
+        for done, (record_id, data) in enumerate(merged.items(), len(merged) + 1):
+            relations.drop_reverses(record_id, data)
+            self._write(record_id, data, self.homes[record_id])
+            advance(done, 2 * len(merged))
+        for file in self._bystanders():
+            self._adjust(file, relations)
+        for record_id in sorted({key.lower(): key for key in self._wanted}.values(), key=natural):
+            marked = _PLACEHOLDER | {"imported": {"id": record_id} | hashes(_PLACEHOLDER)}
+            self._changes[self._path(record_id)] = edited(b"", marked)
+            self.outcome.placeholders.append(record_id)
+        return self._changes
+
+    def blame(self, errors: Sequence[Problem]) -> list[tuple[Draft, Problem]]:
+        """The drafts whose records would have these errors."""
+        return [
+            (draft, Problem(draft.file, draft.line, 1, "error", e.code, f"left out of {e.file}: {e.message}"))
+            for e in errors
+            if (draft := self._origins.get(e.file))
+        ]
+
+    def _write(self, record_id: str, data: Data, home: Home) -> None:
+        file = home.file
+        path = self._path(record_id, file)
+        self._origins[path] = home.draft
+        try:
+            content = file.content if file else b""
+            if long_form(data) != read_long(content):
+                content = edited(content, data)
+        except KbError as error:
+            raise KbError(str(error), problems=[Problem(path, 1, 1, "error", "syntax", str(error))]) from None
+        self._changes[path] = content
+        if file and file.path != path:
+            self._changes[file.path] = None
+            self._move_lock_lines(file.id, record_id)
+        if file is None or (file.record and file.record.placeholder):
+            self.outcome.created.append(record_id)
+        else:
+            same = (path, content) == (file.path, file.content)
+            (self.outcome.unchanged if same else self.outcome.updated).append(record_id)
+
+    def _move_lock_lines(self, old: str, new: str) -> None:
+        """Without its line, a changed statement would pass for a confirmed one."""
+        if lock := self._changes.get("kb.lock") or content_of(self.project, "kb.lock"):
+            moved = re.sub(rb"(?m)(?:^|(?<=:))%b(?=/)" % re.escape(old.encode()), new.encode(), lock)
+            if moved != lock:
+                self._changes["kb.lock"] = b"".join(sorted(line + b"\n" for line in moved.splitlines()))
+
+    def _bystanders(self) -> Iterator[RecordFile]:
+        """The records of earlier imports that this one has no source for."""
+        at_home = {home.file.path for home in self.homes.values() if home.file}
+        return (f for f in self.project.by_id.values() if f.whole and source_id(f) and f.path not in at_home)
+
+    def _adjust(self, file: RecordFile, relations: Relations) -> None:
+        assert file.record
+        if file.record.placeholder and self.references.resolve(file.id) != file.id:
+            # It stood for a former ID of a record that has now arrived.
+            if read_long(file.content).keys() <= {*_PLACEHOLDER, "imported"}:
+                self._changes[file.path] = None
+            return
+        new_kinds = self.references.kinds - self.references.old_kinds
+        mentions = (words for _, words, _ in file.mentions if kind_of(words) in new_kinds)
+        self._wanted.update(filter(None, map(self.references.missing, mentions)))
+        if any(relation.endswith("_by") for relation in file.record.links):
+            data = read_long(file.content)
+            if relations.drop_reverses(file.id, data):
+                self._changes[file.path] = edited(file.content, data)
+                self.outcome.updated.append(file.id)
+
+    def _path(self, record_id: str, file: RecordFile | None = None) -> str:
+        if file and file.id.lower() == record_id.lower():
+            return file.path
+        kind = kind_of(record_id)
+        folder = self._folders.get(kind, f"records/{_FOLDERS.get(kind, kind.lower())}")
+        return f"{file.path.rpartition('/')[0] if file else folder}/{record_id}.yaml"
+
+    @cached_property
+    def _folders(self) -> dict[str, str]:
+        return {kind_of(key): file.path.rpartition("/")[0] for key, file in self.project.by_id.items()}

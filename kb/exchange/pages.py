@@ -1,0 +1,127 @@
+"""The site as Markdown files, assets and an `mkdocs.yml` that MkDocs and Zensical build with no plugin."""
+
+import html
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import yaml
+from mkdocs.structure import StructureItem, nav, pages
+
+from kb.model.digests import digest_bytes
+from kb.model.problems import KbError
+from kb.project import Project
+from kb.site.config import look
+from kb.site.content import Content
+from kb.site.frame import Frame
+from kb.site.scaffold import scaffold
+
+_MANIFEST = ".kb-export"
+"""A hash and a path for each file written, so that the next export can tell its own files from yours."""
+_DROPPED = re.compile("[\x02\x03\r]")
+"""Python-Markdown removes or converts these, which could bring a fence to the start of a line."""
+_FENCE = re.compile(r"^([ \t]*)([`~])", re.MULTILINE)
+
+
+def export_pages(project: Project, folder: Path) -> int:
+    """Returns the number of pages. The folder is not touched until all of them are ready."""
+    if any(folder.resolve().is_relative_to(project.root / name) for name in ("records", "checks", "site")):
+        raise KbError(f"{folder} is part of the project; choose another --output")
+    try:
+        earlier = _earlier_export(folder)
+        with TemporaryDirectory(prefix="kb-pages-") as scratch:
+            files = dict(_files(project, Path(scratch)))
+        _replace(folder, earlier, files)
+    except OSError as error:
+        raise KbError(f"cannot write {error.filename or folder}: {error.strerror}") from None
+    return sum(name.endswith(".md") for name in files)
+
+
+def _earlier_export(folder: Path) -> dict[str, str]:
+    manifest = folder / _MANIFEST
+    if manifest.is_file():
+        rows = (row.partition(" ") for row in manifest.read_text("utf-8", "replace").splitlines())
+        return {
+            name: seal for seal, _, name in rows if (folder / name).resolve().is_relative_to(folder.resolve())
+        }
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise KbError(f"{folder} is neither empty nor an earlier export; choose another --output")
+    return {}
+
+
+def _replace(folder: Path, earlier: dict[str, str], files: dict[str, bytes]) -> None:
+    seals = {name: digest_bytes(content) for name, content in files.items()}
+    present = {
+        name: digest_bytes(file.read_bytes()) for name in earlier | seals if (file := folder / name).is_file()
+    }
+    for name, seal in present.items():
+        if seal not in (earlier.get(name), seals.get(name)):
+            raise KbError(f"{folder / name} is not as an export left it; move it, or choose another --output")
+    folder.mkdir(parents=True, exist_ok=True)
+    # An export that is cut short must still be known for one.
+    (folder / _MANIFEST).touch()
+    for name in present.keys() - files.keys():
+        (folder / name).unlink()
+    for name, content in files.items():
+        if present.get(name) != seals[name]:
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_bytes(content)
+    (folder / _MANIFEST).write_text("".join(f"{seals[name]} {name}\n" for name in sorted(seals)), "utf-8")
+
+
+def _files(project: Project, scratch: Path) -> Iterator[tuple[str, bytes]]:
+    frame, _ = scaffold(project, scratch / "site")
+    content = Content(project, frame.name)
+    for file in frame.files:
+        if file.page:
+            title = html.unescape(str(file.page.title))
+            yield _page(file.url.removeprefix("./"), title, file.page.content or "", ["toc"])
+        elif file.src_dir not in frame.config.theme.dirs:
+            yield f"docs/{file.dest_uri}", file.content_bytes
+    for page in content.pages():
+        yield _page(page.url, page.title, page.body, ["navigation", "toc"])
+    yield from ((f"docs/{url}", data) for url, data in content.files())
+    content.write_search_index(scratch / "pagefind", frame.entries)
+    for path in (scratch / "pagefind").rglob("*.*"):
+        yield f"docs/{path.relative_to(scratch).as_posix()}", path.read_bytes()
+    yield "mkdocs.yml", yaml.safe_dump(_settings(frame), sort_keys=False, allow_unicode=True).encode()
+
+
+def _page(url: str, title: str, body: str, hide: list[str]) -> tuple[str, bytes]:
+    """The body stays one block of HTML, in which users' text is escaped and Markdown is not read.
+
+    Only a code fence is looked for inside such a block, and the theme prints a title without escaping it.
+    """
+    front = yaml.safe_dump({"title": html.escape(title, quote=False), "hide": hide}, allow_unicode=True)
+    body = _FENCE.sub(lambda match: f"{match[1]}&#{ord(match[2])};", _DROPPED.sub("", body))
+    return f"docs/{url}index.md", f"---\n{front}---\n\n<div>\n{body}\n</div>\n".encode(errors="replace")
+
+
+def _settings(frame: Frame) -> dict[str, Any]:
+    settings, config = look(), frame.config
+    settings["theme"] = {key: config.theme.get(key, value) for key, value in settings["theme"].items()}
+    # Zensical's name for Material's look. MkDocs passes over it.
+    settings["theme"] |= {"name": "material", "variant": "classic"}
+    return {
+        "site_name": config.site_name,
+        **{key: config[key] for key in ("site_url", "site_description", "copyright") if config[key]},
+        **settings,
+        "extra_css": list(config.extra_css),
+        "plugins": [],
+        "validation": {"nav": {"omitted_files": "ignore"}},
+        "nav": _navigation(frame.navigation.items),
+    }
+
+
+def _navigation(items: Iterable[StructureItem]) -> list[dict[str, Any]]:
+    entries: list[dict[str, Any]] = []
+    for item in items:
+        if isinstance(item, nav.Section):
+            entries.append({item.title: _navigation(item.children)})
+        elif isinstance(item, pages.Page):
+            entries.append({str(item.title): f"{item.url}index.md"})
+        elif isinstance(item, nav.Link):
+            entries.append({item.title: item.url})
+    return entries

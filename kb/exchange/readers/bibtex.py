@@ -1,0 +1,156 @@
+"""BibTeX entries to drafts of literature records."""
+
+import logging
+import re
+from pathlib import Path
+from typing import Any
+
+from bibtexparser.entrypoint import parse_string
+from bibtexparser.middlewares.names import parse_single_name_into_parts, split_multiple_persons_names
+from bibtexparser.model import Entry, ImplicitComment, ParsingFailedBlock
+
+from kb.exchange import latex
+from kb.exchange.drafts import Draft, bad_file, slug
+from kb.model.digests import digest, unwrapped
+from kb.model.ids import ID, canonical
+
+VENUES = ("journal", "journaltitle", "booktitle", "school", "institution", "howpublished", "publisher")
+_MONTHS = "January February March April May June July August September October November December"
+_PIECE = re.compile(r'[{}"#]|[^{}"#]+')
+
+# Each fault is reported here, with its file.
+logging.getLogger("bibtexparser").addHandler(logging.NullHandler())
+logging.getLogger("pylatexenc").addHandler(logging.NullHandler())
+
+
+def read(file: Path, text: str) -> list[Draft]:
+    """An entry that cannot be read gives a draft with an error, so that the others still go in."""
+    library = parse_string(text, parse_stack=[])
+    strings = {month[:3].lower(): month for month in _MONTHS.split()}
+    for string in library.strings:
+        strings[string.key.lower()] = _value(string.value, strings) or ""
+    drafts = []
+    for before, block in zip([None, *library.blocks], library.blocks, strict=False):
+        if isinstance(before, ImplicitComment) and before.comment.endswith("%"):
+            if (before.start_line or 0) + before.comment.count("\n") == block.start_line:
+                continue
+        draft = Draft(str(file), block.raw or "", (block.start_line or 0) + 1)
+        if isinstance(block, Entry):
+            _read_entry(draft, block, strings)
+        elif isinstance(block, ParsingFailedBlock):
+            cause = str(getattr(block.error, "abort_reason", block.error)).partition(". Note:")[0]
+            draft.report("error", "syntax", f"this entry is left out: {cause.strip()}")
+        else:
+            continue
+        drafts.append(draft)
+    if not drafts:
+        raise bad_file(str(file), 1, "empty", "the file holds no BibTeX entry, such as @article{key, ...}")
+    return drafts
+
+
+def _value(source: str, strings: dict[str, str]) -> str | None:
+    """`"A " # name # {B}` joined up, which bibtexparser leaves undone. None if it is not of that form."""
+    parts, depth, quoted = [""], 0, False
+    for piece in _PIECE.findall(source):
+        depth += (piece == "{") - (piece == "}")
+        quoted ^= piece == '"' and depth == 0 and not parts[-1].endswith("\\")
+        if piece == "#" and depth == 0 and not quoted:
+            parts.append("")
+        else:
+            parts[-1] += piece
+    value = ""
+    for part in map(str.strip, parts):
+        if part[:1] + part[-1:] in ("{}", '""') and latex.is_balanced(part[1:-1] + " "):
+            if part[0] == '"' and re.search(r'"\s+\w+\s*=\s*"', part):
+                return None
+            value += part[1:-1]
+        elif re.search(r'[{}"=]', part):
+            return None
+        else:
+            value += strings.get(part.lower(), part)
+    return value
+
+
+def _read_entry(draft: Draft, entry: Entry, strings: dict[str, str]) -> None:
+    fields: dict[str, str] = {}
+    for field in entry.fields:
+        value = _value(str(field.value), strings)
+        if value is None or field.key.lower() in fields:
+            cause = "is not followed by a comma" if value is None else "is given twice"
+            return draft.report(
+                "error", "syntax", f"this entry is left out: '{field.key}' {cause}", field.key
+            )
+        if value.strip():
+            fields[field.key.lower()] = unwrapped(value)
+    if not (key := entry.key.strip()):
+        return draft.report("error", "syntax", "this entry is left out: it has no citation key")
+    # The key alone gives the ID, so that it does not depend on the order or the company of entries.
+    is_id = key.upper().startswith("LIT-") and ID.fullmatch(key)
+    draft.id = canonical(key) if is_id else f"LIT-{slug(key) or digest(key)}"
+    draft.data = record_fields(fields)
+    draft.data.setdefault("title", key)
+    # What an export would spell the same need not be kept twice.
+    plain = entry_fields(draft.data)
+    kept = {name: value for name, value in fields.items() if plain.get(name) != value}
+    draft.keep("bibtex", {"type": entry.entry_type.lower(), "key": key} | ({"fields": kept} if kept else {}))
+    return None
+
+
+def record_fields(fields: dict[str, str]) -> dict[str, Any]:
+    """What a record makes of an entry's fields."""
+    venue = next((fields[name] for name in VENUES if name in fields), "")
+    year = re.search(r"\d{4}", fields.get("date", ""))
+    authors = split_multiple_persons_names(fields.get("author", ""))
+    keywords = re.split(r"\s*[,;]\s*", latex.decode(fields.get("keywords", "")))
+    data = {
+        "title": latex.decode(fields.get("title", "")),
+        "authors": list(filter(None, map(_person, authors))),
+        "year": latex.decode(fields.get("year", "")) or (year and year[0]),
+        "venue": latex.decode(venue),
+        "doi": re.sub(r"(?i)^(?:https?://(?:dx\.)?doi\.org/|doi:\s*)", "", _verbatim(fields.get("doi", ""))),
+        "arxiv": _arxiv(fields),
+        "url": _verbatim(fields.get("url", "")),
+        "tags": list(dict.fromkeys(filter(None, keywords))),
+        "summary": latex.decode(fields.get("abstract", "")),
+    }
+    return {key: value for key, value in data.items() if value}
+
+
+def entry_fields(data: dict[str, Any]) -> dict[str, str]:
+    """The reverse, but for the venue, whose field depends on the type of the entry."""
+    authors = [latex.encode(author) for author in data.get("authors", ())]
+    fields = {
+        "title": latex.encode(data.get("title", "")),
+        "author": " and ".join(f"{{{a}}}" if re.search(r"(?i),|\band\b", a) else a for a in authors),
+        "year": latex.encode(data.get("year", "")),
+        "doi": _percent_encoded(data.get("doi", "")),
+        "eprint": _percent_encoded(data.get("arxiv", "")),
+        "archiveprefix": "arXiv" if data.get("arxiv") else "",
+        "url": _percent_encoded(data.get("url", "")),
+        "keywords": latex.encode(", ".join(data.get("tags", ()))),
+        "abstract": latex.encode(data.get("summary", "")),
+    }
+    return {name: value for name, value in fields.items() if value}
+
+
+def _person(name: str) -> str:
+    parts = parse_single_name_into_parts(name, strict=False)
+    return latex.decode(" ".join([*parts.first, *parts.von, *parts.last, *parts.jr]))
+
+
+def _arxiv(fields: dict[str, str]) -> str:
+    archive = fields.get("archiveprefix") or fields.get("eprinttype", "")
+    eprint = re.sub(r"(?i)^arxiv:", "", _verbatim(fields.get("eprint", "")))
+    if eprint and (archive.lower() == "arxiv" or (not archive and re.match(r"\d{4}\.\d{4}", eprint))):
+        return eprint
+    named = re.search(r"(?i)arxiv:\s*(\d{4}\.\d{4,5})", fields.get("journal", ""))
+    return named[1] if named else ""
+
+
+def _verbatim(value: str) -> str:
+    return re.sub(r"\\url\b|[{}]|\\(?=[_%&#~$])", "", value)
+
+
+def _percent_encoded(value: str) -> str:
+    """BibTeX reads these fields as they stand, so only what could end the field is changed."""
+    return re.sub(r"[{}\\\s]", lambda match: f"%{ord(match[0]):02X}", value)

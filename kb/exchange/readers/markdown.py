@@ -1,0 +1,144 @@
+"""A Markdown file to a draft: its ID, title, sections and claims."""
+
+import re
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from markdown_it import MarkdownIt
+
+from kb.exchange.drafts import Draft, as_id, bad_file, slug, unused
+from kb.exchange.readers import claims, frontmatter
+from kb.model.digests import unwrapped
+from kb.model.ids import ID
+
+CODE = (
+    r"(?s:^[ ]*~~~.*?^[ ]*~~~|^[ ]*```.*?^[ ]*```)|(?<!`)(?P<ticks>`++)(?:.|\n(?!\n))+?(?<!`)(?P=ticks)(?!`)"
+)
+"""Put first in a pattern, with re.MULTILINE, it makes the pattern pass over code."""
+
+_COMMENT = re.compile(
+    rf"{CODE}|(?P<own_line>^[ ]*)?<!--(?P<comment>(?s:.*?))-->(?(own_line)[ ]*\n?)", re.MULTILINE
+)
+_NAMED = re.compile(rf"(?P<id>{ID.pattern})(?:\s*[:—–]\s*|\s+-\s+|$)")
+_REFERENCE = re.compile(
+    rf"{CODE}|(?<![\]\w])\[(?P<words>[^\[\]]+)\](?:\[(?P<label>[^\[\]]*)\]|(?![(:]))", re.MULTILINE
+)
+
+
+class _Section(NamedTuple):
+    heading: str
+    lines: list[str]
+    code: set[int]
+    """Which of the lines are in blocks of code."""
+
+
+def read(file: Path, text: str) -> Draft:
+    return from_parts(file, text, *frontmatter.split(str(file), text))
+
+
+def from_parts(file: Path, text: str, front: dict[str, Any], comments: list[str], body: str) -> Draft:
+    if not front and not body.strip():
+        raise bad_file(str(file), 1, "empty", "the file is empty")
+    draft = Draft(str(file), text)
+    frontmatter.read(front, draft)
+    heading, sections = _outline(_without_comments(body, comments))
+    _name(draft, file, heading)
+    if comments:
+        draft.keep("comments", comments)
+    _fill(draft, sections)
+    return draft
+
+
+def _without_comments(body: str, comments: list[str]) -> str:
+    """kb would show an HTML comment as text."""
+
+    def take(match: re.Match[str]) -> str:
+        if match["comment"] is None:
+            return match[0]
+        comments.append(match["comment"].strip())
+        return ""
+
+    return _COMMENT.sub(take, body) if "<!--" in body else body
+
+
+@cache
+def _blocks() -> MarkdownIt:
+    return MarkdownIt("commonmark", {"html": False}).disable(["inline", "text_join"])
+
+
+def _outline(body: str) -> tuple[str, list[_Section]]:
+    """The title's heading, and the sections. The first is what stands before any heading."""
+    found: dict[str, Any] = {}
+    tokens, lines = _blocks().parse(body, found), body.split("\n")
+    code = {n for t in tokens if t.type in ("fence", "code_block") and t.map for n in range(*t.map)}
+    if references := found.get("references"):
+        lines = [line if n in code else _inline_links(line, references) for n, line in enumerate(lines)]
+    headings = [
+        (int(token.tag[1]), unwrapped(tokens[number + 1].content), token.map[0], token.map[1])
+        for number, token in enumerate(tokens)
+        if token.type == "heading_open" and token.level == 0 and token.map
+    ]
+    title = ""
+    if headings and headings[0][0] == 1:
+        _, title, start, end = headings.pop(0)
+        lines[start:end] = [""] * (end - start)
+    deepest = max(2, min((heading[0] for heading in headings), default=0))
+    cuts = [(1, "Preamble", 0, 0), *(heading for heading in headings if heading[0] <= deepest)]
+    stops = [start for _, _, start, _ in cuts[1:]] + [len(lines)]
+    return title, [
+        _Section(heading, lines[first:stop], {n - first for n in code if first <= n < stop})
+        for (_, heading, _, first), stop in zip(cuts, stops, strict=True)
+    ]
+
+
+def _inline_links(line: str, references: dict[str, Any]) -> str:
+    """Each section is shown alone, and so cannot see a link that another defines."""
+
+    def spell_out(match: re.Match[str]) -> str:
+        target = match["words"] and references.get(unwrapped(match["label"] or match["words"]).upper())
+        return f"[{match['words']}]({target['href']})" if target else match[0]
+
+    return _REFERENCE.sub(spell_out, line)
+
+
+def _name(draft: Draft, file: Path, heading: str) -> None:
+    """Settle the ID and the title. A heading that says anything more is kept."""
+    named = _NAMED.match(heading)
+    in_heading = as_id(named["id"]) if named else None
+    # `ADR-001-use-yaml.md` is ADR-001 if its heading says so.
+    starts_name = in_heading and re.match(rf"{re.escape(in_heading)}\b", file.stem, re.IGNORECASE)
+    in_name = None if starts_name else as_id(file.stem)
+    draft.id = draft.id or in_name or in_heading or _made_up_id(file)
+    if named and in_heading in (draft.id, *draft.formerly):
+        heading = heading[named.end() :]
+    title = draft.data.setdefault("title", heading or file.stem)
+    if heading and heading.casefold() != title.casefold():
+        draft.keep("heading", heading)
+
+
+def _made_up_id(file: Path) -> str:
+    """`log.d/2026/03/02.md` is LOG-2026-03-02. Elsewhere, `tail bounds.md` is NOTE-tail-bounds."""
+    path = file.absolute().with_suffix("")
+    for folder in path.parents:
+        if re.fullmatch(r"[A-Za-z]+\.d", folder.name):
+            return f"{folder.stem.upper()}-{slug(path.relative_to(folder).as_posix())}"
+    return f"NOTE-{slug(file.stem)}"
+
+
+def _fill(draft: Draft, sections: list[_Section]) -> None:
+    prose: dict[str, str] = {}
+    remarks: list[str] = []
+    empty = []
+    for number, section in enumerate(sections):
+        rest = claims.take(draft, section.heading, section.lines, section.code, remarks)
+        if text := "\n".join(map(str.rstrip, rest)).strip("\n"):
+            prose[unused(section.heading or "Untitled", prose, " ({})")] = text
+        elif number and len(rest) == len(section.lines):
+            empty.append(section.heading)
+    if remarks:
+        prose[unused("Notes on the claims", prose, " ({})")] = "\n".join(remarks)
+    if prose:
+        draft.data["sections"] = prose
+    if empty:
+        draft.keep("empty_sections", empty)

@@ -1,0 +1,104 @@
+"""Gives one record the content of its source, around what the user has made of it in kb."""
+
+from functools import cached_property
+from typing import Any
+
+from kb.edit.forms import read_long
+from kb.exchange.drafts import Draft
+from kb.exchange.homes import Home
+from kb.exchange.merging import Hashes, Merge, Side
+from kb.exchange.references import References
+from kb.model.forgiving import fold_word
+from kb.model.ids import kind_of
+from kb.model.problems import Problem
+from kb.project import Project
+
+Data = dict[str, Any]
+
+
+class Updater:
+    def __init__(self, project: Project, references: References, prefer: Side | None) -> None:
+        self._project, self._references, self._prefer = project, references, prefer
+        self._statuses = project.settings.statuses()
+        self.problems: list[Problem] = []
+        self.wanted: set[str] = set()
+        """The records that are referred to and absent."""
+
+    def updated(self, record_id: str, home: Home) -> Data:
+        """The record in its long form."""
+        draft, wanted = home.draft, set[str]()
+        self.problems += draft.problems
+        theirs = self._references.linked(draft, wanted)
+        self._settle_status(record_id, draft, theirs)
+        ours = read_long(home.file.content) if home.file else {}
+        # Former IDs are never dropped, since references may use them.
+        former = [*ours.pop("formerly", ()), *theirs.pop("formerly", ()), draft.id, (home.file or draft).id]
+        former = [old for old in dict.fromkeys(former) if old.lower() != record_id.lower()]
+        data, hashes = self._merged(home, ours, theirs)
+        if home.file and wanted:
+            # What the user has deleted needs no placeholder.
+            wanted = set(filter(repr(data).__contains__, wanted))
+        self.wanted |= wanted
+        return data | ({"formerly": former} if former else {}) | {"imported": {"id": draft.id} | hashes}
+
+    def _merged(self, home: Home, ours: Data, theirs: Data) -> tuple[Data, Hashes]:
+        base = {path: old for path, old in ours.pop("imported", {}).items() if path != "id"}
+        in_kb = _names_in_kb(ours, theirs, base)
+        _rename_claims(ours, {new: old for old, new in in_kb.items()})
+        record_id = (home.file or home.draft).id
+        pinned = [
+            f"claims/{name}"
+            for name in ours.get("claims", {}).keys() - theirs.get("claims", {}).keys()
+            if f"claims/{name}/text" in base and f"{record_id}/{in_kb.get(name, name)}" in self._referred
+        ]
+        merge = Merge(base, self._prefer, pinned)
+        data, hashes = merge.record(ours, theirs)
+        _rename_claims(data, in_kb)
+        for path, cause in merge.conflicts:
+            remedy = "remove what refers to it" if path in pinned else "use --prefer kb or --prefer source"
+            message = f"{record_id}: {path} {cause}, so kb's is kept; to settle it, {remedy}"
+            self.problems.append(Problem(home.draft.file, home.draft.line, 1, "warning", "conflict", message))
+        return data, hashes
+
+    def _settle_status(self, record_id: str, draft: Draft, theirs: Data) -> None:
+        if "status" not in theirs:
+            return
+        allowed = self._statuses.get(kind_of(record_id))
+        if not allowed or fold_word(theirs["status"]) in allowed:
+            theirs["status"] = fold_word(theirs["status"])
+            return
+        status = theirs.setdefault("extra", {})["status"] = theirs.pop("status")
+        message = f"'status' is kept under 'extra': '{status}' is not one of {', '.join(allowed)}"
+        self.problems.append(Problem(draft.file, draft.line_of(status), 1, "warning", "kept-aside", message))
+
+    @cached_property
+    def _referred(self) -> set[str]:
+        """Every address that something other than prose refers to."""
+        report, found = self._project.report, set[str]()
+        for record_id, record in report.records.items():
+            found.update(link.target for link in record.links)
+            found.update(bearing.target for bearing in record.bearings)
+            found.update(*(condition.requires for condition in record.conditions))
+            written = [*record.record.assumes]
+            for *_, statement in record.record.statements():
+                written += statement.assumes + statement.parts + statement.sharpens
+                for route in statement.support:
+                    written += route.uses + route.assumes + route.discharges + route.cites
+            found.update(report.index.resolve(reference, record_id) or "" for reference in written)
+        return found
+
+
+def _names_in_kb(ours: Data, theirs: Data, base: Hashes) -> dict[str, str]:
+    """The new name of each imported claim that was renamed in kb."""
+    claims = ours.get("claims", {})
+    return {
+        old: name
+        for name, claim in claims.items()
+        for old in claim.get("formerly", ())
+        if old not in claims and f"claims/{old}/text" in base and name not in theirs.get("claims", {})
+    }
+
+
+def _rename_claims(data: Data, names: dict[str, str]) -> None:
+    if names and "claims" in data:
+        data["claims"] = {names.get(name, name): claim for name, claim in data["claims"].items()}
