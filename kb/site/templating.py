@@ -28,7 +28,8 @@ def environment(prose: Prose, found: Catalogue) -> jinja2.Environment:
     result.globals |= {
         "report": report, "catalogue": found, "whatif": whatif.WhatIf(report),
         "block": prose.block, "inline": prose.inline, "label": prose.label, "words": prose.words,
-        "link": prose.link, "formula": prose.formula, "typeset": mathematics.typeset, "plain": mathematics.plain,
+        "link": prose.link, "formula": prose.formula,
+        "typeset": mathematics.typeset, "plain": mathematics.plain,
         "href": urls.href, "anchor": urls.anchor, "has_page": urls.has_page, "place_of": urls.place_of,
         "url_of": partial(urls.url_of, report), "kind_url": urls.kind_url, "tag_url": urls.tag_url,
         "figure_url": urls.figure_url, "page_url": urls.page_url, "quote": quote,
