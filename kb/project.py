@@ -7,8 +7,8 @@ from os import PathLike
 from pathlib import Path
 
 from kb.model.ids import natural
+from kb.model.outline import Filed, Shelf
 from kb.model.problems import Finding, Problem
-from kb.model.records import Record
 from kb.model.results import CodeFile, Results
 from kb.reasoning import lint
 from kb.reasoning.report import Facts, Report
@@ -59,7 +59,7 @@ class Project:
     def report(self) -> Report:
         """What kb concludes from the records that loaded."""
         return self._reason(
-            {key: file.record for key, file in self.by_id.items() if file.record and file.whole}
+            {key: file.filed for key, file in self.by_id.items() if file.filed and file.whole}
         )
 
     @cached_property
@@ -81,7 +81,7 @@ class Project:
         problems = self._located(finding for finding in findings if finding.severity == "warning")
         problems += [problem for file in self.files.values() for problem in file.problems]
         # A record that could not be read may be the one that links a check.
-        if all(file.record for file in self.files.values()):
+        if all(file.filed for file in self.files.values()):
             problems += lint.unlinked_checks(self._linted)
         return sorted({*problems, *self.errors})
 
@@ -100,13 +100,13 @@ class Project:
     @cached_property
     def _linted(self) -> Report:
         """Includes what was salvaged from faulty files, so that one pass finds their other faults too."""
-        records = {key: file.record for key, file in self.by_id.items() if file.record}
+        records = {key: file.filed for key, file in self.by_id.items() if file.filed}
         return self.report if len(records) == len(self.report.records) else self._reason(records)
 
-    def _reason(self, records: dict[str, Record]) -> Report:
+    def _reason(self, records: dict[str, Filed]) -> Report:
         return Report(
             Facts(
-                records=records,
+                records=Shelf(records),
                 statuses=self.settings.statuses(),
                 results=self.results,
                 code=self.code,

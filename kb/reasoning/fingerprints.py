@@ -40,7 +40,7 @@ def shown_digests(graph: Graph, address: str) -> dict[str, str]:
 
 def fingerprint(graph: Graph, address: str) -> Fingerprint:
     """The recipe is version 1 of `kb.lock`: a change here needs a new version there."""
-    index, statement = graph.index, graph.nodes[address].statement
+    index, statement = graph.index, graph.index.entry(address)
     parts = {"text": digest(unwrapped(statement.text))}
     for assumption in graph.nodes[address].assumes:
         text = index.entry(assumption).text if assumption in graph.implies else ""

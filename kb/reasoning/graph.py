@@ -1,11 +1,12 @@
 """Statements and their routes, with every reference resolved."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from kb.model.outline import Outline, RouteOutline
 from kb.model.problems import Finding, KeyPath
-from kb.model.records import STATEMENT_GROUPS, By, Record, Statement
+from kb.model.records import STATEMENT_GROUPS, By
 from kb.reasoning.flow import ordered, reachable
 from kb.reasoning.index import RECORD, Index
 
@@ -30,38 +31,30 @@ class Node(NamedTuple):
     record: str
     group: str
     name: str
-    statement: Statement
     assumes: frozenset[str]
     """Its own, its record's and those of the statements that it names, grown by `implies`."""
     routes: tuple[ResolvedRoute, ...]
-    parts: tuple[str, ...]
-    sharpens: tuple[str, ...]
+    parts: Sequence[str]
+    sharpens: Sequence[str]
 
 
 class Graph:
     def __init__(self, index: Index) -> None:
         self.index = index
         self.findings: list[Finding] = []
-        self.implies: dict[str, tuple[str, ...]] = {}
+        self.implies: dict[str, Sequence[str]] = {}
         """What each assumption directly implies."""
-        self._stands_for: dict[str, tuple[str, ...]] = {}
-        self._grown: dict[tuple[str, ...], frozenset[str]] = {(): NOTHING}
-        for record_id, record in index.records.items():
-            self._read_assumptions(record_id, record)
-
-        self.nodes = {
-            f"{record_id}/{name}": self._node(record_id, group, name, statement)
-            for record_id, record in index.records.items()
-            for group, name, statement in record.statements()
-        }
+        self.nodes: dict[str, Node] = {}
         self.premises: dict[str, list[str]] = {}
         """Over all routes. Only statements that have premises are keys."""
         self.users: dict[str, list[str]] = {}
-        for address, node in self.nodes.items():
-            if premises := [premise for route in node.routes for premise in route.uses]:
-                self.premises[address] = premises = list(dict.fromkeys(premises))
-                for premise in premises:
-                    self.users.setdefault(premise, []).append(address)
+        self._stands_for: dict[str, Sequence[str]] = {}
+        """For a statement, what it assumes; for an assumption, what it implies. Absent if nothing."""
+        self._grown: dict[tuple[str, ...], frozenset[str]] = {(): NOTHING}
+        for record_id, outline in index.records.outlines.items():
+            self._read_assumptions(record_id, outline)
+        for record_id, outline in index.records.outlines.items():
+            self._read_statements(record_id, outline)
         inner, self.cycles = ordered(self.premises)
         self.order = [address for address in self.nodes if address not in self.premises] + inner
         self.rank = {address: rank for rank, address in enumerate(inner)}
@@ -81,49 +74,65 @@ class Graph:
             filter(self.nodes.__contains__, addresses), key=lambda address: self.rank.get(address, -1)
         )
 
-    def grown(self, addresses: tuple[str, ...]) -> frozenset[str]:
+    def grown(self, addresses: Sequence[str]) -> frozenset[str]:
         """The assumptions that a list stands for, and all that they imply."""
-        if addresses not in self._grown:
-            reached = reachable(addresses, lambda a: self.implies.get(a) or self._stands_for.get(a))
-            groups = self.index.groups
-            self._grown[addresses] = frozenset(a for a in reached if groups.get(a) not in STATEMENT_GROUPS)
-        return self._grown[addresses]
-
-    def _read_assumptions(self, record_id: str, record: Record) -> None:
-        for name, assumption in record.assumptions.items():
-            path = ("assumptions", name, "implies")
-            self.implies[f"{record_id}/{name}"] = self._list(
-                assumption.implies, record_id, path, ("assumptions",)
+        if (found := self._grown.get(key := tuple(addresses))) is None:
+            if not self._stands_for.keys().isdisjoint(key):
+                addresses = reachable(key, self._stands_for.get)
+            group_of = self.index.groups.get
+            found = self._grown[key] = frozenset(
+                [a for a in addresses if group_of(a) not in STATEMENT_GROUPS]
             )
-        shared = self._list(record.assumes, record_id, ("assumes",), ASSUMABLE)
-        for group, name, statement in record.statements():
-            own = statement.assumes and self._list(
-                statement.assumes, record_id, (group, name, "assumes"), ASSUMABLE
-            )
-            if stated := own if group == "definitions" else shared + own:
-                self._stands_for[f"{record_id}/{name}"] = stated
+        return found
 
-    def _node(self, record_id: str, group: str, name: str, statement: Statement) -> Node:
-        routes = []
-        for number, route in enumerate(statement.support):
-            here = (group, name, "support", number)
-            uses = route.uses and self._list(route.uses, record_id, (*here, "uses"), STATEMENT_GROUPS)
-            cites = route.cites and self._list(route.cites, record_id, (*here, "cites"), CITABLE)
-            assumes = discharges = NOTHING
-            if route.assumes or route.discharges:
-                assumes = self.grown(self._list(route.assumes, record_id, (*here, "assumes"), ASSUMABLE))
-                discharges = self.grown(
-                    self._list(route.discharges, record_id, (*here, "discharges"), ASSUMABLE)
+    def _read_assumptions(self, record_id: str, outline: Outline) -> None:
+        resolve, findings = self.index.addresses, self.findings
+        for address, implied in outline.implies.items():
+            if implied:
+                path = ("assumptions", address.partition("/")[2], "implies")
+                implied = self._stands_for[address] = resolve(
+                    implied, record_id, path, ("assumptions",), findings
                 )
-            routes.append(ResolvedRoute(route.by, uses, assumes, discharges, cites, route.at, route.text))
-        parts, sharpens = statement.parts, statement.sharpens
-        if parts or sharpens:
-            parts = self._list(parts, record_id, (group, name, "parts"), STATEMENT_GROUPS)
-            sharpens = self._list(sharpens, record_id, (group, name, "sharpens"), STATEMENT_GROUPS)
-        stated = self.grown(self._stands_for.get(f"{record_id}/{name}", ()))
-        return Node(record_id, group, name, statement, stated, tuple(routes), parts, sharpens)
+            self.implies[address] = implied
+        shared = resolve(outline.assumes, record_id, ("assumes",), ASSUMABLE, findings)
+        for address, group, name, stated, _, _, _ in outline.statements:
+            stated = resolve(stated, record_id, (group, name, "assumes"), ASSUMABLE, findings)
+            if shared and group != "definitions":
+                stated = (*shared, *stated)
+            if stated:
+                self._stands_for[address] = stated
 
-    def _list(
-        self, references: tuple[str, ...], within: str, path: KeyPath, wanted: Collection[str]
-    ) -> tuple[str, ...]:
-        return self.index.addresses(references, within, path, wanted, self.findings)
+    def _read_statements(self, record_id: str, outline: Outline) -> None:
+        resolve, findings = self.index.addresses, self.findings
+        for address, group, name, _, support, parts, sharpens in outline.statements:
+            routes: tuple[ResolvedRoute, ...] = ()
+            premises: list[str] = []
+            for number, route in enumerate(support):
+                routes += (self._route(route, record_id, (group, name, "support", number)),)
+                premises += routes[-1].uses
+            if premises:
+                self.premises[address] = premises = list(dict.fromkeys(premises))
+                for premise in premises:
+                    self.users.setdefault(premise, []).append(address)
+            if parts or sharpens:
+                parts = resolve(parts, record_id, (group, name, "parts"), STATEMENT_GROUPS, findings)
+                sharpens = resolve(sharpens, record_id, (group, name, "sharpens"), STATEMENT_GROUPS, findings)
+            stated = self.grown(self._stands_for.get(address, ()))
+            self.nodes[address] = Node(record_id, group, name, stated, routes, parts or (), sharpens or ())
+
+    def _route(self, route: RouteOutline, within: str, path: KeyPath) -> ResolvedRoute:
+        resolve, findings = self.index.addresses, self.findings
+        by, uses, assumes, discharges, cites, at, text = route
+        return ResolvedRoute(
+            by,
+            tuple(resolve(uses, within, (*path, "uses"), STATEMENT_GROUPS, findings)) if uses else (),
+            self.grown(resolve(assumes, within, (*path, "assumes"), ASSUMABLE, findings))
+            if assumes
+            else NOTHING,
+            self.grown(resolve(discharges, within, (*path, "discharges"), ASSUMABLE, findings))
+            if discharges
+            else NOTHING,
+            tuple(resolve(cites, within, (*path, "cites"), CITABLE, findings)) if cites else (),
+            at,
+            text,
+        )

@@ -1,11 +1,12 @@
 """Turns the references that people write into addresses."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
 from kb.formulas.scope import Scope
 from kb.model.ids import canonical, record_of
+from kb.model.outline import Shelf
 from kb.model.problems import Finding, KeyPath, nearest
 from kb.model.records import NAMED_GROUPS, Record
 
@@ -21,15 +22,15 @@ _NOUNS = {
 
 class Index:
     def __init__(self, records: Mapping[str, Record], unloaded: Collection[str] = ()) -> None:
-        self.records = records
+        self.records = Shelf.of(records)
         self.unloaded = unloaded
         """The IDs of files that have errors. What refers into them is not blamed as well."""
         self.groups = dict.fromkeys(records, RECORD)
         """The group of every address."""
-        for record_id, record in records.items():
-            for group in NAMED_GROUPS:
-                for name in getattr(record, group):
-                    self.groups[f"{record_id}/{name}"] = group
+        self.marks: dict[str, str] = {}
+        for outline in self.records.outlines.values():
+            self.groups.update(outline.groups)
+            self.marks.update(outline.marks)
         self._scopes: dict[str, Scope] = {}
 
     def resolve(self, reference: str, within: str = "") -> str | None:
@@ -50,6 +51,10 @@ class Index:
         record = self.records[record_id]
         return getattr(record, self.groups[address])[name] if name else record
 
+    def marked(self, mark: str) -> list[str]:
+        """The addresses that are `checked`, `withdrawn`, `strong` or `untestable`."""
+        return [address for address, marks in self.marks.items() if mark in marks]
+
     def scope(self, record_id: str) -> Scope:
         if record_id not in self._scopes:
             self._scopes[record_id] = Scope.of(self.records[record_id])
@@ -69,16 +74,21 @@ class Index:
 
     def addresses(
         self,
-        references: Iterable[str],
+        references: Sequence[str],
         within: str,
         path: KeyPath,
         wanted: Collection[str],
         out: list[Finding],
-    ) -> tuple[str, ...]:
+    ) -> Sequence[str]:
         """Resolve a list, adding its faults to `out`.
 
         A bad reference stays in the list: dropping a premise or an assumption would flatter a statement.
         """
+        for reference in references:
+            if self.groups.get(reference) not in wanted:
+                break
+        else:
+            return references
         found = []
         for number, reference in enumerate(references):
             address = self.resolve(reference, within)
@@ -132,5 +142,7 @@ class Index:
 
     @cached_property
     def _other_ids(self) -> dict[str, str]:
-        former = {old.lower(): now for now, record in self.records.items() for old in record.formerly}
+        former = {
+            old.lower(): now for now, outline in self.records.outlines.items() for old in outline.formerly
+        }
         return former | {record_id.lower(): record_id for record_id in self.records}

@@ -80,8 +80,8 @@ class Outcomes:
 
     def of(self, address: str) -> Checked:
         node = self.graph.nodes[address]
-        shown = shown_digests(self.graph, address)
-        checks = [self._check(node, number, shown) for number in range(len(node.statement.checks))]
+        shown, written = shown_digests(self.graph, address), self.graph.index.entry(address).checks
+        checks = [self._check(node, number, check, shown) for number, check in enumerate(written)]
         changed: tuple[str, ...] = ()
         if address in self.lock:
             changed = changes(self.lock[address], fingerprint(self.graph, address))
@@ -105,8 +105,7 @@ class Outcomes:
             return ""
         return f"missing: there is no test {run}{nearest(run, tests)}"
 
-    def _check(self, node: Node, number: int, shown: Mapping[str, str]) -> CheckReport:
-        check = node.statement.checks[number]
+    def _check(self, node: Node, number: int, check: Check, shown: Mapping[str, str]) -> CheckReport:
         without, fault = self._dropped(node, check, (node.group, node.name, "checks", number, "without"))
         if fault:
             return CheckReport(check, run_key(check.run), "broken", fault, without=without, runnable=False)

@@ -22,14 +22,19 @@ from kb.reasoning.statements import StatementReport
 @dataclass(slots=True)
 class RecordReport:
     id: str
-    record: Record
     status: str
+    shelf: Mapping[str, Record] = field(repr=False, compare=False)
     statements: list[StatementReport] = field(default_factory=list)
     links: list[Link] = field(default_factory=list)
     links_in: list[Link] = field(default_factory=list)
     bearings: list[BearingReport] = field(default_factory=list)
     bearings_in: list[BearingReport] = field(default_factory=list)
     conditions: list[ConditionReport] = field(default_factory=list)
+
+    @property
+    def record(self) -> Record:
+        """As it was written."""
+        return self.shelf[self.id]
 
     @property
     def kind(self) -> str:
@@ -74,7 +79,7 @@ def judge_records(
     statuses: Mapping[str, str],
     findings: list[Finding],
 ) -> dict[str, RecordReport]:
-    records = {key: RecordReport(key, record, statuses[key]) for key, record in index.records.items()}
+    records = {key: RecordReport(key, status, index.records) for key, status in statuses.items()}
     for statement in statements.values():
         records[statement.record].statements.append(statement)
     for link in read_links(index, findings):
@@ -86,7 +91,7 @@ def judge_records(
         if target := records.get(record_of(bearing.target)):
             target.bearings_in.append(bearing)
     for key, record in records.items():
-        if record.record.promote_when:
+        if index.records.outlines[key].has_conditions:
             record.conditions += read_conditions(
                 index, key, statements, record.bearings_in, statuses, findings
             )

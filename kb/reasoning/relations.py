@@ -1,12 +1,12 @@
 """What records do to each other: sources, links, bearings, corrections and promotion."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
 from kb.model.forgiving import fold_word
 from kb.model.ids import kind_of, record_of
 from kb.model.problems import Finding, KeyPath
-from kb.model.records import NAMED_GROUPS, STATEMENT_GROUPS, Bearing, Record
+from kb.model.records import NAMED_GROUPS, STATEMENT_GROUPS, Bearing
 from kb.prose.spans import occurrences
 from kb.reasoning.index import RECORD, Index
 from kb.reasoning.statements import StatementReport
@@ -33,17 +33,17 @@ class BearingReport(NamedTuple):
 class ConditionReport(NamedTuple):
     address: str
     text: str
-    requires: tuple[str, ...]
+    requires: Sequence[str]
     met: bool
     reason: str
 
 
-def status_of(record_id: str, record: Record, statuses: Mapping[str, tuple[str, ...]]) -> str:
-    return fold_word(record.status) or statuses.get(kind_of(record_id), ("",))[0]
+def status_of(record_id: str, written: str, statuses: Mapping[str, tuple[str, ...]]) -> str:
+    return fold_word(written) or statuses.get(kind_of(record_id), ("",))[0]
 
 
 def read_links(index: Index, findings: list[Finding]) -> Iterator[Link]:
-    for record_id, record in index.records.items():
+    for record_id, record in index.records.outlines.items():
         for target in index.addresses(record.source, record_id, ("source",), ANYTHING, findings):
             yield Link(record_id, "source", target)
         for relation, targets in record.links.items():
@@ -52,8 +52,8 @@ def read_links(index: Index, findings: list[Finding]) -> Iterator[Link]:
 
 
 def read_bearings(index: Index, findings: list[Finding]) -> Iterator[BearingReport]:
-    for record_id, record in index.records.items():
-        for name, bearing in record.bearings.items():
+    for record_id, outline in index.records.outlines.items():
+        for name, bearing in index.records[record_id].bearings.items() if outline.has_bearings else ():
             path = ("bearings", name)
             (target,) = index.addresses([bearing.target], record_id, (*path, "target"), ANYTHING, findings)
             correction = None
@@ -103,7 +103,7 @@ def read_conditions(
         yield ConditionReport(address, condition.text, requires, met, reason)
 
 
-def _required(requires: tuple[str, ...], statements: Mapping[str, StatementReport]) -> tuple[bool, str]:
+def _required(requires: Sequence[str], statements: Mapping[str, StatementReport]) -> tuple[bool, str]:
     short = []
     for address in requires:
         if address not in statements:

@@ -51,7 +51,9 @@ class Report:
         self.index = Index(facts.records, facts.unloaded)
         self.graph = Graph(self.index)
         self.outcomes = Outcomes(self.graph, facts.results["checks"], facts.code, facts.lock)
-        statuses = {key: status_of(key, record, facts.statuses) for key, record in facts.records.items()}
+        statuses = {
+            key: status_of(key, o.status, facts.statuses) for key, o in self.index.records.outlines.items()
+        }
         rejected = {key for key, status in statuses.items() if status == "rejected"}
         self.statements: dict[str, StatementReport]
         self.statements, self.support = judge(self.graph, self.outcomes, rejected)

@@ -1,9 +1,9 @@
 """Each statement's standing and verification, with the reasons."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
-from kb.model.records import STATEMENT_GROUPS, Kind, Statement
+from kb.model.records import STATEMENT_GROUPS, Kind, Record, Statement
 from kb.reasoning.graph import Graph, Node, ResolvedRoute
 from kb.reasoning.outcomes import UNCHECKED, Checked, CheckReport, Outcomes, Verification
 from kb.reasoning.standing import Support, would_stand
@@ -25,12 +25,11 @@ class StatementReport(NamedTuple):
     record: str
     group: str
     name: str
-    statement: Statement
     assumes: frozenset[str]
     """What it states, grown by `implies`."""
     routes: tuple[ResolvedRoute, ...]
-    parts: tuple[str, ...]
-    sharpens: tuple[str, ...]
+    parts: Sequence[str]
+    sharpens: Sequence[str]
     verification: Verification
     verification_reason: str
     checks: tuple[CheckReport, ...]
@@ -40,6 +39,13 @@ class StatementReport(NamedTuple):
     standing_reason: str
     needs: frozenset[str]
     """The assumptions that every derivation needs."""
+    shelf: Mapping[str, Record]
+
+    @property
+    def statement(self) -> Statement:
+        """As it was written."""
+        entries: dict[str, Statement] = getattr(self.shelf[self.record], self.group)
+        return entries[self.name]
 
     @property
     def kind(self) -> Kind:
@@ -63,15 +69,11 @@ class StatementReport(NamedTuple):
 def judge(
     graph: Graph, outcomes: Outcomes, rejected: Collection[str]
 ) -> tuple[dict[str, StatementReport], Support]:
-    checked = {
-        address: outcomes.of(address) for address, node in graph.nodes.items() if node.statement.checks
-    }
+    index = graph.index
+    checked = {address: outcomes.of(address) for address in index.marked("checked") if address in graph.nodes}
     out = {a: "it is refuted" for a, found in checked.items() if found.verification == "refuted"}
-    for address, node in graph.nodes.items():
-        if node.statement.withdrawn:
-            out[address] = "it is withdrawn"
-        elif node.record in rejected:
-            out[address] = "its record is rejected"
+    out |= {a: "its record is rejected" for a, node in graph.nodes.items() if node.record in rejected}
+    out |= dict.fromkeys(index.marked("withdrawn"), "it is withdrawn")
     disputed = {address for address, found in checked.items() if any(c.check.refutes for c in found.checks)}
     proved = {address for address, found in checked.items() if found.verification == "proved"}
     support = Support(graph, out.keys() | disputed, proved)
@@ -90,7 +92,9 @@ def judge(
             reason = "a check sets out to refute it" if address in disputed else _why_not(support, node, out)
         found: Checked = checked.get(address, UNCHECKED)
         needs = node.assumes if needs is None else needs
-        statements[address] = StatementReport._make((address, *node, *found, standing, reason, needs))
+        statements[address] = StatementReport._make(
+            (address, *node, *found, standing, reason, needs, index.records)
+        )
     return statements, support
 
 

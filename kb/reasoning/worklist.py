@@ -43,10 +43,11 @@ def work_list(
 ) -> list[Task]:
     resting = _resting(graph)
     standing = [statement for statement in statements.values() if statement.standing != "out"]
+    untestable = set(graph.index.marked("untestable"))
+    owed = set(graph.index.marked("strong")) - untestable
     tasks = [
-        Task(kind, statement.address, reason, resting.get(statement.address, 0).bit_count())
-        for statement in standing
-        for kind, reason in _of_statement(statement)
+        Task(kind, address, reason, resting.get(address, 0).bit_count())
+        for kind, address, reason in _of_statements(standing, owed)
     ]
 
     def weight(address: str) -> int:
@@ -65,24 +66,21 @@ def work_list(
         if record.conditions and not record.obstacles:
             tasks.append(Task("ready", record.id, "every promotion condition is met", weight(record.id)))
     for address, count in Counter(chain.from_iterable(statement.needs for statement in standing)).items():
-        if (
-            address in graph.implies
-            and address not in counterexamples
-            and not graph.index.entry(address).untestable
-        ):
+        if address in graph.implies and address not in counterexamples and address not in untestable:
             tasks.append(Task("no-counterexample", address, "nothing shows what breaks without it", count))
     urgency = {kind: rank for rank, kind in enumerate(KINDS)}
     return sorted(tasks, key=lambda task: (-task.weight, urgency[task.kind], task.address))
 
 
-def _of_statement(statement: StatementReport) -> Iterator[tuple[str, str]]:
-    if statement.verification in KINDS:
-        yield statement.verification, statement.verification_reason
-    elif statement.verification == "unchecked" and statement.kind == "claim":
-        if statement.statement.strength == "strong" and not statement.statement.untestable:
-            yield "unchecked-claim", "a strong claim with no check"
-    if hidden := hidden_assumptions(statement):
-        yield "hidden-assumption", hidden
+def _of_statements(statements: list[StatementReport], owed: set[str]) -> Iterator[tuple[str, str, str]]:
+    for s in statements:
+        if s.verification == "unchecked":
+            if s.address in owed and s.kind == "claim":
+                yield "unchecked-claim", s.address, "a strong claim with no check"
+        elif s.verification in KINDS:
+            yield s.verification, s.address, s.verification_reason
+        if hidden := hidden_assumptions(s):
+            yield "hidden-assumption", s.address, hidden
 
 
 def _resting(graph: Graph) -> dict[str, int]:

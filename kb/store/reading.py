@@ -8,6 +8,7 @@ from typing import NamedTuple
 from pydantic_core import from_json, to_json
 
 from kb.model.ids import ID, canonical
+from kb.model.outline import Filed, Outline
 from kb.model.problems import Problem
 from kb.model.records import Record
 from kb.prose.spans import Mention
@@ -25,11 +26,15 @@ class RecordFile(NamedTuple):
     path: str
     """From the project's root, with forward slashes."""
     content: bytes
-    record: Record | None
+    filed: Filed | None
     whole: bool
     """False when `record` is only what could be salvaged, which must never count as a record."""
     problems: list[Problem]
     mentions: list[Mention]
+
+    @property
+    def record(self) -> Record | None:
+        return self.filed.record if self.filed else None
 
     @property
     def id(self) -> str:
@@ -79,10 +84,12 @@ def _record_paths(root: Path) -> Iterator[str]:
 
 def read_record(path: str, content: bytes, settings: Settings, cache: Cache | None = None) -> RecordFile:
     if cache and (payload := cache.get(path, content)):
-        data, problems, mentions = from_json(payload)
+        head, _, data = payload.partition(b"\n")
+        outline, problems, mentions = from_json(head, cache_strings="none")
+        remembered = Filed(Outline(*outline), lambda: Record.model_validate(from_json(data)))
         mentions = [(tuple(where), words, shown) for where, words, shown in mentions]
         problems = [Problem(**problem) for problem in problems]
-        return RecordFile(path, content, Record.model_validate(data), True, problems, mentions)
+        return RecordFile(path, content, remembered, True, problems, mentions)
 
     record_id = id_of(path)
     if not ID.fullmatch(record_id):
@@ -110,9 +117,10 @@ def read_record(path: str, content: bytes, settings: Settings, cache: Cache | No
         whole = whole and not any(finding.code in ("duplicate-name", "bad-value") for finding in more)
     if findings:
         problems += locate(findings, path, text)
-    if cache and whole:
-        cache.put(path, content, to_json([data, problems, mentions]))
-    return RecordFile(path, content, record, whole, problems, mentions)
+    filed = Filed.of(record_id, record) if record else None
+    if cache and filed and whole:
+        cache.put(path, content, to_json([filed.outline, problems, mentions]) + b"\n" + to_json(data))
+    return RecordFile(path, content, filed, whole, problems, mentions)
 
 
 def _refused(path: str, content: bytes, line: int, code: str, message: str) -> RecordFile:

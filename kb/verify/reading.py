@@ -26,11 +26,14 @@ class Ledger:
 
     @cached_property
     def index(self) -> "Index":
+        from kb.model.outline import Shelf
         from kb.project import load
         from kb.reasoning.index import Index
 
         return Index(
-            {key: file.record for key, file in load(self.root).by_id.items() if file.record and file.whole}
+            Shelf(
+                {key: file.filed for key, file in load(self.root).by_id.items() if file.filed and file.whole}
+            )
         )
 
     def note(self, reference: str, digests: Digests, caller: FrameType) -> None:

@@ -114,6 +114,12 @@ def test_withdrawn_no_withdraws_nothing(box):
             "bad-value",
             "exactly one",
         ),
+        (
+            "title: a\nsymbols: {x: real}\nclaims:\n  x: {text: c, checks: {holds: x > 0}}",
+            4,
+            "duplicate-name",
+            "symbols",
+        ),
         ("title: a\nsource: [NOTE-2]", 2, "unknown-reference", "did you mean 'NOTE-1'"),
         ("title: a\nsummary: $\\formula{f}$", 2, "unknown-reference", "unknown formula"),
         ("title: a\nsymbols:\n  x: real\nformulas:\n  f: x^2\n  g: f + 1", 5, "formula", "**"),
