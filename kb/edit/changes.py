@@ -78,6 +78,16 @@ class Preview:
             if change.before != change.after and ((change.before and change.after) or _is_news(change))
         ]
 
+    @property
+    def warnings(self) -> list[str]:
+        """For each theory that the edit makes active, though `kb promote` would refuse: why it would."""
+        activated = {c.address for c in self.statuses if (c.field, c.after) == ("status", "active")}
+        return [
+            f"{key} is made active by hand; `kb promote` would refuse: {'; '.join(record.obstacles)}"
+            for key, record in self.before.report.records.items()
+            if key in activated and record.kind == "THEORY" and record.obstacles
+        ]
+
     @cached_property
     def _moves(self) -> dict[str, str]:
         """The old path of each record that has a new one."""

@@ -6,6 +6,7 @@ from typing import Any
 from kb.edit.shapes import Shape, record_shape
 from kb.model.forgiving import fold_word
 from kb.model.ids import STATUSES
+from kb.model.problems import KeyPath
 from kb.store.emitting import as_read
 from kb.store.pairing import pair_items, pair_keys
 from kb.store.splicing import read_data, rewrite
@@ -37,6 +38,13 @@ def edited(content: bytes, long: Mapping[str, Any]) -> bytes:
     """
     old = read_data(content)
     return rewrite(content, _carried(old, long_form(old), long_form(long), record_shape()), reorder=True)
+
+
+def put(long: Any, path: KeyPath, value: Any) -> None:
+    """Change the value at a path, which leads through the long form as it does through a `Record`."""
+    for step in path[:-1]:
+        long = long[step]
+    long[path[-1]] = value
 
 
 def _expanded(value: Any, shape: Shape) -> Any:

@@ -1,0 +1,130 @@
+"""The edits that the command line and the browser share. Each plans its changes and writes nothing."""
+
+import re
+from collections import Counter
+from datetime import date
+from typing import Any
+
+from kb.edit.changes import Changes
+from kb.edit.forms import edited, put, read_long
+from kb.edit.keys import assigned
+from kb.edit.renaming import rename
+from kb.edit.shapes import record_shape
+from kb.edit.templates import template
+from kb.model.ids import ID, canonical, kind_of, natural, record_of
+from kb.model.problems import KbError
+from kb.project import Project
+from kb.prose.spans import occurrences
+from kb.reasoning.relations import correctable_texts
+from kb.store.reading import RecordFile
+
+__all__ = ["apply", "new", "promote", "rename", "set_value", "with_history"]
+
+_FOLDERS = {"THEORY": "theory", "NOTE": "notes", "QUESTION": "questions", "LIT": "literature"}
+
+
+def new(project: Project, kind: str, title: str) -> tuple[str, Changes]:
+    """A record with the next free ID, filed as the others of its kind are."""
+    kind = next((key for key, folder in _FOLDERS.items() if folder == kind.lower()), kind.upper())
+    if "-" in kind or len(kind) > 40 or not ID.fullmatch(f"{kind}-1"):
+        raise KbError(f"'{kind}' cannot be a kind: use one word, such as {', '.join(_FOLDERS)}")
+    if not (title := " ".join(title.split())):
+        raise KbError("a record needs a title")
+    record_id = _next_id(project, kind)
+    path = f"{_folder(project, kind)}/{record_id}.yaml"
+    status = project.settings.statuses().get(kind, ("",))[0]
+    return record_id, {path: template(path, kind, {"title": title, "status": status})}
+
+
+def _next_id(project: Project, kind: str) -> str:
+    """Never one that was used before: old links, or old lines of `kb.lock`, would pass to the new record."""
+    former = [old for file in project.files.values() if file.record for old in file.record.formerly]
+    used = [*project.by_id, *former, *map(record_of, project.lock.lines)]
+    found = (re.match(rf"{kind}-([0-9]+)", canonical(record_id)) for record_id in used)
+    last = max((match[1] for match in found if match), key=int, default="000")
+    return f"{kind}-{int(last) + 1:0{len(last)}}"
+
+
+def _folder(project: Project, kind: str) -> str:
+    folders = Counter(
+        path.rpartition("/")[0] for path, file in project.files.items() if kind_of(file.id) == kind
+    )
+    if folders:
+        return folders.most_common(1)[0][0]
+    sorted_by_kind = any(path.count("/") > 1 for path in project.files)
+    return f"records/{_FOLDERS.get(kind, kind.lower())}" if sorted_by_kind else "records"
+
+
+def set_value(project: Project, address: str, key: str, value: Any, note: str = "") -> Changes:
+    """Give a dotted key, in a record or in something that it names, a value. An empty one removes the key."""
+    file, steps = _place(project, address)
+    try:
+        long = read_long(file.content)
+    except KbError as error:
+        raise KbError(f"{file.path}: {error}", status=1) from None
+    long = assigned(long, record_shape(), [*steps, *key.split(".")], value)
+    content = edited(file.content, long or {})
+    return {file.path: with_history(content, note) if note.strip() else content}
+
+
+def _place(project: Project, address: str) -> tuple[RecordFile, list[str]]:
+    # A record that did not load can be mended through its ID.
+    if file := project.by_id.get(canonical(address)):
+        return file, []
+    address = project.report.address(address)
+    record_id, _, name = address.partition("/")
+    return project.by_id[record_id], [project.report.index.groups[address], name] if name else []
+
+
+def promote(project: Project, record_id: str) -> Changes:
+    """Make a theory active, if nothing stands in the way."""
+    address = project.report.address(record_id)
+    if address not in project.report.records:
+        raise KbError(f"{address} is not a record; name a theory, such as {record_of(address)}")
+    record = project.report.records[address]
+    if obstacles := record.obstacles:
+        raise KbError("\n  ".join([f"{address} cannot be promoted:", *obstacles]), status=1)
+    names = ", ".join(condition.address for condition in record.conditions)
+    return set_value(project, address, "status", "active", f"Promoted to active, having met {names}.")
+
+
+def apply(project: Project, address: str) -> Changes:
+    """Put a correction's `suggest` wherever its `quote` stands in the target."""
+    report = project.report
+    address = report.address(address)
+    found = next((b for b in report.records[record_of(address)].bearings if b.address == address), None)
+    if found is None or found.bearing.relation != "corrects":
+        waiting = ", ".join(b.address for b in report.records[record_of(address)].open_corrections)
+        hint = (
+            f"those open on {record_of(address)} are {waiting}" if waiting else "name a bearing that corrects"
+        )
+        raise KbError(f"{address} is not a correction; {hint}")
+    quote, suggest = found.bearing.quote, found.bearing.suggest.strip()
+    if not suggest or not quote.strip():
+        raise KbError(f"{address} needs both a 'quote' and a 'suggest' to be applied", status=1)
+    if found.correction == "applied":
+        raise KbError(f"{address} is already applied", status=1)
+    target = report.address(found.target)
+    if found.correction != "open":
+        raise KbError(f"the quote of {address} is not in {target}", status=1)
+    file = project.by_id[record_of(target)]
+    long = read_long(file.content)
+    for path, text in correctable_texts(report.index, target):
+        if spans := occurrences(text, quote, suggest):
+            for start, end in reversed(spans):
+                text = text[:start] + suggest + text[end:]
+            put(long, path, text)
+    return {file.path: with_history(edited(file.content, long), f"Applied the correction {address}.")}
+
+
+def with_history(content: bytes, note: str, today: date | None = None) -> bytes:
+    """The file with one more entry in its history, at the end where the newest one is."""
+    long = read_long(content)
+    history = long.get("history", [])
+    versions = [str(entry.get("version", "")) for entry in history if isinstance(entry, dict)]
+    versions = [version for version in versions if re.search(r"(?<![0-9])[0-9]{1,12}\Z", version)]
+    latest = max(versions, key=natural, default=str(len(history)))
+    version = re.sub(r"[0-9]+\Z", lambda number: str(int(number[0]) + 1), latest)
+    entry = {"version": version, "date": today or date.today(), "note": note}
+    newest_first = bool(versions) and versions[0] == latest != versions[-1]
+    return edited(content, long | {"history": [entry, *history] if newest_first else [*history, entry]})

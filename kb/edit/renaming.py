@@ -1,0 +1,203 @@
+"""Gives a record, or a name in one, a new address, and takes along everything that refers to it."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from kb.edit.changes import Changes, content_of
+from kb.edit.following import WORD, Move
+from kb.edit.forms import edited, put, read_long
+from kb.edit.shapes import record_shape
+from kb.model.digests import digest
+from kb.model.ids import ID, NAME, canonical, record_of
+from kb.model.problems import KbError, KeyPath
+from kb.model.results import Fingerprint
+from kb.project import Project
+from kb.prose.fields import prose_fields
+from kb.prose.spans import occurrences
+from kb.reasoning.fingerprints import fingerprint
+from kb.store.checkcode import read_check_files
+from kb.store.lockfile import format_lock
+from kb.store.reading import RecordFile
+
+_REFERENCES = {
+    "source", "assumes", "implies", "uses", "discharges", "cites", "without", "parts", "sharpens", "target",
+    "requires",
+}  # fmt: skip
+
+
+def rename(project: Project, old: str, new: str) -> Changes:
+    """`new` is an ID for a record, and a name (or an address in the same record) for anything else."""
+    move = planned_move(project, old, new)
+    changes: dict[str, bytes | None] = {}
+    for record_id, file in project.by_id.items():
+        at_home = record_id == record_of(move.old)
+        if not at_home and not _may_mention(file, move):
+            continue
+        if record_id not in project.report.records:
+            raise KbError(f"{file.path} may refer to {move.old}, but has errors; mend those first", status=1)
+        long = _followed(file, move)
+        content = edited(file.content, _renamed(long, move) if at_home else long)
+        if record_id == move.old:
+            folder, suffix = file.path.rpartition("/")[0], file.path.rpartition(".")[2]
+            changes |= {file.path: None, f"{folder}/{move.new}.{suffix}": content}
+        elif content != file.content:
+            changes[file.path] = content
+    return changes | _lock(project, project.with_changes(changes), move)
+
+
+def planned_move(project: Project, old: str, new: str) -> Move:
+    """The two addresses in full, or the reason why the new one cannot be used."""
+    index = project.report.index
+    old = project.report.address(old)
+    home, _, name = old.partition("/")
+    record, slash, word = new.rpartition("/")
+    if not name and (not ID.fullmatch(new) or len(new) > 100):
+        raise KbError(f"'{new}' cannot be an ID: write a kind, a dash and a number, such as THEORY-001")
+    if name and slash and index.resolve(record) != home:
+        raise KbError(f"a name stays in its record, so {old} cannot become {new}")
+    if name and not NAME.fullmatch(word):
+        raise KbError(f"'{word}' cannot be a name: use letters, digits and _, with - or . between them")
+    new = f"{home}/{word}" if name else canonical(new)
+    holder = new if new in project.by_id else index.resolve(word, home if name else "")
+    if new == old or holder not in (None, old):
+        raise KbError(f"{new} is taken" + (f": it stands for {holder}" if holder != new else ""), status=1)
+    if index.groups[old] in ("symbols", "formulas"):
+        _check_meaning(project, old, word)
+    return Move(index, old, new)
+
+
+def mentions_in_checks(project: Project, old: str) -> list[str]:
+    """The lines of check code that name an address, as `file:line: text`. No edit ever changes code."""
+    home, _, name = old.partition("/")
+    quoted = rf"""|["']{re.escape(name)}["']""" if name else ""
+    pattern = re.compile(rf"(?<![\w-]){re.escape(old)}(?![\w-]|\.\w){quoted}")
+    return [
+        f"{path}:{number}: {line.strip()}"
+        for path, content in read_check_files(project.root).items()
+        if path.endswith(".py") and home.encode() in content
+        for number, line in enumerate(content.decode(errors="replace").split("\n"), 1)
+        if pattern.search(line)
+    ]
+
+
+def _check_meaning(project: Project, old: str, word: str) -> None:
+    """A formula must say the same afterwards."""
+    graph, index = project.report.graph, project.report.index
+    home, _, name = old.partition("/")
+    for path, text in _texts(read_long(project.by_id[home].content)):
+        if _is_formula(path) and word in WORD.findall(text):
+            raise KbError(f"'{word}' already has a meaning in the formula {text}", status=1)
+    # An inline check joins its symbols by name with those of the conditions of other records.
+    for address, node in graph.nodes.items():
+        if not any(check.holds for check in node.statement.checks):
+            continue
+        for assumption in sorted(node.assumes):
+            owner, condition = record_of(assumption), index.formula_source(assumption)
+            if condition and owner != node.record and home in (owner, node.record):
+                theirs = index.scope(owner).reach(condition)
+                if {name, word} & {*theirs.symbols, *theirs.formulas}:
+                    cause = f"{address} shares it by name with the condition of {assumption}"
+                    raise KbError(f"'{name}' cannot be renamed in one record alone: {cause}", status=1)
+
+
+def _may_mention(file: RecordFile, move: Move) -> bool:
+    """Saves rewriting each of many records. A reference from another record always holds an ID."""
+    home = record_of(move.old)
+    content = file.content.lower()
+    return any(name.lower().encode() in content for name in (home, *move.index.records[home].formerly))
+
+
+def _texts(value: Any, path: KeyPath = ()) -> Iterator[tuple[KeyPath, str]]:
+    if isinstance(value, str):
+        yield path, value
+    elif path not in (("extra",), ("imported",)):
+        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from _texts(item, (*path, key))
+
+
+def _field(path: KeyPath) -> str:
+    """The format's key for a text. Headings and relations are the author's own words, and do not count."""
+    keys = [step for step in path if isinstance(step, str)]
+    return keys[0] if keys[0] in ("sections", "links") else keys[-1]
+
+
+def _is_formula(path: KeyPath) -> bool:
+    return _field(path) in ("holds", "condition") or (path[0], path[-1]) == ("formulas", "text")
+
+
+def _followed(file: RecordFile, move: Move) -> dict[str, Any]:
+    assert file.record
+    long = read_long(file.content)
+    prose = dict(prose_fields(file.record))
+    for path, text in list(_texts(long)):
+        key = _field(path)
+        if key in _REFERENCES or key == "links":
+            put(long, path, move.reference(text, file.id))
+        elif _is_formula(path):
+            put(long, path, move.formula(text, file.id))
+        elif path in prose or key == "at":
+            put(long, path, move.prose(text, file.id))
+        elif key in ("quote", "suggest"):
+            put(long, path, _quoted(text, file, str(path[1]), move))
+    return long
+
+
+def _quoted(text: str, file: RecordFile, name: str, move: Move) -> str:
+    """A correction's words change as its target's do, so that it stays open or applied."""
+    assert file.record
+    bearing = file.record.bearings[name]
+    home = record_of(move.index.resolve(bearing.target, file.id) or file.id)
+    if home == record_of(move.old):
+        for path, source in _texts(move.index.records[home].model_dump(mode="json", exclude_defaults=True)):
+            if _is_formula(path) and (
+                occurrences(source, bearing.quote) or occurrences(source, bearing.suggest)
+            ):
+                return move.formula(text, home)
+    return move.prose(text, home)
+
+
+def _renamed(long: dict[str, Any], move: Move) -> dict[str, Any]:
+    if "/" not in move.old:
+        return _with_former(long, move.old, move.new)
+    group, old, new = move.index.groups[move.old], move.old.partition("/")[2], move.new.partition("/")[2]
+    if "formerly" in record_shape().at(group).at(old).fields:
+        long[group][old] = _with_former(long[group][old], old, new)
+    return long | {group: {new if name == old else name: entry for name, entry in long[group].items()}}
+
+
+def _with_former(entry: dict[str, Any], old: str, new: str) -> dict[str, Any]:
+    return entry | {
+        "formerly": [*(name for name in entry.get("formerly", ()) if name not in (old, new)), old]
+    }
+
+
+def _lock(before: Project, after: Project, move: Move) -> Changes:
+    if before.lock.problems:
+        raise KbError("kb.lock has errors; mend those first", status=1, problems=before.lock.problems)
+    lines = {}
+    for address, agreed in before.lock.lines.items():
+        # A line left behind by something deleted must not pass to the new holder of its address.
+        if move.new in (address, record_of(address)):
+            continue
+        moved, then, now = move.address(address), {}, {}
+        if address in before.report.statements and moved in after.report.statements:
+            then, now = fingerprint(before.report.graph, address), fingerprint(after.report.graph, moved)
+        lines[moved] = _carried(agreed, then, now, move)
+    if lines == before.lock.lines:
+        return {}
+    crlf = b"\r\n" in (content_of(before, "kb.lock") or b"")
+    return {"kb.lock": format_lock(lines).replace(b"\n", b"\r\n" if crlf else b"\n")}
+
+
+def _carried(agreed: Fingerprint, then: Fingerprint, now: Fingerprint, move: Move) -> Fingerprint:
+    """Each part that matched the statement still does, and each that did not still does not."""
+    carried = {}
+    for part, value in agreed.items():
+        kind, colon, address = part.partition(":")
+        moved = kind + colon + move.address(address)
+        if then.get(part) == value:
+            carried[moved] = now.get(moved, value)
+        else:
+            carried.setdefault(moved, digest(value) if now.get(moved) == value else value)
+    return carried
