@@ -1,6 +1,7 @@
 """A record as its source gives it, before it meets the project."""
 
 import re
+import unicodedata
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -17,6 +18,8 @@ class Draft:
     """What it was read from, for finding lines."""
     line: int = 1
     """Where that text starts in the file."""
+    format: str = "note"
+    """`note` or `bibtex`. One never updates a record from the other, whose fields it would delete."""
     id: str = ""
     data: dict[str, Any] = field(default_factory=dict)
     """A record in its long form."""
@@ -60,4 +63,4 @@ def as_id(word: str) -> str | None:
 
 
 def slug(text: str) -> str:
-    return "-".join(re.findall(r"\w+", text))[:120].strip("-")
+    return "-".join(re.findall(r"\w+", unicodedata.normalize("NFC", text)))[:120].strip("-")

@@ -34,6 +34,8 @@ def find_homes(project: Project, drafts: Iterable[Draft], problems: list[Problem
         claims = [record_id.lower(), *([file.path] if file else [])]
         refusal = _refusal(draft, file)
         if rival := next((taken[claim] for claim in claims if claim in taken), None):
+            if (rival.data, rival.loose) == (draft.data, draft.loose):
+                continue
             refusal = "error", "duplicate-id", f"{draft.id} is also given by {rival.file}:{rival.line}"
         elif newer := successors.get(draft.id.lower()):
             refusal = (
@@ -74,11 +76,13 @@ def _is_placeholder(file: RecordFile) -> bool:
 def _refusal(draft: Draft, file: RecordFile | None) -> tuple[Severity, str, str] | None:
     if file is None:
         return None
-    if not file.whole:
+    if not (file.record and file.whole):
         return "error", "not-imported", f"left out: {file.path} has errors; mend them first (see `kb lint`)"
     if not source_id(file) and not _is_placeholder(file):
         message = f"left out: {file.path} was not made by an import, and is kept as it is"
         return "warning", "conflict", f"{message}; to import this file, move that one away"
+    if not _is_placeholder(file) and file.record.imported.get("format") != draft.format:
+        return "warning", "conflict", f"left out: {file.path} comes from a source in another format"
     if source_id(file).lower() not in ("", *map(str.lower, (draft.id, *draft.formerly))):
         return "warning", "skipped", f"left out: {draft.id} now means {file.id}, which has another source"
     return None

@@ -6,12 +6,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from copy import deepcopy
 from functools import lru_cache
-from pathlib import PurePath
+from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
 from kb.exchange.drafts import NUMBERED, Draft, as_id, unused
-from kb.exchange.readers.markdown import CODE
+from kb.exchange.readers.markdown import CODE, made_up_id
 from kb.model.ids import ID, canonical, kind_of, record_of
 from kb.project import Project
 from kb.prose.spans import FORMULA, MATH, MENTION, longest_known, without_code
@@ -66,9 +66,7 @@ class References:
         data = deepcopy(draft.data)
         for holder, key in _prose(data):
             text = _LINK.sub(lambda match: self._as_mention(match, draft), holder[key])
-            holder[key] = self._mentions(
-                _DOLLARS.sub(_escape_unless_tex, text) if "$" in text else text, wanted
-            )
+            holder[key] = _with_safe_dollars(self._mentions(text, wanted))
         for key, value in draft.loose.items():
             targets, others = self._targets(value, wanted)
             if targets:
@@ -98,9 +96,12 @@ class References:
         if not link["target"] or link["target"].startswith("//"):
             return None
         path, stem = _located(draft.file.rpartition(os.sep)[0], link["target"])
-        return self._by_path.get(path) or (
-            as_id(stem) if NUMBERED.fullmatch(stem) or self.resolve(stem) else None
-        )
+        if path in self._by_path or NUMBERED.fullmatch(stem):
+            return self._by_path.get(path) or as_id(stem)
+        # A file that an earlier import brought in.
+        if known := longest_known(stem, self.resolve):
+            return canonical(known[0])
+        return made_up if self.resolve(made_up := made_up_id(Path(path))) else None
 
     def _as_mention(self, link: re.Match[str], draft: Draft) -> str:
         if not (target := self._target(link, draft)):
@@ -150,7 +151,7 @@ class References:
 @lru_cache(maxsize=50_000)
 def _located(folder: str, target: str) -> tuple[str, str]:
     """The path that a relative link leads to, and that file's bare name."""
-    path = PurePath(folder, unquote(target))
+    path = Path(folder, unquote(target))
     return os.path.normpath(path), path.stem
 
 
@@ -179,6 +180,13 @@ def _prose(data: dict[str, Any]) -> Iterator[tuple[dict[str, Any], str]]:
         *((revision, "note") for revision in data.get("history", ())),
     ]
     return ((holder, key) for holder, key in places if key in holder)
+
+
+def _with_safe_dollars(text: str) -> str:
+    # Escaping one pair can pair up two others.
+    while "$" in text and (escaped := _DOLLARS.sub(_escape_unless_tex, text)) != text:
+        text = escaped
+    return text
 
 
 def _escape_unless_tex(match: re.Match[str]) -> str:

@@ -84,8 +84,11 @@ def _text(file: Path, limit: int) -> str:
         raise bad_file(str(file), 1, "unreadable", f"cannot be read: {error.strerror}") from None
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
-    else:
-        if "\0" not in text:
-            return text
+        raise bad_file(
+            str(file), line, "encoding", "this is not UTF-8 text; save the file as UTF-8"
+        ) from None
+    if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
-    raise bad_file(str(file), line, "encoding", "this is not UTF-8 text; save the file as UTF-8")
+        raise bad_file(str(file), line, "encoding", "a NUL character is not text; save the file as UTF-8")
+    # Text copied from a web page has no-break spaces where Markdown and YAML need plain ones.
+    return text.replace("\xa0", " ")

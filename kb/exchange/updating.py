@@ -39,10 +39,10 @@ class Updater:
             # What the user has deleted needs no placeholder.
             wanted = set(filter(repr(data).__contains__, wanted))
         self.wanted |= wanted
-        return data | ({"formerly": former} if former else {}) | {"imported": {"id": draft.id} | hashes}
+        return data | {"formerly": former, "imported": {"id": draft.id, "format": draft.format} | hashes}
 
     def _merged(self, home: Home, ours: Data, theirs: Data) -> tuple[Data, Hashes]:
-        base = {path: old for path, old in ours.pop("imported", {}).items() if path != "id"}
+        base = {path: old for path, old in ours.pop("imported", {}).items() if path not in ("id", "format")}
         in_kb = _names_in_kb(ours, theirs, base)
         _rename_claims(ours, {new: old for old, new in in_kb.items()})
         record_id = (home.file or home.draft).id

@@ -66,6 +66,7 @@ def test_ids_do_not_depend_on_other_entries(box):
         "@book{b, title={x}, TITLE={y}}",
         "@book{a, title={again}}",
         "@book{, title={x}}",
+        "@book{b, short title={x}}",
     ],
 )
 def test_a_bad_entry_costs_only_itself(box, entry):
@@ -119,3 +120,18 @@ def test_an_export_keeps_text_as_text(box, tmp_path):
 def test_latex_reads_back(text):
     assert latex.decode(latex.encode(text)) == " ".join(text.split())
     assert latex.is_balanced(latex.encode(text))
+
+
+def test_remarks_and_repeats_are_passed_over(box):
+    entry = "@book{a,\n  title = {A},  % checked\n  % year = {1999},\n  year = 2000\n}\n"
+    box.write("in/x.bib", entry + "% @book{b,\n%  title = {B},\n% }\n")
+    box.write("in/y.bib", entry)
+    assert box.bring().problems == []
+    assert facts(box) == {"LIT-a": {"title": "A", "year": "2000"}}
+
+
+def test_an_entry_does_not_replace_a_record_from_markdown(box):
+    box.one("# T\n\nMy reading.", "LIT-1.md")
+    box.write("refs.bib", as_bibtex(box.load().report))
+    assert [problem.code for problem in box.bring("refs.bib").problems] == ["conflict"]
+    assert box.get("LIT-1").sections == {"Preamble": "My reading."}

@@ -57,13 +57,14 @@ def test_the_sample_loses_nothing_and_invents_nothing(box):
     [
         lambda text: "\ufeff" + text,
         lambda text: text.replace("\n", "\r\n"),
+        lambda text: text.replace(" ", "\xa0"),
         lambda text: "\n\n" + text.replace("\n", "  \n") + "\n\n",
         lambda text: text.replace("\n| C", "\n\n| C").replace("\nC2\t", "\n\t\t\t\n\nC2\t"),
         lambda text: text.replace("strong", "STRONG").replace("strength", "Strength").replace("id\t", "ID\t"),
         lambda text: text.replace("status: Read", "Status: READ").replace("title =", "TITLE ="),
         lambda text: text.replace("'2026-03-21'", "21 March 2026").replace("2026-04-15", "4/15/2026"),
     ],
-    ids=["bom", "crlf", "padding", "blank rows", "case of cells", "case of keys", "dates"],
+    ids=["bom", "crlf", "no-break spaces", "padding", "blank rows", "case of cells", "case of keys", "dates"],
 )
 def test_other_spellings_read_the_same(box, name, respell):
     box.sample(name)

@@ -28,6 +28,7 @@ def test_links_between_files_without_ids(box):
     box.write("in/sub/b.md", "## Claims\n| id | claim |\n|-|-|\n| C1 | x |")
     box.bring()
     assert box.get("NOTE-a-note").sections["Preamble"] == "See this (NOTE-b/C1) and [that](../elsewhere.md)."
+    assert box.bring("in/a note.md").updated == []
 
 
 def test_a_later_kind_gives_earlier_mentions_their_placeholders(box):

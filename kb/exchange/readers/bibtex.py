@@ -7,7 +7,7 @@ from typing import Any
 
 from bibtexparser.entrypoint import parse_string
 from bibtexparser.middlewares.names import parse_single_name_into_parts, split_multiple_persons_names
-from bibtexparser.model import Entry, ImplicitComment, ParsingFailedBlock
+from bibtexparser.model import Entry, ParsingFailedBlock
 
 from kb.exchange import latex
 from kb.exchange.drafts import Draft, bad_file, slug
@@ -16,6 +16,8 @@ from kb.model.ids import ID, canonical
 
 VENUES = ("journal", "journaltitle", "booktitle", "school", "institution", "howpublished", "publisher")
 _MONTHS = "January February March April May June July August September October November December"
+_COMMENTED = re.compile(r"^[ \t]*%[ \t%]*(?:@|\w+\s*=).*|(?<=[}\"],)[ \t]+%[^{}\"\n]*$", re.MULTILINE)
+"""A field or entry switched off with %, or a remark after a field. biber allows these."""
 _PIECE = re.compile(r'[{}"#]|[^{}"#]+')
 
 # Each fault is reported here, with its file.
@@ -25,16 +27,13 @@ logging.getLogger("pylatexenc").addHandler(logging.NullHandler())
 
 def read(file: Path, text: str) -> list[Draft]:
     """An entry that cannot be read gives a draft with an error, so that the others still go in."""
-    library = parse_string(text, parse_stack=[])
+    library = parse_string(_COMMENTED.sub("", text), parse_stack=[])
     strings = {month[:3].lower(): month for month in _MONTHS.split()}
     for string in library.strings:
         strings[string.key.lower()] = _value(string.value, strings) or ""
     drafts = []
-    for before, block in zip([None, *library.blocks], library.blocks, strict=False):
-        if isinstance(before, ImplicitComment) and before.comment.endswith("%"):
-            if (before.start_line or 0) + before.comment.count("\n") == block.start_line:
-                continue
-        draft = Draft(str(file), block.raw or "", (block.start_line or 0) + 1)
+    for block in library.blocks:
+        draft = Draft(str(file), block.raw or "", (block.start_line or 0) + 1, "bibtex")
         if isinstance(block, Entry):
             _read_entry(draft, block, strings)
         elif isinstance(block, ParsingFailedBlock):
@@ -75,12 +74,11 @@ def _read_entry(draft: Draft, entry: Entry, strings: dict[str, str]) -> None:
     fields: dict[str, str] = {}
     for field in entry.fields:
         value = _value(str(field.value), strings)
-        if value is None or field.key.lower() in fields:
-            cause = "is not followed by a comma" if value is None else "is given twice"
+        if cause := _fault(field.key, value, fields):
             return draft.report(
                 "error", "syntax", f"this entry is left out: '{field.key}' {cause}", field.key
             )
-        if value.strip():
+        if value and value.strip():
             fields[field.key.lower()] = unwrapped(value)
     if not (key := entry.key.strip()):
         return draft.report("error", "syntax", "this entry is left out: it has no citation key")
@@ -88,12 +86,22 @@ def _read_entry(draft: Draft, entry: Entry, strings: dict[str, str]) -> None:
     is_id = key.upper().startswith("LIT-") and ID.fullmatch(key)
     draft.id = canonical(key) if is_id else f"LIT-{slug(key) or digest(key)}"
     draft.data = record_fields(fields)
-    draft.data.setdefault("title", key)
+    if "title" not in draft.data:
+        draft.data["title"] = key
+        draft.report("warning", "missing-key", f"'{key}' has no title, so its key stands in")
     # What an export would spell the same need not be kept twice.
     plain = entry_fields(draft.data)
     kept = {name: value for name, value in fields.items() if plain.get(name) != value}
     draft.keep("bibtex", {"type": entry.entry_type.lower(), "key": key} | ({"fields": kept} if kept else {}))
     return None
+
+
+def _fault(name: str, value: str | None, earlier: dict[str, str]) -> str:
+    if re.search(r"[\s%]", name):
+        return "is not a field's name"
+    if value is None:
+        return "is not followed by a comma"
+    return "is given twice" if name.lower() in earlier else ""
 
 
 def record_fields(fields: dict[str, str]) -> dict[str, Any]:

@@ -38,24 +38,27 @@ _OWN = re.compile(r"\b(?:my|our|own|record['’]s|reader['’]s) (?:inference|ar
 
 def take(draft: Draft, heading: str, lines: list[str], code: set[int], remarks: list[str]) -> list[str]:
     """Move the rows of each claims table into the draft, and return the other lines."""
-    rest: list[str] = []
+    taken: set[int] = set()
     columns: list[str] = []
+    frame: list[int] = []  # the header, rule and empty rows, which go only if the table gives a claim
     for number, line in enumerate(lines):
-        if number in code or (line.strip() and "|" not in line):
+        if not line.strip():
+            continue
+        if number in code or "|" not in line:
             columns = []
         elif header := _header(line, heading):
-            columns = header
-            continue
-        elif columns and line.strip():
-            # After a blank line, only a row that looks like one goes on with the table.
-            if _starts_other_table(lines, number) or not (
-                lines[number - 1].strip() or line.lstrip()[0] == "|"
-            ):
-                columns = []
-            elif _RULE.fullmatch(line) or not line.strip(" |\t") or _add_row(draft, columns, line, remarks):
-                continue
-        rest.append(line)
-    return rest
+            columns, frame = header, [number]
+        elif not columns or _ends_table(lines, number):
+            columns = []
+        elif _RULE.fullmatch(line) or not line.strip(" |\t"):
+            frame.append(number)
+        elif _add_row(draft, columns, line, remarks):
+            frame.append(number)
+            taken.add(frame[0])
+        if frame and frame[0] in taken:
+            taken.update(frame)
+            del frame[1:]
+    return [line for number, line in enumerate(lines) if number not in taken]
 
 
 def _header(line: str, heading: str) -> list[str]:
@@ -69,9 +72,12 @@ def _header(line: str, heading: str) -> list[str]:
     return list(columns) if "claim" in columns and about_claims else []
 
 
-def _starts_other_table(lines: list[str], number: int) -> bool:
+def _ends_table(lines: list[str], number: int) -> bool:
+    """After a blank line a table goes on, but only with a row that looks like one and is not a new header."""
+    if lines[number - 1].strip():
+        return False
     following = lines[number + 1] if number + 1 < len(lines) else ""
-    return not lines[number - 1].strip() and following.count("-") > 2 and bool(_RULE.fullmatch(following))
+    return lines[number].lstrip()[0] != "|" or (following.count("-") > 1 and bool(_RULE.fullmatch(following)))
 
 
 def _inside(line: str) -> str:
@@ -79,7 +85,7 @@ def _inside(line: str) -> str:
 
 
 def _plain(cell: str) -> str:
-    return cell.strip(" \t\xa0*_`")
+    return cell.strip(" \t*_`")
 
 
 def _cells(line: str, columns: list[str]) -> list[str] | None:

@@ -109,7 +109,7 @@ def _name(draft: Draft, file: Path, heading: str) -> None:
     # `ADR-001-use-yaml.md` is ADR-001 if its heading says so.
     starts_name = in_heading and re.match(rf"{re.escape(in_heading)}\b", file.stem, re.IGNORECASE)
     in_name = None if starts_name else as_id(file.stem)
-    draft.id = draft.id or in_name or in_heading or _made_up_id(file)
+    draft.id = draft.id or in_name or in_heading or made_up_id(file)
     if named and in_heading in (draft.id, *draft.formerly):
         heading = heading[named.end() :]
     title = draft.data.setdefault("title", heading or file.stem)
@@ -117,7 +117,7 @@ def _name(draft: Draft, file: Path, heading: str) -> None:
         draft.keep("heading", heading)
 
 
-def _made_up_id(file: Path) -> str:
+def made_up_id(file: Path) -> str:
     """`log.d/2026/03/02.md` is LOG-2026-03-02. Elsewhere, `tail bounds.md` is NOTE-tail-bounds."""
     path = file.absolute().with_suffix("")
     for folder in path.parents:
@@ -134,7 +134,7 @@ def _fill(draft: Draft, sections: list[_Section]) -> None:
         rest = claims.take(draft, section.heading, section.lines, section.code, remarks)
         if text := "\n".join(map(str.rstrip, rest)).strip("\n"):
             prose[unused(section.heading or "Untitled", prose, " ({})")] = text
-        elif number and len(rest) == len(section.lines):
+        elif number and section.heading.lower() != "claims":
             empty.append(section.heading)
     if remarks:
         prose[unused("Notes on the claims", prose, " ({})")] = "\n".join(remarks)

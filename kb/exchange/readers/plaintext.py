@@ -10,11 +10,12 @@ _MARKS = "•◦▪▫‣●○■·"
 _BULLET = re.compile(rf"(\s*)(?:[{_MARKS}]\s*|[-*–]\s+|(\d+[.)])\s+)(\S.*)")
 _CLAIMS_HEADER = re.compile(r"\s*(?:(?:id|#)\s+)?claim\s+(?:strength|support)\b", re.IGNORECASE)
 _USUAL_HEADINGS = re.compile(
-    r"(?:abstract|assumptions|bearing on the record|claims|concepts|connections|contributions?|key insights?"
-    r"|key results|limitations|methods?|open questions|references|results|summary):?",
+    r"(?:\d+\.? )?(?:abstract|assumptions|bearing on the record|claims|concepts|connections"
+    r"|contributions?|key insights?|key results|limitations|methods?|open questions"
+    r"|references|results|summary):?",
     re.IGNORECASE,
 )
-_SHORT_PHRASE = re.compile(r"(?:\d+\.? )?[^\W\d_][\w'’&/(), -]{1,58}[\w)]")
+_SHORT_PHRASE = re.compile(r"[^\W\d_][\w'’&/(), -]{1,58}[\w)]")
 
 
 def read(file: Path, text: str) -> Draft:
@@ -36,11 +37,11 @@ def _spelt_out(lines: list[str]) -> list[str]:
         if rows := _table(lines, number):
             out += ["", *_pipe_table([cells for _, cells in rows]), ""]
             number = rows[-1][0]
-        elif bullet := _BULLET.fullmatch(line):
-            out.append(_item(bullet, open_items))
-        elif _is_heading(lines[number - 1], line.strip(), lines[number + 1]):
+        elif _is_heading(lines, number):
             out += ["", f"## {line.strip().rstrip(':')}", ""]
             open_items.clear()
+        elif bullet := _BULLET.fullmatch(line):
+            out.append(_item(bullet, open_items))
         elif line:
             if not lines[number - 1] and not line[0].isspace():
                 open_items.clear()
@@ -51,13 +52,18 @@ def _spelt_out(lines: list[str]) -> list[str]:
     return out
 
 
-def _is_heading(above: str, line: str, below: str) -> bool:
+def _is_heading(lines: list[str], number: int) -> bool:
+    above, line, below = lines[number - 1], lines[number].strip(), lines[number + 1]
     if re.fullmatch(r"[-=]{3,}", below):
         return False  # Markdown reads it as it is.
     if _USUAL_HEADINGS.fullmatch(line):
-        return not above or not line.islower()
-    stands_alone = not above and (not below or bool(_BULLET.match(below)))
-    return stands_alone and bool(_SHORT_PHRASE.fullmatch(line)) and len(line.split()) <= 7
+        return not above or line[0].isupper()
+    if above or not _SHORT_PHRASE.fullmatch(line) or len(line.split()) > 7:
+        return False
+    # It stands alone, and has something under it.
+    following = next(filter(None, lines[number + 1 : number + 5]), "")
+    alone = not below or bool(_BULLET.match(below))
+    return alone and bool(following) and not _USUAL_HEADINGS.fullmatch(following)
 
 
 def _item(bullet: re.Match[str], open_items: list[tuple[int, int]]) -> str:
