@@ -76,8 +76,11 @@ class Catalogue:
 
     @cached_property
     def standings(self) -> dict[str, int]:
-        counts = Counter[str](statement.standing for statement in self.report.statements.values())
-        return {word: counts[word] for word in ("supported", "open", "undermined", "out") if counts[word]}
+        """False readings are told apart from the rest of what is out, since they are there on purpose."""
+        statements = self.report.statements.values()
+        counts = Counter[str]("refuted" if s.verification == "refuted" else s.standing for s in statements)
+        order = ("supported", "open", "undermined", "out", "refuted")
+        return {word: counts[word] for word in order if counts[word]}
 
     @cached_property
     def sharpened_by(self) -> dict[str, list[StatementReport]]:

@@ -1,5 +1,6 @@
 """The dependency graph around some statements. Premises meet in a route, and routes meet in a statement."""
 
+import textwrap
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -10,7 +11,7 @@ from kb.reasoning.statements import StatementReport
 from kb.site.layout import Arrow, Layout, lay_out
 
 MOST_STATEMENTS, MOST_USERS, MOST_ROUTES = 24, 4, 6
-STATEMENT, ROUTE = (176, 58), (72, 20)
+STATEMENT, ROUTE = (156, 72), (80, 20)
 
 
 class Junction(NamedTuple):
@@ -31,6 +32,12 @@ class Drawing(NamedTuple):
     premises_left_out: int
     users_left_out: int
     routes_left_out: int
+    centre: list[str]
+
+
+def caption_lines(title: str) -> list[str]:
+    """As much of a title as fits a statement's box."""
+    return textwrap.wrap(title[:100], 21, max_lines=2, placeholder="…")
 
 
 def draw(report: Report, centre: Sequence[StatementReport], *, with_users: bool) -> Drawing | None:
@@ -62,4 +69,4 @@ def draw(report: Report, centre: Sequence[StatementReport], *, with_users: bool)
         return None
     layout = lay_out((STATEMENT,) * len(shown) + (ROUTE,) * len(junctions), tuple(arrows))
     left_out = len(below[MOST_STATEMENTS:]), len(above[MOST_USERS:]), routes_left_out
-    return Drawing(statements, junctions, arrows, layout, *left_out)
+    return Drawing(statements, junctions, arrows, layout, *left_out, starts)

@@ -11,7 +11,7 @@ from markupsafe import Markup
 
 from kb.prose.typeset import LatexError, mathml
 
-_RELATIONS = "=≠≤≥<>≈→⇒⟹⟺"
+_RELATIONS = "=≠≤≥<>≈→⇒⟹⟺∈"
 _TAG_OR_RELATION = re.compile(r"<mo>(?:[=≠≤≥≈⇒⟹⟺+]|&lt;|&gt;)</mo>|<(/?)[^>]*?(/?)>")
 _LONG = 400
 """Characters of MathML. Anything shorter fits a phone's line."""
@@ -71,7 +71,9 @@ def _linear(markup: str) -> str:
         text = _written(ElementTree.fromstring(markup))
     except (ElementTree.ParseError, RecursionError):
         return markup
-    return html.escape(re.sub("[\u2061-\u2064\ufe00\ufe01]", "", unicodedata.normalize("NFKC", text)))
+    return html.escape(
+        re.sub("\\^(?=′)|[\u2061-\u2064\ufe00\ufe01]", "", unicodedata.normalize("NFKC", text))
+    )
 
 
 def _written(element: ElementTree.Element) -> str:
@@ -82,4 +84,6 @@ def _written(element: ElementTree.Element) -> str:
     text = (element.text or "") + "".join(parts)
     if element.tag == "mo" and text and text in _RELATIONS:
         return f" {text} "
+    if element.tag in ("math", "mrow"):
+        return "".join(f" {part} " if part in ("+", "−") and n else part for n, part in enumerate(parts))
     return {"msqrt": f"√({text})", "mspace": " ", "mtd": f"{text} "}.get(element.tag, text)

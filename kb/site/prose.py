@@ -54,8 +54,10 @@ class Prose:
         """An address that did not load is shown, and leads nowhere."""
         if address not in self.report.index.groups:
             return escape(label or address)
-        target = href(url_of(self.report, address))
-        return Markup(f'<a href="{target}" data-ref="{escape(address)}">{escape(label or address)}</a>')
+        target, label = href(url_of(self.report, address)), label or address
+        # A line should not break at the hyphen of a short address.
+        whole = ' class="kb-nowrap"' if len(label) <= 30 and " " not in label else ""
+        return Markup(f'<a href="{target}" data-ref="{escape(address)}"{whole}>{escape(label)}</a>')
 
     def formula(self, source: str, record_id: str, *, display: bool = False) -> Markup:
         """A formula, a condition or an inline check, from its Python syntax."""

@@ -36,10 +36,11 @@ class Entry(NamedTuple):
 
     @property
     def searchable(self) -> str:
-        """Each Greek letter starts a word, and one that is spelt out is added. Queries use the letters."""
-        text = re.sub(r"(?<=[^\sΑ-ω])(?=[Α-ω])", " ", self.text.replace("µ", "μ"))
+        """Queries use Greek letters, so one that is spelt out or is inside a word is added at the end."""
+        text = self.text.replace("µ", "μ")
         letters = {GREEK.get(name.lower(), "") for name in _SPELT.findall(f"{self.title} {text}")}
-        return " ".join([text, *sorted(letters)])
+        letters |= set(re.findall(r"[Α-ω]", text))
+        return " ".join([text, *sorted(letter for letter in letters if f" {letter}" not in text)])
 
 
 def shard_of(record_id: str) -> int:

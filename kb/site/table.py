@@ -48,7 +48,9 @@ class Table:
 
     def _cells(self, column: str) -> list[Value]:
         read: dict[str, Callable[[StatementReport], Value]] = {
-            "status": lambda s: (s.verification, s.standing),
+            "status": lambda s: (
+                (s.verification,) if s.verification == "refuted" else (s.verification, s.standing)
+            ),
             "strength": lambda s: (s.statement.strength or UNRATED,),
             "kind": lambda s: (s.kind,),
             "record": lambda s: (kind_of(s.record),),

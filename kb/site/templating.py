@@ -13,7 +13,7 @@ import jinja2
 from markupsafe import Markup
 
 from kb.model.ids import record_of
-from kb.model.results import Evidence
+from kb.model.results import Evidence, function_of
 from kb.reasoning.outcomes import CheckReport
 from kb.reasoning.statements import StatementReport
 from kb.reasoning.trust import trouble
@@ -36,11 +36,12 @@ def environment(prose: Prose, found: Catalogue) -> jinja2.Environment:
         "TONES": tones.TONES, "tone_of": partial(tones.tone_of, report), "verdict": tones.verdict,
         "strongest": partial(assumptions.strongest, report), "uses": partial(assumptions.uses, report),
         "matrix": partial(assumptions.matrix, report), "draw": partial(graphs.draw, report),
+        "caption_lines": graphs.caption_lines, "STATEMENT": graphs.STATEMENT, "ROUTE": graphs.ROUTE,
         "kind_title": catalogue.kind_title, "tally": catalogue.tally, "price_words": whatif.price_words,
         "by_origin": catalogue.by_origin, "is_remainder": catalogue.is_remainder, "linked": prose.linked,
         "trouble": trouble, "record_of": record_of,
         "bare_identifier": _bare_identifier, "addresses_in": _addresses_in,
-        "counted": _counted, "shortened": _shortened, "highlighted": _highlighted, "as_text": _as_text,
+        "test_title": _test_title, "counted": _counted, "shortened": _shortened, "highlighted": _highlighted, "as_text": _as_text,
         "formulas_of": _formulas_of, "evidence_of": _evidence_of, "headings": _headings,
         "checks_in_words": tones.checks_in_words,
     }  # fmt: skip
@@ -68,7 +69,9 @@ def _code(name: str) -> CodeType:
     compiler = _blank(loader)
     source, file, _ = loader.get_source(compiler, name)
     # Indentation would be a third of a page's size.
-    return compiler.compile("\n".join(line.lstrip() for line in source.splitlines()), name, file)
+    source = "\n".join(line.lstrip() for line in source.splitlines())
+    # Optional phrases, one to a line, keep a space between them.
+    return compiler.compile(re.sub(r"(?<=.)(\{% endif %\})\n", r"\1 \n", source), name, file)
 
 
 def _headings(html: str) -> list[tuple[str, Markup]]:
@@ -99,6 +102,14 @@ def _bare_identifier(text: str) -> str:
 
 def _addresses_in(record_id: str, names: Iterable[str]) -> list[str]:
     return [f"{record_id}/{name}" for name in names]
+
+
+def _test_title(node_id: str) -> str:
+    """`test_error_falls` is "Error falls"."""
+    words = (
+        re.split("::|/", function_of(node_id))[-1].removeprefix("test_").removesuffix(".py").replace("_", " ")
+    )
+    return words[:1].upper() + words[1:]
 
 
 def _formulas_of(statement: StatementReport) -> list[str]:

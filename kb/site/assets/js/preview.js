@@ -12,7 +12,7 @@ async function piecesOf(address) {
   const { page, anchor } = placeOf(address);
   const record = await load(page, (html) => new DOMParser().parseFromString(html, "text/html"));
   const entry = anchor ? record.getElementById(anchor) : record.querySelector(".kb-head");
-  const pieces = [...(entry?.querySelectorAll("[data-preview]") ?? [])].map((piece) => piece.cloneNode(true));
+  const pieces = [...(entry?.querySelectorAll("[data-gist]") ?? [])].map((piece) => piece.cloneNode(true));
   // Their URLs are relative to the other page.
   for (const piece of pieces) {
     for (const link of piece.querySelectorAll("a")) link.removeAttribute("href");
