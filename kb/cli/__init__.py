@@ -1,6 +1,7 @@
 """The `kb` command: parses, calls, prints. Heavy imports wait inside the commands that need them."""
 
 import gc
+import os
 import sys
 
 import typer
@@ -29,3 +30,8 @@ def main() -> None:
     except KbError as error:
         print_refusal(error, as_json="--json" in sys.argv)
         sys.exit(error.status)
+    except SystemExit as ending:
+        # Taking 10,000 records apart object by object would add a fifth to a quick command.
+        sys.stdout.flush()
+        sys.stderr.flush()
+        os._exit(int(ending.code or 0))

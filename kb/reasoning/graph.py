@@ -1,7 +1,7 @@
 """Statements and their routes, with every reference resolved."""
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from kb.model.outline import Outline, RouteOutline
@@ -25,6 +25,11 @@ class ResolvedRoute(NamedTuple):
     cites: tuple[str, ...]
     at: str
     text: str
+
+
+@lru_cache(maxsize=4096)
+def _plain_route(by: By, at: str, text: str) -> ResolvedRoute:
+    return ResolvedRoute(by, (), NOTHING, NOTHING, (), at, text)
 
 
 class Node(NamedTuple):
@@ -55,9 +60,9 @@ class Graph:
             self._read_assumptions(record_id, outline)
         for record_id, outline in index.records.outlines.items():
             self._read_statements(record_id, outline)
-        inner, self.cycles = ordered(self.premises)
-        self.order = [address for address in self.nodes if address not in self.premises] + inner
-        self.rank = {address: rank for rank, address in enumerate(inner)}
+        order, self.cycles = ordered(self.premises)
+        self.rank = {address: rank for rank, address in enumerate(order)}
+        """The place of each statement that has premises, after those premises."""
 
     @cached_property
     def assumers(self) -> dict[str, list[str]]:
@@ -107,9 +112,13 @@ class Graph:
         for address, group, name, _, support, parts, sharpens in outline.statements:
             routes: tuple[ResolvedRoute, ...] = ()
             premises: list[str] = []
-            for number, route in enumerate(support):
-                routes += (self._route(route, record_id, (group, name, "support", number)),)
-                premises += routes[-1].uses
+            for number, (by, uses, assumes, discharges, cites, at, text) in enumerate(support):
+                if uses or assumes or discharges or cites:
+                    route = self._route(support[number], record_id, (group, name, "support", number))
+                    premises += route.uses
+                else:
+                    route = _plain_route(by, at, text)
+                routes += (route,)
             if premises:
                 self.premises[address] = premises = list(dict.fromkeys(premises))
                 for premise in premises:

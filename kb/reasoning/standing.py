@@ -31,7 +31,14 @@ class Support:
         def evaluate(address: str) -> Needs:
             return self.common(address, self.routes(address), lambda premise, _: known(premise))
 
-        fixed_point(self.graph.order, evaluate, self.needs, self.graph.users)
+        # Most statements have one route with no premises, and then there is nothing to work out.
+        unsettled = []
+        for address, node in self.graph.nodes.items():
+            if len(node.routes) == 1 and not (node.routes[0].uses or node.routes[0].assumes):
+                self.needs[address] = None if address in self.barred else node.assumes
+            else:
+                unsettled.append(address)
+        fixed_point(self.graph.in_order(unsettled), evaluate, self.needs, self.graph.users)
 
     def is_outright(self, address: str) -> bool:
         """Whether it stands with no recorded route, by being proved or by being a plain definition."""
@@ -67,8 +74,9 @@ class Support:
 
         def evaluate(statement: str) -> frozenset[str]:
             routes = self.live_routes(statement)
-            by_route = (route_needs(route, lambda premise, _: ever.get(premise, NOTHING)) for route in routes)
-            return graph.nodes[statement].assumes.union(*filter(None, by_route))
+            inherited = {(premise, route.discharges) for route in routes for premise in route.uses}
+            pieces = [ever.get(p, NOTHING) - gone if gone else ever.get(p, NOTHING) for p, gone in inherited]
+            return NOTHING.union(*pieces, graph.nodes[statement].assumes, *(r.assumes for r in routes))
 
         if address not in ever:
             new = reachable([address], lambda a: [p for p in graph.premises.get(a, ()) if p not in ever])

@@ -72,7 +72,8 @@ def judge(
     index = graph.index
     checked = {address: outcomes.of(address) for address in index.marked("checked") if address in graph.nodes}
     out = {a: "it is refuted" for a, found in checked.items() if found.verification == "refuted"}
-    out |= {a: "its record is rejected" for a, node in graph.nodes.items() if node.record in rejected}
+    for record_id in rejected:
+        out |= {s[0]: "its record is rejected" for s in index.records.outlines[record_id].statements}
     out |= dict.fromkeys(index.marked("withdrawn"), "it is withdrawn")
     disputed = {address for address, found in checked.items() if any(c.check.refutes for c in found.checks)}
     proved = {address for address, found in checked.items() if found.verification == "proved"}

@@ -65,11 +65,12 @@ def work_list(
             tasks.append(Task("open-correction", bearing.address, reason, weight(bearing.target)))
         if record.conditions and not record.obstacles:
             tasks.append(Task("ready", record.id, "every promotion condition is met", weight(record.id)))
-    for address, count in Counter(chain.from_iterable(statement.needs for statement in standing)).items():
-        if address in graph.implies and address not in counterexamples and address not in untestable:
+    needed = Counter(chain.from_iterable([statement.needs for statement in standing]))
+    for address in graph.implies:
+        if (count := needed.get(address)) and address not in counterexamples and address not in untestable:
             tasks.append(Task("no-counterexample", address, "nothing shows what breaks without it", count))
     urgency = {kind: rank for rank, kind in enumerate(KINDS)}
-    return sorted(tasks, key=lambda task: (-task.weight, urgency[task.kind], task.address))
+    return sorted(tasks, key=lambda task: urgency[task.kind] - len(KINDS) * task.weight)
 
 
 def _of_statements(statements: list[StatementReport], owed: set[str]) -> Iterator[tuple[str, str, str]]:
@@ -93,5 +94,5 @@ def _resting(graph: Graph) -> dict[str, int]:
             bits |= resting.get(user, 0) | 1 << graph.rank[user]
         return bits
 
-    fixed_point([a for a in reversed(graph.order) if a in graph.users], evaluate, resting, graph.premises)
+    fixed_point(graph.in_order(graph.users)[::-1], evaluate, resting, graph.premises)
     return resting

@@ -14,7 +14,8 @@ import pytest
 from kb.verify import remote
 from kb.verify.jobs import Job, file_of
 from kb.verify.listener import Listener
-from kb.verify.witness import IMPORT_SECONDS, JOB, watchdog
+from kb.verify.watchdog import IMPORT_SECONDS, Watchdog
+from kb.verify.witness import JOB
 
 
 class Driver:
@@ -24,8 +25,11 @@ class Driver:
 
     @pytest.hookimpl(wrapper=True)
     def pytest_load_initial_conftests(self) -> Any:
-        with watchdog(max(self.job["timeout"], IMPORT_SECONDS)):
+        Watchdog().allow(max(self.job["timeout"], IMPORT_SECONDS))
+        try:
             return (yield)
+        finally:
+            Watchdog().rest()
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_configure(self, config: pytest.Config) -> None:
@@ -67,7 +71,10 @@ def run(job: Job, emit: Callable[..., None]) -> int:
         f"testpaths={files}",
     ]
     options += ["--continue-on-collection-errors", "--maxfail=0"]
+    # pytest's own use of faulthandler would cancel the watchdog after a failure.
+    options += ["-p", "no:faulthandler"]
     status = pytest.main([*options, *job.get("options", ())], plugins=[Driver(job, emit)])
+    Watchdog().rest()
     # The next job must import the checks afresh: they may have read a formula on the way in.
     ours = (str(Path.cwd() / "checks") + os.sep, str(Path.cwd() / "conftest.py"))
     for name, module in list(sys.modules.items()):

@@ -1,6 +1,5 @@
 """The pytest plugin that watches checks run, and puts each one's result on its last report."""
 
-import faulthandler
 import functools
 import importlib.util
 import inspect
@@ -11,8 +10,8 @@ import shutil
 import sys
 import textwrap
 from collections import Counter
-from collections.abc import Generator, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Generator
+from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -25,10 +24,9 @@ from kb.verify.evidence import Sheet, Undecided, open_sheets
 from kb.verify.jobs import Job, file_of, holders, inline_key
 from kb.verify.reading import Ledger, open_ledgers
 from kb.verify.verdicts import NO_EVIDENCE, fault_of
+from kb.verify.watchdog import IMPORT_SECONDS, Watchdog
 
 JOB = pytest.StashKey[Job]()
-IMPORT_SECONDS = 10
-"""Importing libraries is slow however quick the checks are, so it always gets this long."""
 _LIBRARIES = ("proof-kb", "sympy", "mpmath", "numpy", "scipy", "z3-solver")
 _MOST_ASSERTS = 20
 
@@ -44,18 +42,6 @@ def attend(config: pytest.Config, root: Path) -> None:
     open_ledgers.append(witness.ledger)
     config.add_cleanup(open_ledgers.clear)
     config.pluginmanager.register(witness, "kb-witness")
-
-
-@contextmanager
-def watchdog(seconds: float | None) -> Iterator[None]:
-    """End the process when time is up. faulthandler's thread needs no GIL, so it stops C code too."""
-    if seconds:
-        faulthandler.dump_traceback_later(seconds, exit=True, file=2)
-    try:
-        yield
-    finally:
-        if seconds:
-            faulthandler.cancel_dump_traceback_later()
 
 
 class Witness:
@@ -79,6 +65,7 @@ class Witness:
             config.stash[JOB] = stand_by(config, self.root)
         self.job = config.stash[JOB]
         self.runs = set(self.job["runs"])
+        self.limit, self.watchdog = self.job.get("timeout"), Watchdog()
         self.ledger.altered = self.job.get("altered", {})
         self.versions = {"python": platform.python_version(), **{name: version(name) for name in _LIBRARIES}}
 
@@ -98,12 +85,13 @@ class Witness:
         return self._paths[file] + colons + rest
 
     def pytest_ignore_collect(self) -> bool | None:
-        return True if "timeout" in self.job and not self.runs else None
+        return True if self.limit and not self.runs else None
 
     @pytest.hookimpl(wrapper=True)
     def pytest_make_collect_report(self) -> Generator[None, pytest.CollectReport, pytest.CollectReport]:
-        with watchdog(max(self.job["timeout"], IMPORT_SECONDS) if "timeout" in self.job else None):
-            report = yield
+        if self.limit:
+            self.watchdog.allow(max(self.limit, IMPORT_SECONDS))
+        report = yield
         # Counted before any selection, so that a partial run is known to be partial.
         found = Counter(function_of(self.key(n.nodeid)) for n in report.result if isinstance(n, pytest.Item))
         self.cases |= found
@@ -117,7 +105,7 @@ class Witness:
             for node_id, question in self.job["inline"].items():
                 name = f"{file_of(node_id)}: {question['holds']}"
                 items.append(InlineCheck.from_parent(session, name=name, nodeid=node_id, question=question))
-        if "timeout" in self.job:
+        if self.limit:
             # A project's own pytest settings must not leave a linked check out.
             self.config.option.keyword = self.config.option.markexpr = ""
             done = set(self.job.get("done", ()))
@@ -131,8 +119,19 @@ class Witness:
             self.result = blank("passed", "", self.code.get(file_of(key), ""))
             self.result["source"] = _source(getattr(item, "function", None))
             self.result["cases"] = self.cases[function_of(key)] or 1
-        with watchdog(self.job.get("timeout")):
-            return (yield)
+        if self.limit:
+            self.watchdog.allow(self.limit)
+        done = yield
+        self._pause()
+        return done
+
+    def pytest_collection_finish(self) -> None:
+        self._pause()
+
+    def _pause(self) -> None:
+        """A worker may wait long for its next check."""
+        if self.limit and hasattr(self.config, "workerinput"):
+            self.watchdog.rest()
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_call(self, item: pytest.Item) -> Generator[None, None, None]:

@@ -122,8 +122,8 @@ def test_the_work_list_is_ranked_and_leaves_out_the_untestable(box):
     report = note(box, target="THEORY-1/read", relation="confirms").report
     assert [(task.kind, task.address, task.weight) for task in report.work] == [
         ("ready", "THEORY-1", 4),
-        ("no-counterexample", "THEORY-1/extra", 3),
         ("no-counterexample", "THEORY-1/shared", 3),
+        ("no-counterexample", "THEORY-1/extra", 3),
         ("hidden-assumption", "THEORY-1/C1", 1),
         ("unchecked-claim", "THEORY-1/C1", 1),
     ]

@@ -59,6 +59,9 @@ def test_first(): assert 1
 def test_spins():
     while True: pass
 def test_holds_the_gil(): sum(range(10**15))
+def test_hangs_after_failing(request):
+    request.addfinalizer(test_spins)
+    assert 0
 def test_quits(): os._exit(0)
 def test_killed(): os.kill(os.getpid(), signal.SIGKILL)
 def test_segfault(): ctypes.string_at(0)
