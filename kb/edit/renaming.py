@@ -43,7 +43,7 @@ def rename(project: Project, old: str, new: str) -> Changes:
             changes |= {file.path: None, f"{folder}/{move.new}.{suffix}": content}
         elif content != file.content:
             changes[file.path] = content
-    return changes | _lock(project, project.with_changes(changes), move)
+    return {**changes, **_lock(project, project.with_changes(changes), move)}
 
 
 def planned_move(project: Project, old: str, new: str) -> Move:
@@ -85,12 +85,14 @@ def _check_meaning(project: Project, old: str, word: str) -> None:
     """A formula must say the same afterwards."""
     graph, index = project.report.graph, project.report.index
     home, _, name = old.partition("/")
+    if not WORD.fullmatch(word):
+        raise KbError(f"'{word}' cannot be a name in a formula: start with a letter, and use no - or .")
     for path, text in _texts(read_long(project.by_id[home].content)):
         if _is_formula(path) and word in WORD.findall(text):
             raise KbError(f"'{word}' already has a meaning in the formula {text}", status=1)
     # An inline check joins its symbols by name with those of the conditions of other records.
     for address, node in graph.nodes.items():
-        if not any(check.holds for check in node.statement.checks):
+        if not any(check.holds for check in index.entry(address).checks):
             continue
         for assumption in sorted(node.assumes):
             owner, condition = record_of(assumption), index.formula_source(assumption)
@@ -111,7 +113,7 @@ def _may_mention(file: RecordFile, move: Move) -> bool:
 def _texts(value: Any, path: KeyPath = ()) -> Iterator[tuple[KeyPath, str]]:
     if isinstance(value, str):
         yield path, value
-    elif path not in (("extra",), ("imported",)):
+    elif isinstance(value, dict | list) and path not in (("extra",), ("imported",)):
         for key, item in value.items() if isinstance(value, dict) else enumerate(value):
             yield from _texts(item, (*path, key))
 

@@ -11,7 +11,7 @@ from kb.store.splicing import rewrite
 SCHEMA_PATH = "build/record.schema.json"
 
 _CLAIM = r"""
-summary: What it says, in Markdown with $\TeX$.
+summary: What it says, in Markdown, with TeX between dollar signs.
 symbols:
   x: real
 assumptions:
@@ -32,7 +32,7 @@ claims:
 _EXAMPLES = {
     "THEORY": _CLAIM + "promote_when:\n  checked:\n    requires:\n      - C1\n",
     "NOTE": r"""
-summary: What the source says, in Markdown with $\TeX$.
+summary: What the source says, in Markdown, with TeX between dollar signs.
 results:
   R1:
     text: $\log y \le y - 1$ for $y > 0$.

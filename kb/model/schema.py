@@ -45,7 +45,7 @@ def _entry(model: type[Entry], definitions: Schema) -> Schema:
         },
         "additionalProperties": False,
     }
-    rules = [
+    rules: list[Schema] = [
         {"anyOf": [{"required": [key]} for key in (name, name.title(), name.upper())]}
         for name, field in fields.items()
         if field.is_required()

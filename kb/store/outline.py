@@ -55,7 +55,7 @@ class Outline:
     def __init__(self, text: str) -> None:
         self.text = text
         node = yaml.compose(text, yaml.CBaseLoader)
-        self.root = node and self._value(node, text.rfind("\n", 0, node.start_mark.index), None)
+        self.root = self._value(node, text.rfind("\n", 0, node.start_mark.index), None) if node else None
 
     def indents(self) -> tuple[int, int]:
         """How far the file indents a mapping, and a list, under a key."""

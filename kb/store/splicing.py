@@ -127,6 +127,8 @@ class _Splicer:
             return head + text[was.opened : was.end]
         if (source := self._changed(old, new, column)) is not None:
             return head + text[was.opened : old.start] + source + text[old.end : was.end]
+        if key is not None and old.style == "block" and isinstance(old.data, dict) and isinstance(new, list):
+            return head + text[was.opened : old.start] + self._listed(old, new)
         if key is None:
             lines = self.layout.after_dash(new, column, old.style)
         else:
@@ -139,6 +141,15 @@ class _Splicer:
         moved = "".join(f"{comment.lstrip()}\n{' ' * column}" for comment in comments[1:])
         comment = re.sub("^#", " #", comments[0]) if comments else ""
         return self._native(moved) + head + self._native(f"{first}{comment}\n{rest}")
+
+    def _listed(self, old: Value, new: list[Any]) -> str:
+        """A mapping that stood for a list of one becomes an item, and keeps its text."""
+        items = [self._native(self.layout.item(item, old.column)) for item in new]
+        for place in pair_items([old.data], new):
+            if isinstance(new[place], dict) and new[place]:
+                lines = re.sub(r"(?m)^(?=[^\r\n])", "  ", self._block(old, new[place]))
+                items[place] = re.sub(r"(?m)^( *)  (?=[^\s#])", r"\1- ", lines, count=1)
+        return "".join(items) or self._native(f"{' ' * old.column}[]\n")
 
     def _head(self, was: Entry, key: str | None, *, flow: bool) -> str:
         if was.key is None or key is None or key == was.name:
@@ -174,7 +185,8 @@ class _Splicer:
             last, own = number == len(slots), after[was] if was else ""
             if not was or last != (was is entries[-1]):
                 own = self._separator(after[entries[-1]] if last else usual, own)
-            source += self._flow_entry(was, key, value) + own
+            source += self._flow_entry(was, key, value)
+            source += " " * (source.endswith(":") and not own[:1].isspace()) + own
         return source + text[old.end - 1]
 
     def _separator(self, pattern: str, own: str) -> str:
