@@ -1,0 +1,1 @@
+"""`kb serve`: the live site and its editor."""

@@ -1,0 +1,109 @@
+"""What a page may ask of the server. Each call takes one JSON object and gives one."""
+
+from collections.abc import Callable
+from typing import Any
+
+from pydantic import BaseModel
+
+from kb.edit import operations
+from kb.edit.changes import Changes
+from kb.edit.templates import write_schema
+from kb.model.digests import digest
+from kb.model.problems import KbError
+from kb.project import Project
+from kb.reasoning.fingerprints import fingerprint
+from kb.server import drafts, views
+from kb.server.completing import completions
+from kb.server.drafts import Draft
+from kb.server.runs import Runner
+from kb.server.workspace import Workspace
+from kb.verify.confirming import confirm
+
+Answer = dict[str, Any]
+
+
+class Search(BaseModel):
+    groups: list[str]
+    words: str = ""
+    within: str = ""
+
+
+class Creation(BaseModel):
+    kind: str
+    title: str
+
+
+class Act(BaseModel):
+    address: str = ""
+    seen: str | None = None
+    """None asks what would happen. Sending back the answer's `seen` agrees to that, and to nothing else."""
+
+    def insist_on(self, now: str) -> None:
+        if self.seen != now:
+            raise KbError("the record has changed since you looked; cancel, and look again", status=1)
+
+
+class Api:
+    def __init__(self, workspace: Workspace, runner: Runner) -> None:
+        self.workspace, self.runner = workspace, runner
+        self.calls: dict[str, tuple[type[BaseModel], Callable[[Any], Answer]]] = {
+            "open": (Draft, lambda draft: drafts.opened(workspace.project, draft)),
+            "convert": (Draft, lambda draft: drafts.converted(workspace.project, draft)),
+            "preview": (Draft, lambda draft: drafts.previewed(workspace.project, draft)),
+            "complete": (Search, self.complete),
+            "save": (Draft, self.save),
+            "new": (Creation, self.new),
+            "promote": (Act, lambda act: self._operate(operations.promote, act)),
+            "apply": (Act, lambda act: self._operate(operations.apply, act)),
+            "confirm": (Act, self.confirm),
+            "verify": (Act, lambda act: {"run": runner.start(act.address)}),
+            "stop": (Act, self.stop),
+        }
+
+    def complete(self, search: Search) -> Answer:
+        return {"options": completions(self.workspace.project, search.groups, search.words, search.within)}
+
+    def save(self, draft: Draft) -> Answer:
+        return {"written": list(self.workspace.commit(lambda project: drafts.plan(project, draft)).changes)}
+
+    def new(self, creation: Creation) -> Answer:
+        answer = {}
+
+        def plan(project: Project) -> Changes:
+            answer["id"], changes = operations.new(project, creation.kind, creation.title)
+            return changes
+
+        self.workspace.commit(plan)
+        write_schema(self.workspace.root)
+        return answer
+
+    def confirm(self, act: Act) -> Answer:
+        project = self.workspace.reload()
+        changed = [statement for statement in project.report.select([act.address]) if statement.changed]
+        if not changed:
+            raise KbError(f"{act.address} has not changed since it was confirmed", status=1)
+        seen = digest([fingerprint(project.report.graph, statement.address) for statement in changed])
+        if act.seen is None:
+            return {"html": views.confirmation(project.report, changed), "seen": seen}
+        act.insist_on(seen)
+        confirmed = confirm(project.root, [statement.address for statement in changed])
+        self.workspace.reload()
+        return {"confirmed": confirmed}
+
+    def stop(self, _: Act) -> Answer:
+        self.runner.stop.set()
+        return {}
+
+    def _operate(self, operation: Callable[[Project, str], Changes], act: Act) -> Answer:
+        def summed(changes: Changes) -> str:
+            return digest({path: (content or b"").hex() for path, content in changes.items()})
+
+        def agreed(project: Project) -> Changes:
+            changes = operation(project, act.address)
+            act.insist_on(summed(changes))
+            return changes
+
+        if act.seen is not None:
+            return {"written": list(self.workspace.commit(agreed).changes)}
+        planned = self.workspace.commit(lambda project: operation(project, act.address), dry_run=True)
+        return {"html": views.review(planned), "seen": summed(planned.changes)}

@@ -1,0 +1,39 @@
+"""What a picker offers for the words typed so far."""
+
+from collections.abc import Collection, Iterator
+from itertools import islice
+
+from kb.model.digests import unwrapped
+from kb.model.ids import record_of
+from kb.project import Project
+
+_MOST = 20
+
+
+def completions(project: Project, groups: Collection[str], words: str, within: str) -> list[dict[str, str]]:
+    """Matches by name come before matches by text. The browser adds the entries of the record `within`."""
+    wanted = words.lower().split()
+    by_name: list[tuple[str, str]] = []
+    by_text: list[tuple[str, str]] = []
+    for value, text in _candidates(project, groups, within):
+        if all(word in value.lower() for word in wanted):
+            by_name.append((value, text))
+            if len(by_name) == _MOST:
+                break
+        elif len(by_text) < _MOST and all(word in f"{value} {text}".lower() for word in wanted):
+            by_text.append((value, text))
+    return [
+        {"value": value, "text": unwrapped(text)[:120]} for value, text in islice(by_name + by_text, _MOST)
+    ]
+
+
+def _candidates(project: Project, groups: Collection[str], within: str) -> Iterator[tuple[str, str]]:
+    index = project.report.index
+    if "tags" in groups:
+        yield from sorted({(tag, "") for record in index.records.values() for tag in record.tags})
+    if "tests" in groups:
+        yield from ((test, "") for file in project.code.values() for test in file.tests or ())
+    for address, group in index.groups.items():
+        if group in groups and record_of(address) != within:
+            entry = index.entry(address)
+            yield address, getattr(entry, "title", "") or getattr(entry, "text", "")

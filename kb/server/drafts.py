@@ -1,0 +1,136 @@
+"""A record being edited in a browser: opening it, previewing it and saving it.
+
+The browser holds the draft, so the server can stop at any moment and lose nothing.
+"""
+
+import re
+from dataclasses import asdict
+from typing import Any
+
+from pydantic import BaseModel, Field
+
+from kb.edit.changes import Changes, Preview, preview
+from kb.edit.operations import with_history
+from kb.model.ids import ID, canonical, kind_of
+from kb.model.problems import KbError, Problem
+from kb.project import Project
+from kb.server import views
+from kb.server.fields import record_fields
+from kb.server.formdata import Data, Fields, FormError, from_form, paths_at, to_form
+from kb.server.lines import MARKERS, as_stored, as_typed, marked, merged
+from kb.store.reading import MAX_BYTES
+
+_UNDECLARED = re.compile(r"'(\w+)' is not declared under 'symbols'")
+_MOST_PROBLEMS = 100
+
+
+class Draft(BaseModel):
+    id: str = Field(pattern=f"^{ID.pattern}$", max_length=200)
+    base: str | None = None
+    """The file, byte for byte, when the editing began. None if there was none."""
+    text: str | None = None
+    """As typed in the YAML tab. None until something is."""
+    form: Data | None = None
+    """While the form is in use, its data, which is laid over the text."""
+    note: str = ""
+
+    def fields(self, project: Project) -> Fields:
+        return record_fields(kind_of(self.id), project.settings.statuses())
+
+    def path(self, project: Project) -> str:
+        file = project.by_id.get(canonical(self.id))
+        return file.path if file else f"records/{canonical(self.id)}.yaml"
+
+    def on_disk(self, project: Project) -> str | None:
+        file = project.files.get(self.path(project))
+        if file is None:
+            return None
+        if any(problem.code in ("encoding", "unreadable") for problem in file.problems) or (
+            len(file.content) > MAX_BYTES
+        ):
+            raise KbError("this file cannot be edited in the browser", status=1, problems=file.problems)
+        return file.content.decode()
+
+    def written(self, project: Project) -> str:
+        """The file as this draft would have it."""
+        base = self.base or ""
+        text = base if self.text is None else as_stored(as_typed(self.text), base)
+        return text if self.form is None else from_form(text, self.form, self.fields(project))
+
+
+class Conflict(Exception):
+    def __init__(self, draft: Draft, disk: str | None, written: str) -> None:
+        base = draft.base or ""
+        self.versions = {
+            "base": disk,
+            "disk": None if disk is None else marked(base, disk),
+            "mine": marked(base, written),
+            "merged": None if disk is None else merged(base, disk, written),
+        }
+
+
+def opened(project: Project, draft: Draft) -> dict[str, Any]:
+    fields = [asdict(field) for field in draft.fields(project)]
+    return {"base": draft.on_disk(project), "path": draft.path(project), "fields": fields}
+
+
+def converted(project: Project, draft: Draft) -> dict[str, Any]:
+    """The draft for either tab."""
+    text = as_typed(draft.written(project))
+    return {"text": text, "form": to_form(text, draft.fields(project))}
+
+
+def plan(project: Project, draft: Draft) -> Changes:
+    written, disk = draft.written(project), draft.on_disk(project)
+    # A save whose answer was lost has already made the two the same.
+    if disk not in (draft.base, written):
+        raise Conflict(draft, disk, written)
+    content = written.encode()
+    if draft.note.strip():
+        content = with_history(content, draft.note.strip())
+    return {draft.path(project): content}
+
+
+def previewed(project: Project, draft: Draft) -> dict[str, Any]:
+    try:
+        changes = plan(project, draft)
+    except FormError as error:
+        problem = {"severity": "error", "message": str(error), "path": error.path}
+        return {"problems": [problem], "refused": True, "changed": True}
+    ((path, content),) = changes.items()
+    text = (content or b"").decode("utf-8-sig")
+    planned = preview(project, changes)
+    problems = _unmerged(path, text) or _problems(planned, path)
+    own = [problem for problem in problems if problem.file == path]
+    paths = paths_at(text, [(problem.line, problem.column) for problem in own], draft.fields(project))
+    places = dict(zip(own, paths, strict=True))
+    record = planned.after.report.records.get(canonical(draft.id))
+    refused = bool(planned.errors or _unmerged(path, text))
+    return {
+        "problems": [{**asdict(p), "path": places.get(p), "undeclared": _undeclared(p)} for p in problems],
+        "refused": refused,
+        "changed": bool(planned.changes),
+        "checkable": any(s.checks for s in record.statements) if record else False,
+        "preview": views.typeset(planned.after.report, canonical(draft.id)),
+        "review": views.review(planned, with_statuses=not refused),
+    }
+
+
+def _problems(planned: Preview, path: str) -> list[Problem]:
+    """The record's own, and the errors that the edit would cause elsewhere."""
+    own = [problem for problem in planned.after.errors if problem.file == path]
+    found = {*own, *planned.errors, *planned.after.files[path].problems}
+    return sorted(found, key=lambda p: (p.severity, p.file != path, p))[:_MOST_PROBLEMS]
+
+
+def _unmerged(path: str, text: str) -> list[Problem]:
+    message = "both versions changed these lines; keep what you want, and delete the three marker lines"
+    lines = enumerate(as_typed(text).split("\n"), 1)
+    return [
+        Problem(path, at, 1, "error", "merge", message) for at, line in lines if f"{line}\n" == MARKERS[0]
+    ]
+
+
+def _undeclared(problem: Problem) -> str | None:
+    match = _UNDECLARED.match(problem.message)
+    return match[1] if match else None

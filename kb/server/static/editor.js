@@ -1,0 +1,200 @@
+// The edit page: one draft, seen as a form or as YAML, previewed as it changes.
+// A draft is {base, text, form}, as kb/server/drafts.py describes.
+
+import { conflictView, showAside } from "./conflict.js";
+import { ask, explained, labelled } from "./dialog.js";
+import { button, counted, fill, h, located, trusted } from "./dom.js";
+import { Shelf } from "./drafts.js";
+import { Form } from "./form.js";
+import { call, follow, state } from "./server.js";
+import { verify } from "./verdicts.js";
+import { Yaml } from "./yaml.js";
+
+const PAUSE = 250; // Milliseconds without typing before a preview.
+
+const root = document.getElementById("kb-editor");
+const part = (name) => root.querySelector(`[data-part=${name}]`);
+const id = root.dataset.record;
+const page = `/${encodeURIComponent(id)}/`;
+const shelf = new Shelf(`draft:${id}`);
+const aside = new Shelf(`aside:${id}`);
+
+let fields, draft, view, timer;
+let edits = 0; // An answer about an earlier draft is dropped.
+let note = "";
+let kept = true;
+let saved = false;
+
+const send = (route, more) => call(route, { id, ...draft, ...more });
+const say = (words) => fill(part("status"), words);
+const complain = (error) => fill(part("notice"), explained(error));
+
+// Only one call about the draft is under way at a time, in the order asked.
+let queue = Promise.resolve();
+const inTurn = (work) => (queue = queue.then(work).catch(complain));
+
+async function open() {
+  const file = await call("open", { id });
+  fields = file.fields;
+  fill(part("path"), file.path);
+  fill(part("notice"), shelf.value && h("p", { class: "kbe-note" }, "Your unsaved draft has been restored."));
+  draft = shelf.value ?? { base: file.base, text: null, form: null };
+  if (!shelf.value && file.base === null) throw new Error(`there is no record ${id}`);
+  if (draft.form) draw();
+  else await switchTo(shelf.value || view instanceof Yaml ? "yaml" : "form", { quietly: true });
+  await preview();
+}
+
+async function switchTo(tab, { quietly = false } = {}) {
+  const before = edits;
+  const { text, form } = await send("convert");
+  if (before !== edits) return switchTo(tab, { quietly });
+  if (tab === "form" && !form && !quietly) throw new Error("the form cannot show this YAML until its errors are mended");
+  Object.assign(draft, { text, form: tab === "form" ? form : null });
+  if (shelf.value) shelf.keep(draft);
+  draw();
+}
+
+function draw() {
+  const complete = (groups, words) =>
+    call("complete", { groups, words, within: id }).then(({ options }) => options, () => []);
+  view = draft.form
+    ? new Form(fields, draft.form, { complete, changed })
+    : new Yaml(draft.text, { changed: (text) => { draft.text = text; changed(); } });
+  fill(part("view"), view.element);
+  for (const tab of tabs) {
+    const chosen = (tab.dataset.tab === "form") === Boolean(draft.form);
+    Object.assign(tab, { ariaSelected: String(chosen), tabIndex: chosen ? 0 : -1 });
+    if (chosen) part("view").setAttribute("aria-labelledby", tab.id);
+  }
+  showConflict(null);
+}
+
+function changed() {
+  edits++;
+  kept = shelf.keep(draft);
+  clearTimeout(timer);
+  timer = setTimeout(() => inTurn(preview), PAUSE);
+}
+
+async function preview() {
+  if (saved || !draft) return;
+  if (!state.online) return say("kb serve has stopped. Your draft is kept in this browser; start it again to save.");
+  const before = edits;
+  let answer;
+  try {
+    answer = await send("preview");
+  } catch (error) {
+    if (!error.conflict) return void say(error.message);
+    return shelf.value ? showConflict(error.conflict) : open();
+  }
+  if (before === edits) show(answer);
+  return answer;
+}
+
+function show({ problems, preview, review, changed }) {
+  showConflict(null);
+  view.show(problems);
+  fill(part("problems"), problems.map((problem) =>
+    h("li", { class: `kbe-problem kbe-${problem.severity}` },
+      problem.path ? button(problem.line ? `Line ${problem.line}` : "Show", () => reveal(problem), { look: "kbe-quiet" })
+        : h("code", {}, located(problem)),
+      " ", problem.message)));
+  if (preview) fill(part("preview"), trusted(preview));
+  part("outdated").hidden = Boolean(preview);
+  if (review) fill(part("review"), trusted(review));
+  const errors = problems.filter(({ severity }) => severity === "error").length;
+  const keeping = kept ? "Draft kept in this browser." : "This browser's storage is full, so the draft is not kept.";
+  say([errors ? `${counted(errors, "error")} to mend. ` : "", changed ? keeping : "No changes."].join(""));
+  if (!changed) shelf.clear();
+}
+
+async function reveal(problem) {
+  if (await view.reveal(problem)) return;
+  await inTurn(() => switchTo("yaml").then(preview));
+  view.reveal(problem);
+}
+
+function showConflict(versions) {
+  const fresh = versions && !part("conflict").firstChild;
+  const resume = (text, passedOver) => inTurn(async () => {
+    if (passedOver) aside.keep([...(aside.value ?? []), passedOver]);
+    showAside(part("aside"), aside);
+    const tab = draft.form ? "form" : "yaml";
+    draft = { base: versions.base, text, form: null };
+    changed();
+    await switchTo(tab, { quietly: true });
+  });
+  fill(part("conflict"), versions && conflictView(versions, resume));
+  part("work").hidden = part("bar").hidden = Boolean(versions);
+  if (!fresh) return;
+  document.querySelector(".kbe-dialog")?.close();
+  part("conflict").querySelector("h2").focus();
+}
+
+async function review() {
+  const answer = await preview();
+  if (!answer || document.querySelector(".kbe-dialog")) return;
+  if (answer.refused) return void reveal(answer.problems[0]);
+  if (!answer.changed) return;
+  const input = h("input", { type: "text", value: note, autofocus: true, oninput: () => (note = input.value) });
+  const content = [trusted(answer.review), labelled("History note", input, "Optional. It joins the record's history, with today's date.")];
+  const choices = { Save: () => save(false) };
+  if (answer.checkable) choices["Save and verify"] = () => save(true);
+  ask(`Save ${id}`, content, choices);
+}
+
+async function save(thenVerify) {
+  saved = true;
+  try {
+    await send("save", { note });
+  } catch (error) {
+    saved = false;
+    if (error.conflict) return showConflict(error.conflict);
+    throw error;
+  }
+  shelf.clear();
+  try {
+    if (thenVerify) await verify(id);
+  } finally {
+    location.assign(page);
+  }
+}
+
+function discard() {
+  if (!shelf.value) return location.assign(page);
+  ask("Discard your draft?", h("p", {}, "The file stays as it is."), {
+    Discard() {
+      shelf.clear();
+      location.assign(page);
+    },
+  });
+}
+
+const tabs = [...root.querySelectorAll("[role=tab]")];
+for (const tab of tabs) {
+  tab.onclick = () => inTurn(async () => {
+    await switchTo(tab.dataset.tab);
+    fill(part("notice"));
+    await preview();
+  });
+  tab.onkeydown = (event) => {
+    if (!["ArrowLeft", "ArrowRight"].includes(event.key)) return;
+    const other = tabs.find((each) => each !== tab);
+    other.focus();
+    other.click();
+  };
+}
+part("save").onclick = () => inTurn(review);
+part("discard").onclick = discard;
+document.addEventListener("keydown", (event) => {
+  if (!(event.ctrlKey || event.metaKey) || event.key !== "s") return;
+  event.preventDefault();
+  part("save").focus();
+  inTurn(review);
+});
+window.addEventListener("beforeunload", (event) => kept || saved || event.preventDefault());
+window.addEventListener("pageshow", (event) => event.persisted && location.reload());
+
+showAside(part("aside"), aside);
+follow(["version", "online"], () => inTurn(view ? preview : open));

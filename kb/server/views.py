@@ -1,0 +1,71 @@
+"""The pieces of HTML that the server sends. Templates escape everything that a user wrote."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any, get_args
+
+from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from kb.edit.changes import Preview, StatusChange
+from kb.reasoning.outcomes import Verification
+from kb.reasoning.report import Report
+from kb.reasoning.statements import StatementReport
+from kb.reasoning.worklist import hidden_assumptions
+from kb.site import templating
+from kb.site.catalogue import Catalogue
+from kb.site.prose import Prose
+from kb.site.urls import ROOT
+
+_MOST = 50
+"""How long a list of statements or statuses may be."""
+_LOADER = PackageLoader("kb.server")
+_PLAIN = Environment(loader=_LOADER, autoescape=True, undefined=StrictUndefined)
+
+
+def render(template: str, **values: Any) -> str:
+    return _PLAIN.get_template(f"{template}.html").render(values)
+
+
+def typeset(report: Report, record_id: str) -> str | None:
+    """A draft as its reader will see it. None if it cannot be read."""
+    if record_id not in report.records:
+        return None
+    return _as_on_the_site(report, "preview", r=report.records[record_id], hidden=hidden_assumptions)
+
+
+def review(planned: Preview, *, with_statuses: bool = True) -> str:
+    """The diff, under the statuses that it changes."""
+    statuses = sorted(planned.statuses, key=_is_routine) if with_statuses else None
+    diff = planned.diff.split("\n")[:-1]
+    return _as_on_the_site(planned.after.report, "review", changes=statuses, diff=diff)
+
+
+def _is_routine(change: StatusChange) -> bool:
+    return change.after not in ("stale", "undermined", "out", "yes")
+
+
+def confirmation(report: Report, statements: list[StatementReport]) -> str:
+    return _as_on_the_site(report, "confirmation", statements=statements)
+
+
+def verdicts(report: Report, statements: Iterable[StatementReport], *, stopped: bool) -> tuple[str, str]:
+    """A summary in words, and each statement's verdict with the worst first."""
+    order = get_args(Verification)
+    checked = sorted((s for s in statements if s.checks), key=lambda s: order.index(s.verification))
+    counts = Counter(statement.verification for statement in checked)
+    summary = ", ".join(f"{count} {word}" for word, count in counts.items()) or "there are no checks"
+    html = _as_on_the_site(report, "verdicts", statements=checked)
+    return f"{'Stopped' if stopped else 'Finished'}: {summary}", html
+
+
+def refusal(cause: object) -> str:
+    return Markup('<p class="kbe-problem">{}</p>').format(cause)
+
+
+def _as_on_the_site(report: Report, template: str, **values: Any) -> str:
+    """With the site's own typesetting and badges, so that the editor never shows more green than it does."""
+    site = templating.environment(Prose(report), Catalogue(report))
+    site.loader = ChoiceLoader([_LOADER, site.loader or _LOADER])
+    html = site.get_template(f"{template}.html").render(values, most=_MOST)
+    return html.replace(f'="{ROOT}', '="/')

@@ -1,0 +1,115 @@
+"""The project as the server knows it: kept up with the disk, with the last good version of a broken file."""
+
+import secrets
+import threading
+from collections.abc import Callable, Collection
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Any, Self
+
+from kb.edit.changes import Changes, Preview, commit
+from kb.model.digests import digest
+from kb.model.ids import STATUSES
+from kb.model.problems import KbError
+from kb.model.results import Results
+from kb.project import Project, load
+from kb.site.catalogue import kinds_among
+from kb.site.live import LiveSite
+from kb.store.lockfile import Lock
+from kb.store.settings import Settings
+from kb.store.watching import changes
+
+_MOST_ERRORS = 20
+
+
+class Workspace:
+    """Entering it loads the project and starts to watch it."""
+
+    site: LiveSite
+    state: dict[str, Any]
+    """What open pages follow."""
+
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self.project = Project(root, Settings(), {}, {}, Lock({}, []), Results(checks={}, mutations={}))
+        self.shown = self.project
+        """The same, except that a file that cannot be read is as it was when it last could be."""
+        self.closing = threading.Event()
+        self._fault = ""
+        self._theme = 0
+        self._changing = threading.Lock()
+        self._watcher = threading.Thread(target=self._watch, name="watch", daemon=True)
+
+    def __enter__(self) -> Self:
+        with self._changing:
+            self._watcher.start()
+            self.project = self.shown = self._load()
+            try:
+                self.site = LiveSite(self.project)
+            except KbError:
+                # A folder with no settings or pages gives the plain frame, in which to show the fault.
+                self.site = LiveSite(replace(self.project, root=self.root / "build" / self.root.name))
+            self._show(self.project)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.closing.set()
+        self._watcher.join()
+
+    def reload(self, paths: Collection[str] = ()) -> Project:
+        """Catch up with the disk. Nothing is worked out again if the project is as it was."""
+        with self._changing:
+            fault, project = self._fault, self._load()
+            pages = [path for path in paths if path.startswith(("site/", "docs/", "mkdocs.yml"))]
+            self._theme += any(not path.endswith(".md") for path in pages)
+            if _parts(project) != _parts(self.project):
+                self._show(project)
+            elif pages or fault != self._fault:
+                self._show(self.project)
+            return self.project
+
+    def commit(self, plan: Callable[[Project], Changes], *, dry_run: bool = False) -> Preview:
+        with self._changing:
+            done = commit(self.root, plan, dry_run=dry_run, previous=self.project)
+            if not dry_run:
+                self._show(done.after)
+            return done
+
+    def _watch(self) -> None:
+        for paths in changes(self.root, self.closing):
+            self.reload(paths)
+
+    def _load(self) -> Project:
+        try:
+            project, self._fault = load(self.root, previous=self.project), ""
+        except KbError as error:
+            project, self._fault = self.project, str(error)
+        return project
+
+    def _show(self, project: Project) -> None:
+        before = self.shown.files
+        stand_ins = {
+            path: before[path]
+            for path, file in project.files.items()
+            if not file.whole and path in before and before[path].whole
+        }
+        shown = replace(project, files={**project.files, **stand_ins}) if stand_ins else project
+        self.site.update(shown)
+        faults = [{"message": fault} for fault in (self._fault, self.site.fault) if fault]
+        errors = [
+            {**asdict(error), "record": project.files[error.file].id if error.file in project.files else None}
+            for error in project.errors[:_MOST_ERRORS]
+        ]
+        self.project, self.shown = project, shown
+        self.state = {
+            "project": digest(str(self.root)),
+            "version": secrets.token_hex(8),
+            "theme": self._theme,
+            "errors": faults + errors,
+            "error_count": len(faults) + len(project.errors),
+            "kinds": kinds_among([*STATUSES, "LIT", *project.settings.statuses(), *shown.report.records]),
+        }
+
+
+def _parts(project: Project) -> tuple[object, ...]:
+    return project.settings, project.files, project.code, project.lock, project.results
