@@ -142,7 +142,5 @@ def mutate(
                 styled("✗", "red"),
                 f" {address} has a check that does not pass as it is; run `kb verify {address}`",
             )
-        say(
-            f"{counted(len(trial.formulas), 'formula')} read by checks, {len(faults)} with a survivor that counts."
-        )
+        say(f"{counted(len(trial.formulas), 'formula')} tried, {len(faults)} at fault.")
     raise typer.Exit(int(bool(faults or trial.not_passing)))

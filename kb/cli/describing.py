@@ -97,12 +97,9 @@ def print_statement(report: Report, statement: StatementReport) -> None:
     if statement.checks:
         heading("Checks")
     for check in statement.checks:
-        roles = (
-            check.method,
-            check.without and f"without {check.without}",
-            check.check.refutes and "refutes",
-        )
-        notes = ", ".join(filter(None, (*roles, check.check.complete and "declared complete")))  # type: ignore[arg-type]
+        roles = [check.method or "", f"without {check.without}" if check.without else ""]
+        roles += ["refutes" * check.check.refutes, "declared complete" * check.check.complete]
+        notes = ", ".join(filter(None, roles))
         say(
             "  ",
             badge(check.outcome, 7),

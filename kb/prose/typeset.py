@@ -9,7 +9,8 @@ __all__ = ["LatexError", "mathml"]
 
 @cache
 def _converter() -> LatexToMathML:
-    return LatexToMathML(allow_unreliable_rendering=True, fancy_error=False)
+    logos = {name: rf"\text{{{name}}}" for name in ("TeX", "LaTeX")}
+    return LatexToMathML(macros=logos, allow_unreliable_rendering=True, fancy_error=False)
 
 
 def mathml(tex: str, *, display: bool = False) -> str:

@@ -1,5 +1,6 @@
 """Finds the line and column of a path. Only files with something to report pay for this."""
 
+import re
 from collections.abc import Iterable
 
 import yaml
@@ -29,7 +30,9 @@ def _position(root: Node, finding: Finding, text: str) -> tuple[int, int]:
     start = text.find(finding.near, value.start_mark.index, value.end_mark.index) if finding.near else -1
     if start < 0:
         return node.start_mark.line + 1, node.start_mark.column + 1
-    return text.count("\n", 0, start) + 1, start - text.rfind("\n", 0, start)
+    before = re.split(r"\r\n?|\n", text[value.start_mark.index : start])
+    column = len(before[-1]) + (0 if before[1:] else value.start_mark.column)
+    return value.start_mark.line + len(before), column + 1
 
 
 def _descend(node: Node, path: KeyPath) -> tuple[Node, Node]:

@@ -17,6 +17,7 @@ _EATEN = re.compile(
     r"|rho|right[a-z]*|rangle|rceil|rfloor|rvert|rVert|rbrace|rm|ref)(?![A-Za-z])))"
 )
 _TIGHT_COMMENT = re.compile(r"[ \t]+#[^\s#]")
+_HARD_SPACE = re.compile(r" *(?:- )?(?:[\w -]+:|-)?\xa0")
 _OPEN_MATH = re.compile(r"[ \t]+#.*\$")
 _SUSPECT = re.compile(r"[ \t]#(?:[^\s#]|.*\$)")
 _ONE_WORD_KEYS = {
@@ -51,6 +52,10 @@ def syntax_fault(error: yaml.YAMLError, text: str) -> Fault:
     assert isinstance(error, yaml.MarkedYAMLError)
     problem, context, mark = error.problem or "", error.context or "", error.problem_mark
     assert mark is not None
+    lines = text.splitlines()
+    for number in range(min(mark.line, len(lines) - 1), max(mark.line - 3, -1), -1):
+        if hard := _HARD_SPACE.match(lines[number]):
+            return Fault(number + 1, hard.end(), "syntax", "this is a no-break space; type a plain one")
     if "nesting depth" in problem:
         return fault_at(mark, "limit", TOO_DEEP)
     if "mapping values are not allowed" in problem:

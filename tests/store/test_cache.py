@@ -13,11 +13,15 @@ from sandbox import Sandbox
 ids = st.sampled_from(["NOTE-1", "NOTE-2", "THEORY-1"])
 contents = st.one_of(
     st.builds(
-        "title: a\nsummary: {0} ${1}$\nclaims:\n  C:\n    text: c\n    support:\n      - uses: {0}/{2}".format,
-        ids, st.sampled_from("x^"), st.sampled_from("Cd"),
+        "title: {0} ${1}$\nclaims:\n  C:\n    text: c\n    support:\n      - uses: {0}/{2}".format,
+        ids,
+        st.sampled_from("x^"),
+        st.sampled_from("Cd"),
     ),
-    st.sampled_from(["title: a\ndefinitions: {d: d}", "title: b\ndefinitions: {d: e}", "title: [", "titel: a"]),
-)  # fmt: skip
+    st.sampled_from(
+        ["title: a\ndefinitions: {d: d}", "title: b\ndefinitions: {d: e}", "title: [", "titel: a"]
+    ),
+)
 steps = st.tuples(st.sampled_from(["write", "write", "delete", "rename"]), ids, ids, contents)
 
 

@@ -120,6 +120,8 @@ def test_withdrawn_no_withdraws_nothing(box):
             "duplicate-name",
             "symbols",
         ),
+        ("title:\xa0a\ntags: b", 1, "syntax", "no-break space"),
+        ("title: $\\TeX$\rsummary: >\r  a\r  $\\nosuch$", 4, "tex", "nosuch"),
         ("title: a\nsource: [NOTE-2]", 2, "unknown-reference", "did you mean 'NOTE-1'"),
         ("title: a\nsummary: $\\formula{f}$", 2, "unknown-reference", "unknown formula"),
         ("title: a\nsymbols:\n  x: real\nformulas:\n  f: x^2\n  g: f + 1", 5, "formula", "**"),
