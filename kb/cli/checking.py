@@ -2,19 +2,22 @@
 
 import os
 import signal
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from threading import Event
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from kb.cli.terminal import AsJson, Strict, counted, print_json, progress, say, styled
 from kb.model.problems import KbError
-from kb.project import load
+from kb.project import Project, load
 from kb.store.settings import find_root
+
+if TYPE_CHECKING:
+    from kb.verify.running import Run
 
 app = typer.Typer()
 
@@ -73,18 +76,27 @@ def verify(
             run = run_checks(load(), outcomes=outcomes, progress=advance)
         faulty = summarise(run, strict=strict, as_json=as_json)
         if watch and not stop.is_set():
-            from kb.store.watching import changes
-
-            say(styled("Watching for edits. Ctrl-C stops.", dim=True))
-            for paths in changes(run.project.root, stop):
-                if any(path.startswith(("records", "checks", "conftest", "pyproject")) for path in paths):
-                    try:
-                        run = run_checks(load(previous=run.project), outcomes=("pending",))
-                        summarise(run, strict=strict, as_json=False, only_news=True)
-                    except KbError as error:
-                        say(error, err=True)
+            _watch(run, partial(run_checks, outcomes=("pending",)), stop, strict=strict)
             return
     raise typer.Exit(INTERRUPTED if run.interrupted else int(faulty))
+
+
+def _watch(run: "Run", run_pending: Callable[[Project], "Run"], stop: Event, *, strict: bool) -> None:
+    from kb.cli.summary import summarise
+    from kb.store.watching import changes
+
+    def state(project: Project) -> object:
+        return project.problems, {a: s.verification_reason for a, s in project.report.statements.items()}
+
+    say(styled("Watching for edits. Ctrl-C stops.", dim=True))
+    for _ in changes(run.project.root, stop):
+        try:
+            earlier, run = run, run_pending(load(previous=run.project))
+        except KbError as error:
+            say(error, err=True)
+            continue
+        if run.ran or state(run.project) != state(earlier.project):
+            summarise(run, strict=strict, as_json=False, only_news=True)
 
 
 @app.command()

@@ -126,9 +126,8 @@ def print_record(report: Report, record: RecordReport) -> None:
     if record.links or record.links_in or record.bearings or record.bearings_in:
         heading("Links and bearings")
     for link in (*record.links, *record.links_in):
-        say(
-            f"  {link.origin} {'has the source' if link.relation == 'source' else link.relation} {link.target}"
-        )
+        verb = "draws on" if link.relation == "source" else link.relation
+        say(f"  {link.origin} {verb} {link.target}")
     for bearing in (*record.bearings, *record.bearings_in):
         state = f" ({bearing.correction})" if bearing.correction else ""
         say(f"  {bearing.address} {bearing.bearing.relation} {bearing.target}{state}")

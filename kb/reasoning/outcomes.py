@@ -172,7 +172,7 @@ class Outcomes:
         if result["code"] != file.digest:
             return "its test file or a helper has changed since it ran"
         for address, then in result["read"].items():
-            if self._digest(address) != then:
+            if (self._digest(address) or "") != then:
                 return f"{address}, which it read, has changed since it ran"
         for address, now in shown.items():
             if result["shown"].get(address, now) != now:
@@ -226,5 +226,5 @@ def _verification(checks: list[CheckReport]) -> tuple[Verification, str]:
             "a symbolic or exact check passed, and its author declares that it covers the whole statement",
         )
     if count := sum(not report.without for report in passed):
-        return "tested", f"{count} check{'s' * (count > 1)} passed on stated cases, which is not a proof"
+        return "tested", f"{count} check{'s' * (count > 1)} passed, short of proving the whole statement"
     return "unchecked", "its checks only show what breaks without an assumption"

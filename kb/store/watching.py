@@ -17,20 +17,50 @@ _FILES = (
 )
 
 
-def changes(root: Path, stop: Event | None = None) -> Iterator[set[str]]:
-    """The paths that changed, from the root, a batch at a time."""
+def changes(root: Path, stop: Event) -> Iterator[set[str]]:
+    """The paths that changed, from the root, a batch at a time.
+
+    The first batch comes as soon as watching has begun, even if it is empty, so that the caller can
+    catch up on what happened before.
+    """
     not_litter = watchfiles.DefaultFilter()
 
     def relative(path: str) -> str:
         return Path(path).relative_to(root).as_posix()
 
     def matters(change: watchfiles.Change, path: str) -> bool:
-        name = relative(path)
-        wanted = name in _FILES or name.partition("/")[0] in _FOLDERS
-        return wanted and not_litter(change, name) and not name.endswith(".tmp")
+        return not_litter(change, relative(path)) and not path.endswith(".tmp")
 
-    batches = watchfiles.watch(
-        root, watch_filter=matters, debounce=400, stop_event=stop, ignore_permission_denied=True
-    )
-    for batch in batches:
-        yield {relative(path) for _, path in batch}
+    # Watching the root would take in .venv and the built site, so what lies directly in it is polled.
+    before, begun = _stamps(root), False
+    while not stop.wait(0.05):
+        folders = [root / name for name in _FOLDERS if before[name]]
+        batches = watchfiles.watch(
+            *folders, watch_filter=matters, debounce=400, rust_timeout=150, yield_on_timeout=True,
+            stop_event=stop, ignore_permission_denied=True,
+        )  # fmt: skip
+        for batch in batches if folders else [set()]:
+            now = _stamps(root)
+            paths = {relative(path) for _, path in batch} | {
+                name for name in now if now[name] != before[name]
+            }
+            moved, before = any(now[name] != before[name] for name in _FOLDERS), now
+            if paths or not begun:
+                begun = True
+                yield paths
+            if moved:
+                break
+
+
+def _stamps(root: Path) -> dict[str, tuple[int, ...] | None]:
+    """A folder's stamp changes only when it is made, removed or replaced."""
+    stamps: dict[str, tuple[int, ...] | None] = {}
+    for name in (*_FOLDERS, *_FILES):
+        try:
+            found = (root / name).stat()
+            stamps[name] = (
+                (found.st_ino,) if name in _FOLDERS else (found.st_ino, found.st_mtime_ns, found.st_size)
+            )
+        except OSError:
+            stamps[name] = None
+    return stamps

@@ -83,6 +83,8 @@ def formula(address: str, /, **values: object) -> Any:
     index = ledger.index
     found = index.resolve(address)
     if found is None or not index.formula_source(found):
+        # Its absence was read, so that adding it makes the check pending.
+        ledger.note(address, {address: ""}, sys._getframe(1))
         raise KbError(f"there is no formula '{address}'{index.suggestion(address, wanted=('formulas',))}")
     record_id = found.partition("/")[0]
     scope, source = index.scope(record_id), index.formula_source(found)

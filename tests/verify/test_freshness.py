@@ -178,3 +178,10 @@ def test_a_run_may_name_a_file_a_class_or_a_case(box, outcomes):
     )
     box.kb("verify", status=1)
     assert outcomes() == {"file": "failed", "group": "passed", "case": "passed", "absent": "broken"}
+
+
+def test_adding_a_formula_that_was_missing_makes_its_reader_pending(box, linked, outcomes):
+    linked('import kb\ndef test_a(): assert kb.formula("NOTE-9/f")')
+    assert "there is no formula 'NOTE-9/f'" in box.kb("verify", status=1)
+    box.record("NOTE-9", "title: t\nformulas:\n  f: 1 + 1")
+    assert outcomes() == {"a": "pending"}
