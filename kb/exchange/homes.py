@@ -78,11 +78,13 @@ def _refusal(draft: Draft, file: RecordFile | None) -> tuple[Severity, str, str]
         return None
     if not (file.record and file.whole):
         return "error", "not-imported", f"left out: {file.path} has errors; mend them first (see `kb lint`)"
-    if not source_id(file) and not _is_placeholder(file):
+    if _is_placeholder(file):
+        return None
+    if "format" not in file.record.imported:
         message = f"left out: {file.path} was not made by an import, and is kept as it is"
         return "warning", "conflict", f"{message}; to import this file, move that one away"
-    if not _is_placeholder(file) and file.record.imported.get("format") != draft.format:
+    if file.record.imported["format"] != draft.format:
         return "warning", "conflict", f"left out: {file.path} comes from a source in another format"
-    if source_id(file).lower() not in ("", *map(str.lower, (draft.id, *draft.formerly))):
+    if source_id(file).lower() not in map(str.lower, (draft.id, *draft.formerly)):
         return "warning", "skipped", f"left out: {draft.id} now means {file.id}, which has another source"
     return None

@@ -76,6 +76,7 @@ class _Plan:
         self.homes = find_homes(project, drafts, self.outcome.problems)
         self.references = References(project, {key: home.draft for key, home in self.homes.items()})
         self._wanted: set[str] = set()
+        self._unwritable: list[Problem] = []
         self._origins: dict[str, Draft] = {}
         self._changes: dict[str, bytes | None] = {}
 
@@ -91,6 +92,8 @@ class _Plan:
             relations.drop_reverses(record_id, data)
             self._write(record_id, data, self.homes[record_id])
             advance(done, 2 * len(merged))
+        if self._unwritable:
+            raise KbError("some records cannot be written", status=1, problems=self._unwritable)
         for file in self._bystanders():
             self._adjust(file, relations)
         for record_id in sorted({key.lower(): key for key in self._wanted}.values(), key=natural):
@@ -116,7 +119,7 @@ class _Plan:
             if long_form(data) != read_long(content):
                 content = edited(content, data)
         except KbError as error:
-            raise KbError(str(error), problems=[Problem(path, 1, 1, "error", "syntax", str(error))]) from None
+            self._unwritable.append(Problem(path, 1, 1, "error", "syntax", str(error)))
         self._changes[path] = content
         if file and file.path != path:
             self._changes[file.path] = None

@@ -4,7 +4,7 @@ The third side is the record's `imported`: a hash of each field as the source la
 """
 
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
@@ -63,6 +63,8 @@ class Merge:
     prefer: Side | None = None
     pinned: Collection[str] = ()
     """Claims that the source has dropped but others refer to."""
+    as_source: Callable[[Any], Any] = lambda value: value
+    """Undoes what `kb rename` did to references, which is no edit of the user's."""
     conflicts: list[Conflict] = field(default_factory=list)
 
     def record(self, ours: dict[str, Any], theirs: dict[str, Any]) -> tuple[dict[str, Any], Hashes]:
@@ -86,7 +88,8 @@ class Merge:
         if path in self.pinned:
             self.conflicts.append(Conflict(path, "was deleted in the source, but is referred to in kb"))
             return ours
-        if hashes(ours, path) in (was, given) and not any(_is_within(pin, path) for pin in self.pinned):
+        untouched = hashes(ours, path) in (was, given) or hashes(self.as_source(ours), path) == was
+        if untouched and not any(_is_within(pin, path) for pin in self.pinned):
             return theirs
         if _SET.fullmatch(path):
             return self._set(was.get(path, "").split(), ours or [], theirs or [])

@@ -109,7 +109,8 @@ def _settings(frame: Frame) -> dict[str, Any]:
         **{key: config[key] for key in ("site_url", "site_description", "copyright") if config[key]},
         **settings,
         "extra_css": list(config.extra_css),
-        "plugins": [],
+        # The pages bring their own search, and Zensical's is on unless it is turned off.
+        "plugins": [{"search": {"enabled": False}}],
         "validation": {"nav": {"omitted_files": "ignore"}},
         "nav": _navigation(frame.navigation.items),
     }

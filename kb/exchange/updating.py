@@ -5,11 +5,11 @@ from typing import Any
 
 from kb.edit.forms import read_long
 from kb.exchange.drafts import Draft
-from kb.exchange.homes import Home
+from kb.exchange.homes import Home, source_id
 from kb.exchange.merging import Hashes, Merge, Side
 from kb.exchange.references import References
 from kb.model.forgiving import fold_word
-from kb.model.ids import kind_of
+from kb.model.ids import ID, kind_of
 from kb.model.problems import Problem
 from kb.project import Project
 
@@ -20,6 +20,9 @@ class Updater:
     def __init__(self, project: Project, references: References, prefer: Side | None) -> None:
         self._project, self._references, self._prefer = project, references, prefer
         self._statuses = project.settings.statuses()
+        self._source_ids = {
+            key: old for key, file in project.by_id.items() if (old := source_id(file)) not in ("", key)
+        }
         self.problems: list[Problem] = []
         self.wanted: set[str] = set()
         """The records that are referred to and absent."""
@@ -51,7 +54,7 @@ class Updater:
             for name in ours.get("claims", {}).keys() - theirs.get("claims", {}).keys()
             if f"claims/{name}/text" in base and f"{record_id}/{in_kb.get(name, name)}" in self._referred
         ]
-        merge = Merge(base, self._prefer, pinned)
+        merge = Merge(base, self._prefer, pinned, self._as_source)
         data, hashes = merge.record(ours, theirs)
         _rename_claims(data, in_kb)
         for path, cause in merge.conflicts:
@@ -59,6 +62,14 @@ class Updater:
             message = f"{record_id}: {path} {cause}, so kb's is kept; to settle it, {remedy}"
             self.problems.append(Problem(home.draft.file, home.draft.line, 1, "warning", "conflict", message))
         return data, hashes
+
+    def _as_source(self, value: Any) -> Any:
+        """The value with the source's ID for each record that has another in kb."""
+        if isinstance(value, list):
+            return list(map(self._as_source, value))
+        if not (self._source_ids and isinstance(value, str)):
+            return value
+        return ID.sub(lambda match: self._source_ids.get(match[0], match[0]), value)
 
     def _settle_status(self, record_id: str, draft: Draft, theirs: Data) -> None:
         if "status" not in theirs:

@@ -31,14 +31,13 @@ def test_pages_build_with_no_plugin_and_text_stays_text(box):
     box.write("site/about.md", "# About\n\n$y^2$ ![](dot.svg)")
     box.write("site/dot.svg", "<svg/>")
     box.kb("export", "--format", "pages", "--output", "out")
-    assert yaml.safe_load(box.read("out/mkdocs.yml"))["plugins"] == []
+    assert yaml.safe_load(box.read("out/mkdocs.yml"))["plugins"] == [{"search": {"enabled": False}}]
     box.run("mkdocs", "build", "--strict", "-f", "out/mkdocs.yml")
     for file in (box.root / "out/docs").rglob("index.md"):
         built = box.read(f"out/site/{file.parent.relative_to(box.root / 'out/docs')}/index.html")
         # Markdown has passed the whole body through untouched.
-        assert file.read_text(encoding="utf-8").partition("\n---\n")[2].strip() in re.sub(
-            r"(?m)^ +$", "", built
-        )
+        body = file.read_text(encoding="utf-8").partition("\n---\n")[2]
+        assert re.sub(r"(?m)^ +$", "", body).strip() in built
         assert not re.search(r"<script>boom|<img src=x|href=\"javascript|onclick=\"boom", built)
     assert "<math" in box.read("out/site/NOTE-1/index.html")
     assert 'src="../dot.svg"' in box.read("out/site/about/index.html")

@@ -228,3 +228,8 @@ def test_plain_text(box):
         ("P(A | B) ≤ |x|/2", "strong", 1),
         ("Seven shuffles suffice", "moderate", 0),
     ]
+
+
+@pytest.mark.parametrize("character", "\x07\x0b\x0c\x1b\x85\u2028\ufeff")
+def test_control_characters_cost_no_file(box, character):
+    assert box.one(f"# T\n\nab{character}cd".encode()).sections == {"Preamble": f"ab{character}cd"}

@@ -137,3 +137,12 @@ def test_a_record_written_by_hand_is_left_alone(box):
     box.write(RECORD, "title: Mine\n")
     assert [problem.code for problem in box.bring(prefer="source").problems] == ["conflict"]
     assert box.read(RECORD) == "title: Mine\n"
+
+
+def test_references_that_kb_renamed_are_no_conflict(box):
+    box.kb("rename", "THEORY-031", "THEORY-walks")
+    assert "**THEORY-walks** fits" in box.read(RECORD)
+    box.edit(SOURCE, "fits, as do", "fits well, as do")
+    assert again(box) == []
+    assert "fits well" in box.read(RECORD)
+    assert box.load().problems == []

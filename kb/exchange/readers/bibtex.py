@@ -76,7 +76,7 @@ def _read_entry(draft: Draft, entry: Entry, strings: dict[str, str]) -> None:
         value = _value(str(field.value), strings)
         if cause := _fault(field.key, value, fields):
             return draft.report(
-                "error", "syntax", f"this entry is left out: '{field.key}' {cause}", field.key
+                "error", "syntax", f"this entry is left out: '{unwrapped(field.key)}' {cause}", field.key
             )
         if value and value.strip():
             fields[field.key.lower()] = unwrapped(value)

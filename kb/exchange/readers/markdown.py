@@ -20,6 +20,7 @@ CODE = (
 _COMMENT = re.compile(
     rf"{CODE}|(?P<own_line>^[ ]*)?<!--(?P<comment>(?s:.*?))-->(?(own_line)[ ]*\n?)", re.MULTILINE
 )
+_TILDE_FENCE = re.compile(r"^( *)~~~([^~`\n]*\n(?:(?!```|~~~)[\s\S])*^ *)~~~$", re.MULTILINE)
 _NAMED = re.compile(rf"(?P<id>{ID.pattern})(?:\s*[:—–]\s*|\s+-\s+|$)")
 _REFERENCE = re.compile(
     rf"{CODE}|(?<![\]\w])\[(?P<words>[^\[\]]+)\](?:\[(?P<label>[^\[\]]*)\]|(?![(:]))", re.MULTILINE
@@ -42,6 +43,8 @@ def from_parts(file: Path, text: str, front: dict[str, Any], comments: list[str]
         raise bad_file(str(file), 1, "empty", "the file is empty")
     draft = Draft(str(file), text)
     frontmatter.read(front, draft)
+    # Lint knows code by its backticks.
+    body = _TILDE_FENCE.sub(r"\1```\2```", body) if "~~~" in body else body
     heading, sections = _outline(_without_comments(body, comments))
     _name(draft, file, heading)
     if comments:
