@@ -1,6 +1,7 @@
 """Writes the static site: scaffold, pages, files, search, and only then a swap into place."""
 
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -56,13 +57,16 @@ def publish(project: Project, frame: Frame, folder: Path, progress: Progress | N
     """Add kb's pages to what MkDocs left in `folder`. Returns how many pages the site has."""
     content = Content(project, frame.name)
     total = len(content.urls())
-    for done, page in enumerate(content.pages(), 1):
-        _write(folder / page.url / "index.html", frame.around(page).encode(errors="replace"))
-        if progress:
-            progress(done, total)
-    for url, data in content.files():
-        _write(folder / url, data)
-    content.write_search_index(folder / "pagefind", frame.entries)
+    with ThreadPoolExecutor(max_workers=1) as beside:
+        # Pagefind is a process of its own, and can use another core meanwhile.
+        indexing = beside.submit(content.write_search_index, folder / "pagefind", frame.entries)
+        for done, page in enumerate(content.pages(), 1):
+            _write(folder / page.url / "index.html", frame.around(page).encode(errors="replace"))
+            if progress:
+                progress(done, total)
+        for url, data in content.files():
+            _write(folder / url, data)
+        indexing.result()
     return total + len(frame.entries)
 
 

@@ -38,7 +38,7 @@ def kind_title(kind: str) -> str:
 
 def tally(statements: Iterable[StatementReport]) -> dict[str, int]:
     """How many have each verification, best first. Definitions count only when they have checks."""
-    counts = Counter(s.verification for s in statements if s.checks or s.group != "definitions")
+    counts = Counter[str](s.verification for s in statements if s.checks or s.group != "definitions")
     order = ("proved", "tested", "unchecked", *reversed(get_args(Verification)[:5]))
     return {word: counts[word] for word in order if counts[word]}
 

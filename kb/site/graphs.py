@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from kb.reasoning.flow import reachable
@@ -35,6 +36,7 @@ class Drawing(NamedTuple):
     centre: list[str]
 
 
+@lru_cache(maxsize=4096)
 def caption_lines(title: str) -> list[str]:
     """As much of a title as fits a statement's box."""
     return textwrap.wrap(title[:100], 21, max_lines=2, placeholder="…")

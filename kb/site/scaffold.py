@@ -33,7 +33,7 @@ _MATHEMATICS = re.compile(r'<(span|div) class="arithmatex">\\[(\[](.*?)\\[)\]]</
 _WRAPPER = '<div id="kb-page" class="kb-written"><div id="kb-actions"></div>{}</div>'
 
 
-class Options(base.Config):
+class Options(base.Config):  # type: ignore[no-untyped-call]
     manual = config_options.Optional(config_options.Dir(exists=True))
     """A folder of Markdown to publish under `manual/`."""
 

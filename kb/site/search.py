@@ -84,7 +84,7 @@ def _entries(prose: Prose, report: RecordReport) -> Iterator[Entry]:
         [", ".join(record.authors), record.venue, record.year, record.doi, record.arxiv, *record.tags]
     )
     title = prose.words(record.title, report.id)
-    others = [entry.text for entry in (*record.bearings.values(), *record.promote_when.values())]
+    others = [b.text for b in record.bearings.values()] + [c.text for c in record.promote_when.values()]
     yield Entry(f"{report.id}/", report.id, title, f"{words(record.summary, *others)} {facts}")
     for s in report.statements:
         text = words(s.statement.text, *(route.text for route in s.routes))

@@ -1,6 +1,7 @@
 """Where things are on the site. A URL here is a path from the site's root, not yet percent-encoded."""
 
 import re
+from functools import lru_cache
 from urllib.parse import quote
 
 from kb.model.digests import digest
@@ -11,6 +12,7 @@ ROOT = "\0"
 """Starts each link inside the site, so that one piece of HTML can serve pages at any depth."""
 
 
+@lru_cache(maxsize=4096)
 def href(url: str) -> str:
     return ROOT + quote(url, safe="/#")
 

@@ -1,0 +1,68 @@
+"""Small conversions of a value into what a page prints."""
+
+import json
+import re
+import textwrap
+from functools import lru_cache
+
+from markupsafe import Markup
+
+from kb.model.results import Evidence, function_of
+from kb.reasoning.outcomes import CheckReport
+from kb.reasoning.statements import StatementReport
+
+_RESOLVER = re.compile(r"^(https?://((dx\.)?doi\.org|arxiv\.org/(abs|pdf))/|(doi|arxiv):\s*)", re.IGNORECASE)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def shortened(text: str, width: int) -> str:
+    if len(text) <= width:
+        return text
+    short = textwrap.shorten(text[: width + 1], width, placeholder="…")
+    return short if len(short) > width * 0.7 and short.endswith("…") else text[: width - 1] + "…"
+
+
+def as_text(value: object) -> str:
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=str)
+
+
+def bare_identifier(text: str) -> str:
+    """A DOI or an arXiv number, however it was pasted."""
+    return _RESOLVER.sub("", text)
+
+
+def headings(html: str) -> list[tuple[str, Markup]]:
+    return [(key, Markup(text.strip())) for key, text in re.findall(r'<h2 id="([^"]+)">([^<]*)', html)]
+
+
+def check_title(node_id: str) -> str:
+    """`test_error_falls` is "Error falls"."""
+    name = re.split("::|/", function_of(node_id))[-1]
+    words = name.removeprefix("test_").removesuffix(".py").replace("_", " ")
+    return words[:1].upper() + words[1:]
+
+
+def formulas_of(statement: StatementReport) -> list[str]:
+    return list(dict.fromkeys(address for check in statement.checks for address in check.reads))
+
+
+def evidence_of(check: CheckReport) -> list[tuple[str, Evidence]]:
+    """Each comparison with its case, those that failed first."""
+    found = [
+        (key.removeprefix(check.key), evidence)
+        for key, result in check.results.items()
+        for evidence in result["evidence"]
+    ]
+    return sorted(found, key=lambda item: item[1]["holds"])
+
+
+@lru_cache(maxsize=256)
+def highlighted(source: str) -> Markup:
+    from pygments import highlight
+    from pygments.formatters import HtmlFormatter
+    from pygments.lexers import PythonLexer
+
+    return Markup(highlight(source, PythonLexer(), HtmlFormatter(nowrap=True)))
