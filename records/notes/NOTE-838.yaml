@@ -969,7 +969,7 @@ results:
         scope: The three-point example, with the supremum found by Lagrange multipliers.
       - run: checks/note/test_mmd.py::test_witness_attains_the_mmd
         scope: The kernel $\gamma_1$, with $N(0,1)$ against $N(1,2)$.
-      - run: checks/note/test_mmd.py::test_cauchy_law_has_no_mmd
+      - run: checks/note/test_existence.py::test_cauchy_law_has_no_embedding
         without: integrable
         scope: >-
           Under the linear kernel the unit ball holds $f(x) = x$, which has no expectation under the Cauchy
