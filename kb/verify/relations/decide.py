@@ -11,11 +11,12 @@ from kb.formulas.syntax import unparse
 from kb.model.results import Evidence, Method, RunOutcome
 from kb.verify.relations import wording
 from kb.verify.relations.balls import Ball
+from kb.verify.relations.margins import descend
 from kb.verify.relations.matrices import OPPOSITE, scalar
 from kb.verify.relations.proof import prove
 from kb.verify.relations.search import CROSS_CHECK, GLANCE, THOROUGH, Finding, Search
 from kb.verify.relations.solver import refute
-from kb.verify.relations.terms import COMPARISONS, Term, having, read
+from kb.verify.relations.terms import COMPARISONS, Term, divisors, free, having, read, switches, term
 
 HINT_SECONDS = 8
 """After this much processor time, no further assumption is tried as a repair."""
@@ -73,17 +74,63 @@ def _investigate(relation: Term, conditions: list[Term]) -> _Conclusion:
     search.run(GLANCE)
     if search.found["false"]:
         return _conclusion(search)
+    if search.found["undefined"]:
+        # A point where it is plainly false says more.
+        if point := refute(None, [*conditions, scalar(relation, negated=True)]).point:
+            search.suggest(point)
+        search.run(CROSS_CHECK._replace(points=600, least=0))
+        return _conclusion(search)
     proof = prove(relation, conditions)
     for suspect in proof.suspects:
         search.suggest(suspect)
     if proof.by and proof.by != "z3":
         search.run(CROSS_CHECK)
-    elif not proof.by and not search.found["false"]:
-        search.dig()
-    conclusion = _conclusion(search, proof.by)
-    if conclusion.kind == "tested":
-        return _unsampled(search, proof.closed, conditions) or conclusion
-    return conclusion
+    if proof.by or search.found["false"]:
+        return _conclusion(search, proof.by)
+    return _without_proof(search, proof.closed, conditions)
+
+
+def _without_proof(search: Search, closed: Term | None, conditions: list[Term]) -> _Conclusion:
+    search.look_closer()
+    search.sampler.add_edges(switches(search.meter.relation))
+    search.run(THOROUGH)
+    doubt = "" if search.meter.limiting else _near_zero(search, conditions)
+    doubt = doubt or (_by_closed_form(search, closed, conditions) if closed else "")
+    conclusion = _conclusion(search)
+    return (
+        _Conclusion("undecided", f"Undecided: {doubt}.")
+        if doubt and conclusion.kind == "tested"
+        else conclusion
+    )
+
+
+def _near_zero(search: Search, conditions: list[Term]) -> str:
+    """Words for a place, between the samples, where the sides meet or a divisor is zero."""
+    relation = search.meter.relation
+    if point := descend(search):
+        return f"the sides seem to meet{wording.near(point)}" if not having(relation, "Or") else ""
+    for divisor in divisors(relation) if not having(relation, "Or", "Piecewise") else []:
+        nonzero = term("!=", divisor, 0)
+        if (
+            not search.found["false"]
+            and free(divisor) <= free(relation)
+            and not refute(nonzero, conditions).proved
+        ):
+            inner = Search(nonzero, conditions)
+            inner.run(CROSS_CHECK)
+            if point := descend(inner):
+                return f"it seems to divide by zero{wording.near(point)}"
+    return ""
+
+
+def _by_closed_form(search: Search, closed: Term, conditions: list[Term]) -> str:
+    """Closed forms reach where sums cannot, such as the billionth harmonic number."""
+    guide = Search(closed, conditions)
+    guide.run(THOROUGH._replace(points=400))
+    finding = guide.simplest("false")
+    if finding and (reading := search.suggest(finding.point)) and reading.state == "unsure":
+        return f"by sympy's closed form it fails{wording.at(finding.point)}, which could not be confirmed"
+    return ""
 
 
 def _conclusion(search: Search, prover: str = "") -> _Conclusion:
@@ -111,33 +158,6 @@ def _conclusion(search: Search, prover: str = "") -> _Conclusion:
     if prover:
         return _Conclusion("proved", f"Proved by {prover}, and cross-checked on {wording.tested(search)}.")
     return _Conclusion("tested", f"Tested on {wording.tested(search)}; not proved.")
-
-
-def _unsampled(search: Search, closed: Term | None, conditions: list[Term]) -> _Conclusion | None:
-    """Signs of a failure where no sample can be taken."""
-    if crossing := search.crossing():
-        point, part = crossing
-        near = wording.at(
-            {
-                s: v.evalf(10) if s in search.sampler.numbers and not v.is_Integer else v
-                for s, v in point.items()
-            }
-        )
-        what = f"{wording.written(part)} is zero" if getattr(part, "written", None) else "it fails"
-        return _Conclusion("undecided", f"Undecided: {what} close to the point{near}, by a change of sign.")
-    if closed is None:
-        return None
-    # Closed forms reach where sums cannot, such as the billionth harmonic number.
-    guide = Search(closed, conditions)
-    guide.run(THOROUGH._replace(points=400))
-    finding = guide.simplest("false")
-    reading = finding and search.suggest(finding.point)
-    if finding and reading and reading.state == "unsure":
-        words = (
-            f"Undecided: by sympy's closed form it fails{wording.at(finding.point)}, too far out to confirm."
-        )
-        return _Conclusion("undecided", words)
-    return _conclusion(search) if reading and reading.state != "true" else None
 
 
 def _unrefuted(question: Question, scope: Scope, words: str, *, proved: bool) -> Verdict:

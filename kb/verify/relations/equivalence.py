@@ -2,7 +2,6 @@
 
 from itertools import islice
 
-
 from kb.formulas.errors import FormulaError
 from kb.formulas.scope import Scope
 from kb.verify.relations.matrices import scalar

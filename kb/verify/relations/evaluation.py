@@ -5,31 +5,52 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import lru_cache, partial
-from itertools import combinations
-from typing import Any
 
 import sympy
 from mpmath import mp
 
 from kb.verify.relations import limits
 from kb.verify.relations.balls import (
-    Ball, Diverges, Undefined, Unsure, Value, bounded, inverse, is_complex, maybe_zero, real, sign, whole,
-)  # fmt: skip
+    Ball,
+    Diverges,
+    Undefined,
+    Unsure,
+    Value,
+    bounded,
+    inverse,
+    is_complex,
+    maybe_zero,
+    real,
+    sign,
+    whole,
+)
 from kb.verify.relations.budget import attempt
 from kb.verify.relations.functions import apply, approximately
 from kb.verify.relations.matrices import power_entry
 from kb.verify.relations.quadrature import Function, integral
 from kb.verify.relations.symbolic import build
 from kb.verify.relations.terms import (
-    BINDERS, CALCULUS, SIGNS, Expr, Node, Term, free, from_sympy, having, minus, over, term, walk,
-)  # fmt: skip
+    BINDERS,
+    CALCULUS,
+    INFINITIES,
+    SIGNS,
+    Expr,
+    Node,
+    Term,
+    depth,
+    free,
+    from_sympy,
+    having,
+    minus,
+    switches,
+    walk,
+)
 
 Point = Mapping[Expr, Expr]
 """An exact sympy number for each symbol, and a Lambda for each function symbol."""
 Bound = Mapping[Expr, Value]
 """The values of the variables of the enclosing sums, integrals and limits."""
 MAX_TERMS = 3000
-INFINITIES = {sympy.oo: 1, -sympy.oo: -1}
 _WAVES = ("sin", "cos", "tan", "sinc", "besselj", "bessely", "Mod", "frac")
 
 
@@ -161,7 +182,7 @@ class Evaluation:
             raise Unsure
         values = {**self.point, **{name: sympy.Rational(value) for name, value in bound.items()}}
         self.steps += 30
-        number = attempt(0.3, lambda: _plainest(build(node, values)))
+        number = attempt(0.6, lambda: _plainest(build(node, values)))
         if number is sympy.zoo:
             raise Undefined
         if number is None or not number.is_Rational:
@@ -275,14 +296,6 @@ def _body(sample: Expr) -> Node:
     return from_sympy(sample.expr)
 
 
-def depth(node: Node) -> int:
-    """How deeply integrals and infinite sums are nested."""
-    if not isinstance(node, Term):
-        return 0
-    endless = node.head in ("Sum", "Product") and any(end in INFINITIES for end in node.args[2:])
-    return (endless or node.head == "Integral") + max(map(depth, node.args))
-
-
 def _waves(node: Term) -> list[Term]:
     return [wave for wave in having(node.args[0], *_WAVES) if node.args[1] in free(wave)]
 
@@ -298,19 +311,3 @@ def _switches(node: Term) -> list[Node]:
         part for part in switches(node.args[0]) if not having(part, *CALCULUS) and not free(part) & inner
     ]
     return [part for part in usable if node.args[1] in free(part)]
-
-
-def switches(node: Node) -> list[Node]:
-    """The terms at whose zeros the node may have a corner, a jump, a pole or a peak."""
-    found: list[Any] = []
-    for part in walk(node):
-        match (part.head, part.args) if isinstance(part, Term) else None:
-            case ("Pow" | "log" | "Abs" | "sign" | "Heaviside" | "apply", (*args,)):
-                found.append(args[part.head == "apply"])
-            case ("Min" | "Max" | "KroneckerDelta" | "==" | "!=" | "<" | "<=" | ">" | ">=", (*args,)):
-                found += [minus(a, b) for a, b in combinations(args, 2)]
-            case ("floor" | "ceiling" | "frac" | "Mod", (x, *modulus)):
-                found.append(term("sin", term("Mul", sympy.pi, over(x, *modulus) if modulus else x)))
-            case ("tan" | "sec" | "cot" | "csc" as head, (x,)):
-                found.append(term("cos" if head in ("tan", "sec") else "sin", x))
-    return list(dict.fromkeys(found))

@@ -82,13 +82,29 @@ FACTS = {
 }
 
 _RISES = "(u < v and y < z) or (u > v and y > z) or u == v"
+_GENTLE = "Abs(y - z) <= Abs(u - v)"
 PAIRS = {
     "exp": [_RISES, "y >= z*(1 + u - v)", "z >= y*(1 + v - u)"],
     "log": [f"u <= 0 or v <= 0 or (({_RISES}) and v*(y - z) <= u - v and u*(z - y) <= v - u)"],
-    "sin": ["(y - z)**2 <= (u - v)**2"],
-    "cos": ["(y - z)**2 <= (u - v)**2"],
-    "atan": [_RISES, "(y - z)**2 <= (u - v)**2"],
+    "sin": [_GENTLE],
+    "cos": [_GENTLE],
+    "atan": [_RISES, _GENTLE],
     "erf": [_RISES],
     "asinh": [_RISES],
 }
 """About two values of one function."""
+
+# Functions that are written with others.
+REWRITES = {
+    "tan": "sin(u)/cos(u)", "cot": "cos(u)/sin(u)", "sec": "1/cos(u)", "csc": "1/sin(u)",
+    "sinh": "(exp(u) - 1/exp(u))/2", "cosh": "(exp(u) + 1/exp(u))/2", "sech": "1/cosh(u)", "csch": "1/sinh(u)",
+    "tanh": "(exp(u)**2 - 1)/(exp(u)**2 + 1)", "coth": "1/tanh(u)", "ceiling": "-floor(-u)", "frac": "u - floor(u)",
+    "Abs": "Piecewise((u, u >= 0), (-u, True))", "sign": "Piecewise((1, u > 0), (-1, u < 0), (0, True))",
+    "re": "u", "conjugate": "u", "im": "0*u",
+}  # fmt: skip
+REWRITES_OF_TWO = {
+    "Mod": "u - w*floor(u/w)",
+    "Max": "Piecewise((u, u >= w), (w, True))",
+    "Min": "Piecewise((u, u <= w), (w, True))",
+    "KroneckerDelta": "Piecewise((1, u == w), (0, True))",
+}

@@ -11,8 +11,20 @@ import sympy
 from mpmath import mp
 
 from kb.verify.relations.balls import (
-    MAX_BITS, Ball, Undefined, Unsure, Value, ball, bits, inverse, is_complex, real, sign, size, whole,
-)  # fmt: skip
+    MAX_BITS,
+    Ball,
+    Undefined,
+    Unsure,
+    Value,
+    ball,
+    bits,
+    inverse,
+    is_complex,
+    real,
+    sign,
+    size,
+    whole,
+)
 
 MAX_EXACT = 2000
 """The largest argument at which a counting function is worked out exactly."""

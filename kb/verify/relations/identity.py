@@ -28,6 +28,7 @@ def identical(a: Expr, b: Expr) -> Identity:
     search.run(GLANCE)
     proved = not search.found["false"] and not search.found["undefined"] and _reduces(a, b)
     if not proved and not search.found["false"]:
+        search.look_closer()
         search.run(CROSS_CHECK)
     if finding := search.simplest("false"):
         return Identity("different", wording.failure(*finding))

@@ -10,8 +10,18 @@ from typing import Any
 from mpmath import mp, mpf
 
 from kb.verify.relations.balls import (
-    Ball, Diverges, Undefined, Unsure, Value, ball, inverse, is_complex, maybe_zero, sign, size,
-)  # fmt: skip
+    Ball,
+    Diverges,
+    Undefined,
+    Unsure,
+    Value,
+    ball,
+    inverse,
+    is_complex,
+    maybe_zero,
+    sign,
+    size,
+)
 from kb.verify.relations.functions import apply
 from kb.verify.relations.quadrature import Function, integral
 
@@ -144,12 +154,17 @@ def oscillating(f: Function, start: Value, phases: list[Function], digits: int) 
         raise Unsure
     step = Ball(+mp.pi) * inverse(max(rates, key=size))
 
-    def wave(k: int) -> Value:
+    def wave(k: Value) -> Value:
         return integral(f, start + k * step, start + (k + 1) * step, [], digits)
 
+    def height(k: int) -> Any:
+        return max(size(wave(k + Fraction(j, 2))) for j in range(2))
+
+    near, far = height(26), height(2**100)
+    if far > near / 2:
+        raise Diverges
     terms = [wave(k) for k in range(28)]
-    near, far = max(map(size, terms[-4:])), max(size(wave(2**40 + k)) for k in range(2))
-    if far * (2**35 if _common_sign(terms[-8:]) else 10) > near:
+    if far * (2**96 if _common_sign(terms[-8:]) else 10) > near:
         raise Unsure
     return extrapolated(terms)
 

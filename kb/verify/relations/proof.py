@@ -8,12 +8,25 @@ import sympy
 
 from kb.verify.relations.algebra import UNEVALUATED, closed, vanishes
 from kb.verify.relations.budget import attempt
-from kb.verify.relations.evaluation import INFINITIES, Point
+from kb.verify.relations.evaluation import Point
 from kb.verify.relations.solver import refute
 from kb.verify.relations.symbolic import build
 from kb.verify.relations.terms import (
-    CALCULUS, SIGNS, Expr, Node, Term, free, from_sympy, having, imaginary, minus, replaced, term, walk,
-)  # fmt: skip
+    CALCULUS,
+    INFINITIES,
+    SIGNS,
+    Expr,
+    Node,
+    Term,
+    free,
+    from_sympy,
+    having,
+    imaginary,
+    minus,
+    replaced,
+    term,
+    walk,
+)
 
 MAX_WRITTEN_OUT = 12
 _ENTIRE = {
@@ -140,7 +153,7 @@ class _Rewriter:
             return node
         signed = self._signed
         form = attempt(4, lambda: self._settled(closed(build(node, signed))))
-        if form is None or form.has(*UNEVALUATED, sympy.Derivative, sympy.Subs):
+        if form is None or form.has(*UNEVALUATED, sympy.Subs):
             return node
         return term("closed", self._term(form), node)
 
@@ -164,6 +177,8 @@ class _Rewriter:
             return relation
         if 0 in SIGNS[relation.head] and vanishes(gap, hard=relation.head == "=="):
             gap = sympy.S.Zero
+        elif way := attempt(0.3, lambda: bool(gap.is_positive) - bool(gap.is_negative)):
+            gap = sympy.Integer(way)
         else:
             gap = attempt(0.5, lambda: sympy.expand(gap, trig=True, multinomial=False, mul=False)) or gap
         return Term(relation.head, (term("same", self._term(gap), *relation.args), sympy.S.Zero))

@@ -13,8 +13,17 @@ from typing import Any, NamedTuple
 from mpmath import mp, mpf
 
 from kb.verify.relations.balls import (
-    Ball, Diverges, Undefined, Unsure, Value, ball, is_complex, maybe_zero, sign, size,
-)  # fmt: skip
+    Ball,
+    Diverges,
+    Undefined,
+    Unsure,
+    Value,
+    ball,
+    is_complex,
+    maybe_zero,
+    sign,
+    size,
+)
 
 Function = Callable[[Value], Value]
 MAX_HALVINGS = 6
@@ -63,14 +72,23 @@ def _zeros(switch: Function, low: Value, high: Value | None) -> list[Value]:
     with suppress(Unsure, Undefined, ZeroDivisionError):
         changes = [(s, t) for (s, a), (t, b) in pairwise((t, at(t)) for t in grid) if a * b < 0]
         if len(changes) <= (MAX_ZEROS if high is not None else 4):
-            zeros = [
-                mp.findroot(at, change, solver="ridder", verify=False, tol=mp.eps * 1024)
-                for change in changes
-            ]
+            zeros = [_root(at, *change) for change in changes]
             return [
                 Fraction(0) if abs(z) < mp.eps * 2**20 else Ball(z, abs(z) * mp.eps * 2**20) for z in zeros
             ]
     return []
+
+
+def _root(f: Callable[[Any], Any], a: Any, b: Any) -> Any:
+    """By the Illinois method. mpmath's solvers return the middle of the bracket when they stop early."""
+    at_a, at_b = f(a), f(b)
+    for _ in range(60):
+        c = b - at_b * (b - a) / (at_b - at_a)
+        if abs(c - b) <= abs(b) * mp.eps * 16 or not (at_c := f(c)):
+            break
+        a, at_a = (b, at_b) if at_c * at_b < 0 else (a, at_a / 2)
+        b, at_b = c, at_c
+    return c
 
 
 @lru_cache(maxsize=20_000)

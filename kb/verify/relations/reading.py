@@ -1,7 +1,6 @@
 """Whether a relation is true at one point."""
 
 from dataclasses import dataclass, replace
-from fractions import Fraction
 from functools import lru_cache
 from math import inf
 from typing import Literal, NamedTuple, get_args
@@ -10,12 +9,31 @@ import sympy
 from mpmath import mp
 
 from kb.verify.relations.balls import (
-    Ball, Diverges, Undefined, Unsure, Value, ball, maybe_zero, real, sign, size,
-)  # fmt: skip
+    Ball,
+    Diverges,
+    Undefined,
+    Unsure,
+    Value,
+    maybe_zero,
+    real,
+    sign,
+    size,
+)
 from kb.verify.relations.budget import attempt
-from kb.verify.relations.evaluation import INFINITIES, Evaluation, Exhausted, Point, depth
+from kb.verify.relations.evaluation import Evaluation, Exhausted, Point
 from kb.verify.relations.symbolic import build
-from kb.verify.relations.terms import CALCULUS, SIGNS, Node, Term, from_sympy, having, imaginary, minus
+from kb.verify.relations.terms import (
+    CALCULUS,
+    INFINITIES,
+    SIGNS,
+    Node,
+    Term,
+    depth,
+    from_sympy,
+    having,
+    imaginary,
+    minus,
+)
 
 State = Literal["false", "undefined", "tied", "unsure", "true"]
 """Worst first. `tied` is a strict comparison whose sides could not be told apart."""
@@ -55,17 +73,18 @@ class Meter:
             allowed=(50_000, 200_000, 1_500_000)[min(self.depth, 2)],
         )
 
-    def read(self, point: Point, *, closely: bool = False) -> Reading:
+    def read(self, point: Point) -> Reading:
         """Anything but a clear truth is read again with more precision, and that reading stands."""
-        reading = self._at(point, 1)
+        reading = self.at(point, 1)
         if self.limiting:
-            return self._at(point, 2) if reading.state in ("false", "undefined") else reading
-        if reading.state != "true" or reading.digits < 40 or (closely and reading.digits < inf):
-            again = self._at(point, 16 if closely and reading.state == "true" else 3)
-            return reading if (reading.state, again.state) == ("true", "unsure") else again
-        return reading
+            return self.at(point, 2) if reading.state in ("false", "undefined") else reading
+        if reading.state == "true" and reading.digits >= 40:
+            return reading
+        again = self.at(point, 3)
+        return reading if (reading.state, again.state) == ("true", "unsure") else again
 
-    def _at(self, point: Point, times: int) -> Reading:
+    def at(self, point: Point, times: int) -> Reading:
+        """One reading, at so many times the usual precision."""
         digits = self._start.digits * (5 if times > 1 else 4) // 4
         evaluation = replace(self._start, point=point, digits=digits, exact_tries=2 * (times > 1), _leaves={})
         with mp.workprec(PRECISION * times):
@@ -152,11 +171,3 @@ def _against_infinity(comparison: Term, evaluation: Evaluation) -> Reading:
     left, right = (side if isinstance(side, float) else 0 for side in sides)
     holds = (left > right) - (left < right) in SIGNS[comparison.head]
     return Reading("true" if holds else "false", comparison, *sides)
-
-
-def slack(reading: Reading) -> float:
-    """How far an inequality is from failing, on a scale from 0 to 1."""
-    if reading.state != "true" or reading.gap is None or reading.comparison.head == "==":
-        return inf
-    scale = size(reading.left) + size(reading.right) + 1
-    return float(abs(ball(reading.gap).mid) / scale) if reading.gap != Fraction(0) else inf

@@ -185,7 +185,7 @@ class Sampler:
         if not self.symbols:
             yield {}
             return
-        kinds = [self._scattered, self._near_edge, self._near_inside, self._wide]
+        kinds = [self._scattered, self._tiny, self._near_edge, self._near_inside, self._wide]
         streams = [self.grid(), self._counting(), *(iter(kind, None) for kind in kinds)]
         for stream in cycle(streams):
             yield from map(self.completed, islice(stream, 1))
@@ -204,8 +204,12 @@ class Sampler:
     def _scattered(self) -> dict[Expr, Expr]:
         return {symbol: self._ordinary(symbol) for symbol in self.symbols}
 
+    def _tiny(self) -> Point:
+        """Further into the grid than counting gets, when there are many symbols."""
+        return {symbol: self._random.choice(self.small[symbol][:7]) for symbol in self.symbols}
+
     def _ordinary(self, symbol: Expr) -> Expr:
-        if symbol in self.numbers and not symbol.is_integer and self._random.random() < 0.7:
+        if symbol in self.numbers and not symbol.is_integer and self._random.random() < 0.6:
             parts = [
                 Rational(self._random.randint(-999, 999), self._random.choice((1000, 250, 100))) for _ in "ri"
             ]

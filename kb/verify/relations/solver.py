@@ -14,10 +14,21 @@ import z3
 
 from kb.formulas.scope import Scope
 from kb.verify.relations import facts
-from kb.verify.relations.evaluation import INFINITIES, Point
+from kb.verify.relations.evaluation import Point
 from kb.verify.relations.terms import (
-    CALCULUS, SIGNS, Expr, Node, Term, having, imaginary, minus, read, replaced, term,
-)  # fmt: skip
+    CALCULUS,
+    INFINITIES,
+    SIGNS,
+    Expr,
+    Node,
+    Term,
+    having,
+    imaginary,
+    minus,
+    read,
+    replaced,
+    term,
+)
 
 RESOURCES = 400_000
 """z3's own count of its work, which unlike time is repeatable."""
@@ -34,19 +45,6 @@ _COMPARE = {
 }
 _ROUGH = ("Abs", "sign", "floor", "ceiling", "frac", "Mod", "Min", "Max", "Piecewise", "Heaviside")
 _POLYNOMIALS = ("legendre", "hermite", "chebyshevt", "chebyshevu", "laguerre")
-_REWRITES = {
-    "tan": "sin(u)/cos(u)", "cot": "cos(u)/sin(u)", "sec": "1/cos(u)", "csc": "1/sin(u)",
-    "sinh": "(exp(u) - 1/exp(u))/2", "cosh": "(exp(u) + 1/exp(u))/2", "sech": "1/cosh(u)", "csch": "1/sinh(u)",
-    "tanh": "(exp(u)**2 - 1)/(exp(u)**2 + 1)", "coth": "1/tanh(u)", "ceiling": "-floor(-u)", "frac": "u - floor(u)",
-    "Abs": "Piecewise((u, u >= 0), (-u, True))", "sign": "Piecewise((1, u > 0), (-1, u < 0), (0, True))",
-    "re": "u", "conjugate": "u", "im": "0*u",
-}  # fmt: skip
-_REWRITES_OF_TWO = {
-    "Mod": "u - w*floor(u/w)",
-    "Max": "Piecewise((u, u >= w), (w, True))",
-    "Min": "Piecewise((u, u <= w), (w, True))",
-    "KroneckerDelta": "Piecewise((1, u == w), (0, True))",
-}
 
 
 class Answer(NamedTuple):
@@ -169,10 +167,10 @@ class _Query:
                 return reduce(getattr(operator, head.lower()), values), defined
             case "Pow", (base, exponent):
                 return self._power(node, base, exponent)
-            case head, (u,) if head in _REWRITES:
-                return self._part(_filled(_REWRITES[head], u=u))
-            case head, (u, w, *rest) if head in _REWRITES_OF_TWO:
-                first = _filled(_REWRITES_OF_TWO[head], u=u, w=w)
+            case head, (u,) if head in facts.REWRITES:
+                return self._part(_filled(facts.REWRITES[head], u=u))
+            case head, (u, w, *rest) if head in facts.REWRITES_OF_TWO:
+                first = _filled(facts.REWRITES_OF_TWO[head], u=u, w=w)
                 return self._part(Term(head, (first, *rest)) if rest else first)
             case "Piecewise", pieces:
                 value, defined = self._unknown(), z3.Not(self._yes)

@@ -8,7 +8,7 @@ import ast
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import reduce
-from itertools import pairwise
+from itertools import combinations, pairwise
 from typing import Any, TypeAlias
 
 import sympy
@@ -29,6 +29,7 @@ SIGNS = {"==": {0}, "!=": {-1, 1}, "<": {-1}, "<=": {-1, 0}, ">": {1}, ">=": {0,
 BINDERS = (*RANGED, "Limit")
 """Their arguments are (body, variable, low, high), or (body, variable, point, direction)."""
 CALCULUS = (*BINDERS, "Derivative")
+INFINITIES = {sympy.oo: 1, -sympy.oo: -1}
 _ASSUMPTIONS = {
     "positive integer": {"positive": True, "integer": True},
     **{kind: {kind: True} for kind in ("real", "positive", "nonnegative", "integer", "complex")},
@@ -234,3 +235,33 @@ def imaginary(node: Node) -> bool:
     return any(
         part == sympy.I or (isinstance(part, sympy.Symbol) and not part.is_real) for part in walk(node)
     )
+
+
+def depth(node: Node) -> int:
+    """How deeply integrals and infinite sums are nested."""
+    if not isinstance(node, Term):
+        return 0
+    endless = node.head in ("Sum", "Product") and any(end in INFINITIES for end in node.args[2:])
+    return (endless or node.head == "Integral") + max(map(depth, node.args))
+
+
+def switches(node: Node) -> list[Node]:
+    """The terms at whose zeros the node may have a corner, a jump, a pole or a peak."""
+    found: list[Node] = []
+    for part in walk(node):
+        match (part.head, part.args) if isinstance(part, Term) else None:
+            case ("Pow" | "log" | "Abs" | "sign" | "Heaviside" | "apply", (*args,)):
+                found.append(args[part.head == "apply"])
+            case ("Min" | "Max" | "KroneckerDelta" | "==" | "!=" | "<" | "<=" | ">" | ">=", (*args,)):
+                found += [minus(a, b) for a, b in combinations(args, 2)]
+            case ("floor" | "ceiling" | "frac" | "Mod", (x, *modulus)):
+                found.append(term("sin", term("Mul", sympy.pi, over(x, *modulus) if modulus else x)))
+            case ("tan" | "sec" | "cot" | "csc" as head, (x,)):
+                found.append(term("cos" if head in ("tan", "sec") else "sin", x))
+    return list(dict.fromkeys(found))
+
+
+def divisors(node: Node) -> list[Node]:
+    found = [part.args[0] for part in having(node, "Pow") if getattr(part.args[1], "is_negative", False)]
+    found += [switches(wave)[0] for wave in having(node, "tan", "sec", "cot", "csc")]
+    return [part for part in dict.fromkeys(found) if isinstance(part, Term)][:8]

@@ -35,6 +35,11 @@ def at(point: Point) -> str:
     return f" at {', '.join(parts)}" if parts else ""
 
 
+def near(point: Point) -> str:
+    rounded = {name: v.evalf(10) if v.is_Number and not v.is_Integer else v for name, v in point.items()}
+    return at(rounded).replace(" at ", " near ", 1)
+
+
 def _exact(value: Expr) -> str:
     if not value.is_Rational or max(abs(value.p), value.q) < 1000 or 10**200 % value.q:
         return str(value)
@@ -73,7 +78,7 @@ def failure(point: Point, reading: Reading) -> str:
         return f"{written(reading.fault.part)} {reading.fault.how}{at(point)}"
     left, right = sides(reading)
     place = f" in {reading.comparison.place}" if reading.comparison.place else ""
-    hidden = left == right and reading.gap is not None and not maybe_zero(reading.gap)
+    hidden = reading.gap is not None and 0 < size(reading.gap) < size(reading.left) * 10**-MAX_DIGITS
     by = f", and they differ by {_number(abs(reading.gap), 3)}" if hidden else ""
     return f"{at(point)}{place}{',' * bool(point or place)} the left side is {left} and the right is {right}{by}".strip()
 
