@@ -1,5 +1,6 @@
 """Gives a YAML file new data by changing only the text that must change."""
 
+import json
 import re
 from codecs import BOM_UTF8
 from collections.abc import Mapping
@@ -36,10 +37,8 @@ def rewrite(content: bytes, data: Mapping[str, Any], *, reorder: bool = False) -
     A new key goes after the one that it follows in `data`. Old keys move only under `reorder`.
     """
     data = as_read(data)
-    if not reorder and content and read_data(content) == data:
+    if read_data(content) == data and not reorder:
         return content
-    if reorder:
-        read_data(content)
     text = content.decode("utf-8-sig")
     allowed = len(parse(text).faults)
     for cautious in (False, True):
@@ -49,8 +48,10 @@ def rewrite(content: bytes, data: Mapping[str, Any], *, reorder: bool = False) -
             parsed = parse(attempt)
             if parsed.data == data and len(parsed.faults) <= allowed:
                 return BOM_UTF8 * content.startswith(BOM_UTF8) + attempt.encode()
-    cause = parsed.faults[0].message if parsed.faults else "make it in a text editor"
-    raise KbError(f"this edit would not read back as it was given, so it was not made: {cause}", status=1)
+    if re.search("[\ud800-\udfff]", json.dumps(data, ensure_ascii=False)):
+        raise KbError("the new text is not valid Unicode, so it cannot be written")
+    limits = "".join(f": {fault.message}" for fault in parsed.faults if fault.code == "limit")
+    raise KbError(f"this edit would not read back as it was given{limits or '; use a text editor'}", status=1)
 
 
 class _Splicer:
@@ -114,16 +115,25 @@ class _Splicer:
             if not text and was is not old.entries[0]:
                 gap = gap.lstrip("\r\n")
             elif text and was in (None, old.entries[0]) and lines.count("\n") > 1 and old.is_airy():
-                gap = self.newline * (not self.layout.cautious) + gap
-            text += gap + lines
-        text += orphans
+                gap = self.newline + gap
+            text += self._gap(gap, text, old.column) + lines
+        text += self._gap(orphans, text, old.column)
         return text.lstrip() if old.compact else text
+
+    def _gap(self, gap: str, before: str, column: int) -> str:
+        """A block scalar swallows the deep comments after it, and under `|+` the blank lines too."""
+        if not self.layout.cautious:
+            return gap
+        gap = re.sub(rf"(?m)^ {{{column},}}", " " * column, gap)
+        return re.sub(r"\A\s*\n", "", gap) if before.endswith(self.newline * 2) else gap
 
     def _entry(self, was: Entry, key: str | None, new: Any, column: int) -> str:
         """From the key or dash to the end of the value's last line."""
         text, old = self.text, was.value
         head = self._head(was, key, flow=False)
-        if self._same(old, new):
+        # A comment that was harmless after one key can look like text cut short after another.
+        requote = self.layout.cautious and key != was.name and not old.style
+        if self._same(old, new) and not requote:
             return head + text[was.opened : was.end]
         if (source := self._changed(old, new, column)) is not None:
             return head + text[was.opened : old.start] + source + text[old.end : was.end]
@@ -192,7 +202,8 @@ class _Splicer:
     def _separator(self, pattern: str, own: str) -> str:
         """One like `pattern`, with the comments of `own` in place of that one's."""
         comma, newline, rest = re.sub(r"[ \t]*#[^\r\n]*", "", pattern).partition(self.newline)
-        if not (comments := re.findall(r"[ \t]*#[^\r\n]*", own)):
+        comments: list[str] = re.findall(r"[ \t]*#[^\r\n]*", own)
+        if not comments:
             return comma + newline + rest
         margin = rest if newline else own.rpartition("\n")[2]
         return comma.rstrip() + " " * comments[0].startswith("#") + self.newline.join([*comments, margin])

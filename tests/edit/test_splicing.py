@@ -218,8 +218,15 @@ def test_a_file_that_cannot_be_read_is_refused(content):
 
 
 def test_what_cannot_be_written_is_refused():
-    with pytest.raises(KbError, match="would not read back"):
+    with pytest.raises(KbError, match="not valid Unicode"):
         rewrite(b"a: b\n", {"a": "\ud800"})
+    with pytest.raises(KbError, match="32 deep"):
+        rewrite(b"a: b\n", {"a": yaml.safe_load("[" * 40 + "x" + "]" * 40)})
+
+
+def test_a_block_scalar_does_not_swallow_the_comment_of_a_removed_neighbour():
+    content = b"a: |\n  text\nb: gone\n    # deep\nc: d\n"
+    assert rewrite(content, {"a": "text\n", "c": "d"}) == b"a: |\n  text\n# deep\nc: d\n"
 
 
 SHORT = b"""\
