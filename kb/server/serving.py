@@ -1,11 +1,12 @@
 """Starts and stops the server."""
 
 import errno
+import gc
 import os
 import socket
 import threading
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 from types import FrameType
 
@@ -19,7 +20,11 @@ from kb.server.workspace import Workspace
 
 def serve(root: Path, port: int, ready: Callable[[str], None]) -> None:
     """Serve until interrupted. `ready` gets the address once pages can be asked for."""
-    with _listen(port) as listener, suppress(KeyboardInterrupt), Workspace(root) as workspace:
+    with _listen(port) as listener, suppress(KeyboardInterrupt), closing(Workspace(root)) as workspace:
+        workspace.open()
+        # Each edit leaves a report as garbage, so a server must collect; what just loaded is spared.
+        gc.freeze()
+        gc.set_threshold(1_000_000, 0, 0)
         runner = Runner(workspace)
         config = uvicorn.Config(
             application(workspace, runner),

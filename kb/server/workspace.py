@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable, Collection
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 from kb.edit.changes import Changes, Preview, commit
 from kb.model.digests import digest
@@ -23,8 +23,6 @@ _MOST_ERRORS = 20
 
 
 class Workspace:
-    """Entering it loads the project and starts to watch it."""
-
     site: LiveSite
     state: dict[str, Any]
     """What open pages follow."""
@@ -40,7 +38,8 @@ class Workspace:
         self._changing = threading.Lock()
         self._watcher = threading.Thread(target=self._watch, name="watch", daemon=True)
 
-    def __enter__(self) -> Self:
+    def open(self) -> None:
+        """Load the project, and watch it until `close`."""
         with self._changing:
             self._watcher.start()
             self.project = self.shown = self._load()
@@ -50,9 +49,8 @@ class Workspace:
                 # A folder with no settings or pages gives the plain frame, in which to show the fault.
                 self.site = LiveSite(replace(self.project, root=self.root / "build" / self.root.name))
             self._show(self.project)
-        return self
 
-    def __exit__(self, *_: object) -> None:
+    def close(self) -> None:
         self.closing.set()
         self._watcher.join()
 
@@ -77,12 +75,13 @@ class Workspace:
 
     def _watch(self) -> None:
         for paths in changes(self.root, self.closing):
-            self.reload(paths)
+            if not self.closing.is_set():
+                self.reload(paths)
 
     def _load(self) -> Project:
         try:
             project, self._fault = load(self.root, previous=self.project), ""
-        except KbError as error:
+        except (KbError, OSError) as error:
             project, self._fault = self.project, str(error)
         return project
 

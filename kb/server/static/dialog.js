@@ -27,11 +27,12 @@ export function ask(title, content, choices = {}) {
     h("form", { onsubmit }, heading, content, refusal, h("footer", {}, buttons, leave)));
   document.body.append(dialog);
   dialog.showModal();
+  return dialog;
 }
 
 export function explained(error) {
   const problems = (error.problems ?? []).map((p) => h("li", {}, h("code", {}, located(p)), ` ${p.message}`));
-  return h("div", { class: "kbe-problem" }, error.message, problems.length > 0 && h("ul", {}, problems));
+  return h("div", { class: "kbe-problem kbe-refusal" }, error.message, problems.length > 0 && h("ul", {}, problems));
 }
 
 export function labelled(label, control, hint) {

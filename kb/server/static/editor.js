@@ -26,7 +26,7 @@ let kept = true;
 let saved = false;
 
 const send = (route, more) => call(route, { id, ...draft, ...more });
-const say = (words) => fill(part("status"), words);
+const say = (words) => part("status").textContent !== words && fill(part("status"), words);
 const complain = (error) => fill(part("notice"), explained(error));
 
 // Only one call about the draft is under way at a time, in the order asked.
@@ -94,19 +94,33 @@ async function preview() {
 
 function show({ problems, preview, review, changed }) {
   showConflict(null);
-  view.show(problems);
-  fill(part("problems"), problems.map((problem) =>
-    h("li", { class: `kbe-problem kbe-${problem.severity}` },
-      problem.path ? button(problem.line ? `Line ${problem.line}` : "Show", () => reveal(problem), { look: "kbe-quiet" })
-        : h("code", {}, located(problem)),
-      " ", problem.message)));
+  // Drawing the same problems again would take their buttons from under the pointer.
+  if (JSON.stringify(problems) !== JSON.stringify(view.problems)) showProblems(problems);
   if (preview) fill(part("preview"), trusted(preview));
   part("outdated").hidden = Boolean(preview);
   if (review) fill(part("review"), trusted(review));
+  trackFocus();
   const errors = problems.filter(({ severity }) => severity === "error").length;
   const keeping = kept ? "Draft kept in this browser." : "This browser's storage is full, so the draft is not kept.";
   say([errors ? `${counted(errors, "error")} to mend. ` : "", changed ? keeping : "No changes."].join(""));
   if (!changed) shelf.clear();
+}
+
+function showProblems(problems) {
+  view.show(problems);
+  const place = (problem) => problem.path
+    ? button(draft.form ? "Show" : `Line ${problem.line}`, () => reveal(problem), { look: "kbe-quiet" })
+    : h("code", {}, located(problem));
+  fill(part("problems"), problems.map((problem) =>
+    h("li", { class: `kbe-problem kbe-${problem.severity}` }, place(problem), " ", problem.message)));
+}
+
+// Keeps the entry that is being edited in sight in the preview.
+function trackFocus() {
+  const name = document.activeElement.closest(".kbe-card[data-name]")?.dataset.name;
+  const entry = name && part("preview").querySelector(`[data-name="${CSS.escape(name)}"]`);
+  if (entry) part("preview").parentNode.scrollTop = entry.offsetTop - 8;
+  else if (document.activeElement.matches(".kbe-form > .kbe-field > *")) part("preview").parentNode.scrollTop = 0;
 }
 
 async function reveal(problem) {
@@ -127,6 +141,9 @@ function showConflict(versions) {
   });
   fill(part("conflict"), versions && conflictView(versions, resume));
   part("work").hidden = part("bar").hidden = Boolean(versions);
+  for (const version of part("conflict").querySelectorAll("pre")) {
+    version.scrollTop = (version.querySelector("mark")?.offsetTop ?? 0) - 60;
+  }
   if (!fresh) return;
   document.querySelector(".kbe-dialog")?.close();
   part("conflict").querySelector("h2").focus();
@@ -156,8 +173,9 @@ async function save(thenVerify) {
   shelf.clear();
   try {
     if (thenVerify) await verify(id);
-  } finally {
     location.assign(page);
+  } catch (error) {
+    ask("Saved, but not verified", explained(error)).addEventListener("close", () => location.assign(page));
   }
 }
 
@@ -186,6 +204,7 @@ for (const tab of tabs) {
   };
 }
 part("save").onclick = () => inTurn(review);
+part("view").addEventListener("focusin", trackFocus);
 part("discard").onclick = discard;
 document.addEventListener("keydown", (event) => {
   if (!(event.ctrlKey || event.metaKey) || event.key !== "s") return;

@@ -17,7 +17,6 @@ export class Form {
     Object.assign(this, { fields, data, complete, changed });
     this.element = h("div", { class: "kbe-form" });
     this.unfolded = new WeakMap();
-    this.problems = [];
     this.draw();
   }
 
@@ -32,7 +31,7 @@ export class Form {
     const drawn = (field) => (place[field.key] = isGroup(field) ? this.group(field, entry) : this.value(field, entry));
     const plain = fields.filter((field) => !field.more || !isBlank(entry[field.key]));
     const rest = fields.filter((field) => !plain.includes(field));
-    const summary = h("summary", {}, "More: ", rest.map((field) => field.key).join(", "));
+    const summary = h("summary", {}, "More: ", rest.map((field) => field.label.toLowerCase()).join(", "));
     return [...plain.map(drawn), rest.length > 0 && h("details", { class: "kbe-more" }, summary, rest.map(drawn))];
   }
 
@@ -67,6 +66,7 @@ export class Form {
     this.places.set(entry, { card });
     const describe = () => {
       card.ariaLabel = `${field.noun} ${entry.name ?? ""}`.trim();
+      if (field.names) card.dataset.name = entry.name;
       fill(summary, h("b", {}, entry.name ?? field.noun), " ", h("span", {}, gist(entry)));
     };
     // A long record has thousands of fields, so a card is filled when it is first opened.
@@ -74,9 +74,10 @@ export class Form {
       this.unfolded.set(entry, card.open);
       describe();
       if (!card.open || body.firstChild) return;
-      const remove = button(`Remove ${field.noun}`, () => this.remove(field, entries, entry), { look: "kbe-quiet kbe-remove" });
-      fill(body, field.names && this.name(field, entry), this.fieldsOf(field.fields, entry), remove);
-      if (card.isConnected) this.show(this.problems);
+      const remove = button("Remove", () => this.remove(field, entries, entry),
+        { look: "kbe-quiet kbe-remove", "aria-label": `Remove this ${field.noun}` });
+      fill(body, remove, field.names && this.name(field, entry), this.fieldsOf(field.fields, entry));
+      if (card.isConnected && this.problems) this.show(this.problems);
     };
     card.addEventListener("toggle", unfold);
     card.addEventListener("input", describe);
@@ -142,9 +143,11 @@ export class Form {
 
   // The draft's own entries first, then the rest of the project's.
   async suggest(groups, words) {
+    const matches = (text) => text.toLowerCase().includes(words.toLowerCase());
     const own = groups
       .flatMap((group) => this.data[group] ?? [])
-      .filter((entry) => entry.name && `${entry.name} ${gist(entry)}`.toLowerCase().includes(words.toLowerCase()))
+      .filter((entry) => entry.name && matches(`${entry.name} ${gist(entry)}`))
+      .sort((one, other) => matches(other.name) - matches(one.name))
       .map((entry) => ({ value: entry.name, text: gist(entry) }));
     return [...own, ...(await this.complete(groups, words))];
   }
@@ -183,7 +186,7 @@ export class Form {
       if (!element) continue;
       const control = element.matches(".kbe-field") && element.querySelector("input, textarea, select");
       const declare = () => { this.declare(problem.undeclared); control?.focus?.(); };
-      const note = h("div", { class: `kbe-problem kbe-${problem.severity}`, id: newId() }, problem.message, " ",
+      const note = h("div", { class: `kbe-problem kbe-${problem.severity}`, id: newId(), role: "status" }, problem.message, " ",
         problem.undeclared && button(`Declare ${problem.undeclared}`, declare));
       if (control && problem.severity === "error") {
         control.setAttribute("aria-invalid", "true");

@@ -50,10 +50,10 @@ function folds(page) {
 const overlay = h("div", { id: "kb-errors", role: "alert" });
 
 function showErrors() {
-  // The editor shows its own record's errors beside its fields.
-  const errors = state.errors.filter((error) => !editing || error.record !== editing);
+  // The editor shows its own record's errors, and should not be covered by other records'.
+  const errors = state.errors.filter((error) => !editing || !error.record);
   if (!errors.length) return fill(overlay);
-  const unlisted = state.error_count - state.errors.length;
+  const unlisted = editing ? 0 : state.error_count - state.errors.length;
   const items = errors.map((error) =>
     h("li", {},
       error.file && h("code", {}, located(error)), ` ${error.message} `,
@@ -64,7 +64,7 @@ function showErrors() {
       button("Hide", () => fill(overlay), { look: "kbe-quiet" })),
     h("ul", {}, items),
     unlisted > 0 && h("p", {}, `And ${unlisted} more; kb lint lists them all.`),
-    h("p", { class: "kbe-hint" }, "A file that cannot be read is shown as it was when it last could be.")));
+    h("p", { class: "kbe-hint" }, "Pages show the last good version of a file that cannot be read.")));
 }
 
 const offline = h("div", { role: "status" });

@@ -32,6 +32,7 @@ export class Yaml {
   }
 
   show(problems) {
+    this.problems = problems;
     for (const row of this.rows.querySelectorAll("[data-problem]")) {
       row.removeAttribute("data-problem");
       row.removeAttribute("class");
