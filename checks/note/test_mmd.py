@@ -42,7 +42,7 @@ def test_optimiser_finds_the_same_supremum():
 
 
 def test_mmd_separates_exactly_when_embedding_is_injective():
-    """On four points, MMD² is flat in as many directions as leave the embedding, the first d moments, fixed."""
+    """On four points, MMD² is flat in as many directions as fix the embedding, the first d moments."""
     points, step, degrees = (0, 1, 3, 4), symbols("a:3"), range(1, 5)
     p = law(points, (1, 2, 3, 5))
     q = {x: p[x] + change for x, change in zip(points, [*step, -sum(step)], strict=True)}
@@ -108,7 +108,7 @@ def test_triangle_inequality():
 
 
 def test_unbounded_kernel_puts_a_law_at_infinity():
-    """Under i² 1[i = j], MMD² from P(i) ∝ i^(−3/2) to the point mass at 1 is at least Σ i² P(i)² over i ≥ 2."""
+    """Under i² 1[i = j], MMD² from P(i) ∝ i^(−3/2) to the mass at 1 is at least Σ i² P(i)² over i ≥ 2."""
     i = symbols("i", positive=True, integer=True)
     odds = i ** Rational(-3, 2)
 

@@ -81,7 +81,7 @@ def draw_norms(regularisers, normal, three_points):
     axes.legend(frameon=False)
     expect.figure(
         figure,
-        "As λ falls, the regularised solution tries to become the constant 1. On three points it can, and its "
+        "As λ falls, the regularised solution tries to be the constant 1. On three points it can, and its "
         "norm settles. On the line the constant is outside the space, and the norm is still rising at 10⁻⁸.",
     )
 

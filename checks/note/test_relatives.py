@@ -8,7 +8,7 @@ from examples import A, B
 from kernels import distance, gram, separation
 from laws import empirical
 from scipy import stats
-from sympy import Interval, Rational, eye, lambdify, ones, sqrt, symbols
+from sympy import Interval, Rational, eye, integrate, lambdify, ones, oo, pi, sqrt, symbols
 
 import kb
 from kb import expect
@@ -36,7 +36,7 @@ def squared_distance_between_estimates(bandwidth):
 
 
 def test_distance_kernel_is_an_inner_product():
-    """The kernel is the inner product in L² of the indicators of the intervals from 0 to x and from 0 to y."""
+    """The kernel is the inner product in L² of the indicators of the intervals from 0 to x and to y."""
     pairs = list(product((-3, Rational(-1, 2), 0, 2, 7), repeat=2))
 
     def overlap(x, y):
@@ -59,6 +59,14 @@ def test_energy_distance_is_twice_the_squared_mmd():
 def test_energy_distance_is_not_the_squared_mmd():
     """The energy distance of the two samples differs from their MMD² under the distance kernel."""
     expect.different(energy(P, Q), mmd_squared(distance, P, Q))
+
+
+def test_cauchy_law_has_no_energy_distance():
+    """X − 0 is Cauchy of scale 1 and X − X′ is Cauchy of scale 2. Neither has a finite absolute mean."""
+    t = symbols("t", positive=True)
+    absolute_means = [2 * integrate(t * scale / (pi * (scale**2 + t**2)), (t, 0, oo)) for scale in (1, 2)]
+
+    expect.exact(absolute_means, [oo, oo])
 
 
 def test_distance_covariance_is_four_times_hsic():

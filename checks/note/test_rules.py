@@ -54,7 +54,7 @@ def test_bayes_rule_fails_with_too_few_features():
 
 
 def test_sum_rule_fails_when_the_conditional_changes():
-    """U belongs to the old conditional, and misses the marginal of a law with the two values of Y exchanged."""
+    """U belongs to the old conditional, and misses the marginal once the two values of Y are exchanged."""
     exchanged = image(lambda pair: (pair[0], 2 - pair[1]), TABLE)
     _, p_y = marginals(reweighted(PRIOR, exchanged))
 

@@ -8,7 +8,7 @@ from laws import empirical, law, normal_nodes
 from operators import covariance, kernel_of, powers
 from scipy.integrate import quad
 from spaces import gaussian_moments
-from sympy import Rational, diag, integrate, lambdify, symbols
+from sympy import I, Rational, diag, exp, integrate, lambdify, symbols
 
 import kb
 from kb import expect
@@ -52,6 +52,20 @@ def test_mercer_series_fails_off_the_support():
     expect.different(eigenvalue * psi_at_one**2, minimum(1, 1))
 
 
+def test_mercer_series_is_not_uniform_on_the_line():
+    """For γ₁ and N(0, 1), 20 terms give k(0, 0) = 1, while at (12, 12) they give almost nothing."""
+    k, (nodes, weights) = gaussian(), normal_nodes()
+    eigenvalues, vectors = np.linalg.eigh(gram_array(k, nodes) * np.sqrt(np.outer(weights, weights)))
+
+    def series(point, terms):
+        """Σ λψ(x)², with ψ = Tψ/λ."""
+        images = (k(point, nodes) * np.sqrt(weights)) @ vectors[:, -terms:]
+        return np.sum(images**2 / eigenvalues[-terms:])
+
+    expect.close(series(0, 20), k(0, 0), rtol=1e-6, label="at (0, 0)")
+    expect.less([series(12, terms) for terms in (5, 10, 20)], k(12, 12) / 1000, label="at (12, 12)")
+
+
 def test_gaussian_kernel_is_the_transform_of_its_spectrum():
     """γ_s(x, y) = ∫ cos(ω(x − y)) dΛ(ω)."""
     for s, a, b in [(0.5, 0.3, 1.1), (2, -1, 2.5), (3, 4, 1.5)]:
@@ -71,6 +85,14 @@ def test_inner_product_of_characteristic_functions():
     spectral, _ = quad(lambda w: (phi(P, w) * np.conj(phi(Q, w))).real * density(w), -10, 10)
 
     expect.close(spectral, inner(gaussian(1.5), P, Q))
+
+
+def test_linear_kernel_has_no_spectral_measure():
+    """The point masses at 1 and 2 have the same |φ|² at every frequency, and different ‖μ‖²."""
+    one, two = empirical([1]), empirical([2])
+
+    expect.identical(abs(exp(I * omega)) ** 2, abs(exp(2 * I * omega)) ** 2, label="|φ|²")
+    expect.different(inner(linear, one, one), inner(linear, two, two), label="‖μ‖²")
 
 
 def test_gaussian_covariance_and_mercer_operator():

@@ -295,6 +295,9 @@ assumptions:
   correlation:
     text: $-1 < \rho < 1$.
     condition: -1 < rho < 1
+    untestable: >-
+      No pair has $|\rho| > 1$, so there is nothing outside to compute with. The two ends are left out only
+      because the pair then has no density.
   correlated:
     text: $\rho \ne 0$.
     condition: rho != 0
@@ -723,6 +726,12 @@ results:
           $\psi_n(x) = \formula{mercer_function}$, for $n \le 3$.
       - run: checks/note/test_spectra.py::test_mercer_series_converges_uniformly
         scope: The same kernel, with 2,000 terms on a $21 \times 21$ grid.
+      - run: checks/note/test_spectra.py::test_mercer_series_is_not_uniform_on_the_line
+        without: compact-domain
+        scope: >-
+          For $\gamma_1$ and $\nu = N(0,1)$ on the whole line, the first 5, 10 or 20 terms sum to almost $0$
+          at $(12,12)$, where the kernel is $1$. Every partial sum decays like this, so convergence is not
+          uniform.
       - run: checks/note/test_spectra.py::test_mercer_series_fails_off_the_support
         without: full-support
         scope: >-
@@ -753,6 +762,11 @@ results:
         scope: The kernel $\gamma_s$ at three widths, by quadrature.
       - run: checks/note/test_spectra.py::test_inner_product_of_characteristic_functions
         scope: The kernel $\gamma_{3/2}$ and the two laws of the three-point example.
+      - run: checks/note/test_spectra.py::test_linear_kernel_has_no_spectral_measure
+        without: translation-invariant
+        scope: >-
+          Every point mass has $|\varphi_P| = 1$, so any $\Lambda$ would give them all one length. Under the
+          linear kernel, the masses at $1$ and $2$ have different lengths.
 
   # Existence of the embedding
 
@@ -1871,6 +1885,11 @@ results:
       - run: checks/note/test_relatives.py::test_doubled_kernel_changes_the_constants
         without: halved-distance
         scope: Without the $\frac12$ in the kernel, the factor is $1$.
+      - run: checks/note/test_relatives.py::test_cauchy_law_has_no_energy_distance
+        without: first-moments
+        scope: >-
+          For a Cauchy $X$ against the point mass at $0$, both $\mathbb{E}|X - Y|$ and $\mathbb{E}|X - X'|$ are
+          infinite, so the left side is $\infty - \infty$.
   energy-equals-mmd:
     title: 'False: energy distance equals MMD²'
     text: Under the distance kernel, the energy distance is $\mathrm{MMD}^2$.
