@@ -1,6 +1,6 @@
 """Decides every relation in relations.txt, and prints how each kind came out and how long it took.
 
-Run as `python benchmarks/relations.py [-v] [FILE]`. It exits 1 if a false relation passes or a true one fails.
+`python benchmarks/relations.py [-v] [FILE]` exits 1 if a false relation passes or a true one fails.
 """
 
 import statistics
@@ -60,9 +60,7 @@ def main(arguments):
         processor.append(time.process_time() - start[1])
         counts[label][kind(verdict)] += 1
         if "-v" in arguments or verdict.outcome != ("passed" if label else "failed"):
-            print(
-                f"{label!s:5} {kind(verdict):9} {processor[-1]:5.2f} s  {asked['holds']}  =>  {verdict.message}"
-            )
+            print(f"{label!s:5} {kind(verdict):9} {wall[-1]:5.2f} s  {asked['holds']}  =>  {verdict.message}")
     for label, count in counts.items():
         shares = [f"{name} {n} ({n / count.total():.0%})" for name, n in count.most_common()]
         print(f"{count.total()} {str(label).lower()} relations: {', '.join(shares)}")

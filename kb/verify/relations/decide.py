@@ -94,6 +94,7 @@ def _without_proof(search: Search, closed: Term | None, conditions: list[Term]) 
     search.look_closer()
     search.sampler.add_edges(switches(search.meter.relation))
     search.run(THOROUGH)
+    search.look_further()
     doubt = "" if search.meter.limiting else _near_zero(search, conditions)
     doubt = doubt or (_by_closed_form(search, closed, conditions) if closed else "")
     conclusion = _conclusion(search)
@@ -127,6 +128,7 @@ def _by_closed_form(search: Search, closed: Term, conditions: list[Term]) -> str
     """Closed forms reach where sums cannot, such as the billionth harmonic number."""
     guide = Search(closed, conditions)
     guide.run(THOROUGH._replace(points=400))
+    guide.look_further()
     finding = guide.simplest("false")
     if finding and (reading := search.suggest(finding.point)) and reading.state == "unsure":
         return f"by sympy's closed form it fails{wording.at(finding.point)}, which could not be confirmed"

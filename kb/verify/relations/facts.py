@@ -53,7 +53,9 @@ FACTS = {
     ],
     "sin": [
         "-1 <= y <= 1",
-        "(u == 0 and y == 0) or (u > 0 and u - u**3/6 < y < u and y > -u) or (u < 0 and u < y < u - u**3/6 and y < -u)",
+        "u != 0 or y == 0",
+        "u <= 0 or (u - u**3/6 < y < u and y > -u)",
+        "u >= 0 or (u < y < u - u**3/6 and y < -u)",
         "u <= 0 or u >= pi or y > 0",
         "u >= 0 or u <= -pi or y < 0",
         "u < 0 or u > pi/2 or pi*y >= 2*u",
@@ -97,8 +99,10 @@ PAIRS = {
 # Functions that are written with others.
 REWRITES = {
     "tan": "sin(u)/cos(u)", "cot": "cos(u)/sin(u)", "sec": "1/cos(u)", "csc": "1/sin(u)",
-    "sinh": "(exp(u) - 1/exp(u))/2", "cosh": "(exp(u) + 1/exp(u))/2", "sech": "1/cosh(u)", "csch": "1/sinh(u)",
-    "tanh": "(exp(u)**2 - 1)/(exp(u)**2 + 1)", "coth": "1/tanh(u)", "ceiling": "-floor(-u)", "frac": "u - floor(u)",
+    "sinh": "(exp(u) - 1/exp(u))/2", "cosh": "(exp(u) + 1/exp(u))/2",
+    "sech": "1/cosh(u)", "csch": "1/sinh(u)",
+    "tanh": "(exp(u)**2 - 1)/(exp(u)**2 + 1)", "coth": "1/tanh(u)",
+    "ceiling": "-floor(-u)", "frac": "u - floor(u)",
     "Abs": "Piecewise((u, u >= 0), (-u, True))", "sign": "Piecewise((1, u > 0), (-1, u < 0), (0, True))",
     "re": "u", "conjugate": "u", "im": "0*u",
 }  # fmt: skip

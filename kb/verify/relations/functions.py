@@ -1,4 +1,4 @@
-"""The value of each function that a formula may use, exact where it is rational. The conventions are sympy's."""
+"""The value of each function that a formula may use, by sympy's conventions. Rational ones are exact."""
 
 import math
 from collections.abc import Callable
@@ -92,7 +92,7 @@ def _exact(head: str, args: tuple[Fraction, ...]) -> Fraction | None:
 
 def _enclosed(head: str, args: list[Ball]) -> Ball:
     """The value at the middle, and how far it moves as each argument crosses its own ball."""
-    if head != "log" and any(mp.mag(size(arg)) > MAX_MAGNITUDE for arg in args):
+    if head not in ("log", "harmonic", "digamma") and any(mp.mag(size(arg)) > MAX_MAGNITUDE for arg in args):
         raise Unsure
     if head in _SLOW and any(size(arg) > MAX_SLOW for arg in args):
         raise Unsure

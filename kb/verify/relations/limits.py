@@ -121,7 +121,8 @@ def _smooth_tail(f: Function, digits: int) -> Value:
         raise Unsure from None  # The terms need not make sense between whole numbers.
     differences, weights = [f(Fraction(FIRST_TERMS + k)) for k in range(30)], [Fraction(-1)]
     while differences:
-        weights.append(sum(weight * Fraction((-1) ** j, j + 2) for j, weight in enumerate(reversed(weights))))
+        parts = (weight * Fraction((-1) ** j, j + 2) for j, weight in enumerate(reversed(weights)))
+        weights.append(sum(parts, Fraction(0)))
         correction = -weights[-1] * differences[0]
         total += correction
         differences = [b - a for a, b in pairwise(differences)]

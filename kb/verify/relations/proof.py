@@ -172,7 +172,7 @@ class _Rewriter:
             ]
             return Term(relation.head, (term("same", left - right, *sides), sympy.S.Zero))
         signed = self._signed
-        gap = attempt(1, lambda: self._settled(build(minus(*relation.args), signed)))
+        gap: Expr = attempt(1, lambda: self._settled(build(minus(*relation.args), signed)))
         if gap is None:
             return relation
         if 0 in SIGNS[relation.head] and vanishes(gap, hard=relation.head == "=="):

@@ -37,7 +37,7 @@ class _Sample(NamedTuple):
 
 
 def integral(f: Function, low: Value, high: Value | None, switches: list[Function], digits: int) -> Value:
-    """The integral from `low` up to `high`, which is None for infinity. It is split where a switch is zero."""
+    """The integral from `low` up to `high`, which is None for infinity, split where a switch is zero."""
     if is_complex(low) or is_complex(high):
         raise Unsure
     cuts = sorted(
@@ -93,7 +93,7 @@ def _root(f: Callable[[Any], Any], a: Any, b: Any) -> Any:
 
 @lru_cache(maxsize=20_000)
 def _node(u: float, finite: bool, precision: int) -> tuple[Any, Any]:
-    """How far the node at `u` is from its end, in an interval of length 1 or in a half-line, and its weight."""
+    """How far the node at `u` is from its end, in a unit interval or a half-line, and its weight."""
     growth, speed = mp.exp(mp.pi / 2 * mp.sinh(u)), mp.pi / 2 * mp.cosh(u)
     if not finite:
         return growth, growth * speed

@@ -170,4 +170,4 @@ def _against_infinity(comparison: Term, evaluation: Evaluation) -> Reading:
             sides.append(divergence.direction * inf)
     left, right = (side if isinstance(side, float) else 0 for side in sides)
     holds = (left > right) - (left < right) in SIGNS[comparison.head]
-    return Reading("true" if holds else "false", comparison, *sides)
+    return Reading("true" if holds else "false", comparison, sides[0], sides[1])

@@ -26,7 +26,7 @@ def complexity(value: Expr) -> float:
         return float(sympy.count_ops(value.expr) + len(value.expr.free_symbols))
     if value.is_Rational:
         digits = len(str(abs(value.p) % 10**100).rstrip("0"))
-        return log2(abs(value.p) + 1) + 1.3 * log2(value.q) + 0.3 * (value.p < 0) + digits * (digits > 3)
+        return log2(abs(value.p) + 1) + 1.3 * log2(value.q) + 0.3 * bool(value.p < 0) + digits * (digits > 3)
     return 5 + sum(complexity(arg) for arg in value.args) / 2
 
 
@@ -190,6 +190,13 @@ class Sampler:
         for stream in cycle(streams):
             yield from map(self.completed, islice(stream, 1))
 
+    def astronomical(self) -> Iterator[Point]:
+        """One symbol at a time, so large or so small that even its logarithm is far out."""
+        for symbol in self.numbers:
+            sizes = [sympy.exp(way * 10**power) for power in (3, 4, 7) for way in (1, -1)]
+            for size in [Integer(10) ** 1000] if symbol.is_integer else sizes:
+                yield from ({symbol: value} for value in (size, -size) if fits(symbol, value))
+
     def _counting(self) -> Iterator[Point]:
         """Each symbol at every whole number in turn."""
         counted = [symbol for symbol in self.numbers if symbol.is_integer] or self.numbers
@@ -278,7 +285,7 @@ class Sampler:
 def simpler(symbol: Expr, value: Expr, small: list[Expr]) -> list[Expr]:
     """Values to try in place of this one, simplest first."""
     options = set(small)
-    if not isinstance(value, sympy.Lambda) and value.is_real and value != 0:
+    if not isinstance(value, sympy.Lambda) and value.is_real and 10**-300 < abs(value) < 10**300:
         exact = value if value.is_Rational else Rational(value.evalf(60))
         size = int(log2(abs(exact.p)) * 0.30103 - log2(exact.q) * 0.30103)
         for unit in (Integer(10) ** (size - digits) for digits in range(-1, 45)):

@@ -29,6 +29,7 @@ class Effort(NamedTuple):
 
 
 GLANCE, CROSS_CHECK, THOROUGH = Effort(40, 6_000, 3), Effort(200, 15_000, 10), Effort(1200, 70_000, 10)
+_SLOW = ("log", "harmonic", "digamma", "asinh", "acosh", "LambertW")
 
 
 def _weight(point: Point) -> float:
@@ -102,6 +103,13 @@ class Search:
             if self.found["false"] or tested >= effort.points or self.steps > allowed:
                 return
             self.visit(point)
+
+    def look_further(self) -> None:
+        """A logarithm grows too slowly for ordinary points to show that it is unbounded."""
+        if not self.meter.limiting and having(self.meter.relation, *_SLOW):
+            for point in self.sampler.astronomical():
+                if not self.found["false"]:
+                    self.suggest(point)
 
     def look_closer(self) -> None:
         """Reads the first points at which the sides only seemed equal again, to over a thousand digits."""

@@ -80,7 +80,8 @@ def failure(point: Point, reading: Reading) -> str:
     place = f" in {reading.comparison.place}" if reading.comparison.place else ""
     hidden = reading.gap is not None and 0 < size(reading.gap) < size(reading.left) * 10**-MAX_DIGITS
     by = f", and they differ by {_number(abs(reading.gap), 3)}" if hidden else ""
-    return f"{at(point)}{place}{',' * bool(point or place)} the left side is {left} and the right is {right}{by}".strip()
+    where = f"{at(point)}{place}, ".lstrip() if point or place else ""
+    return f"{where}the left side is {left} and the right is {right}{by}"
 
 
 def tested(search: Search) -> str:

@@ -1,0 +1,64 @@
+"""A proof by z3 is only as good as what it is told about the functions, so each line is tried here."""
+
+import itertools
+from fractions import Fraction
+
+import pytest
+import sympy
+
+from kb.formulas.scope import Scope
+from kb.verify.relations import facts
+from kb.verify.relations.reading import Meter
+from kb.verify.relations.terms import Term, free, read, replaced
+
+SCOPE = Scope(dict.fromkeys("uvwyz", "real"), {})
+SIZES = [Fraction(1, 1000), Fraction(1, 3), Fraction(1, 2), Fraction(9, 10), 1, Fraction(3, 2), 2, 3, 4, 30]
+VALUES = [0, *SIZES, *(-size for size in SIZES)]
+
+
+def call(name, first="u"):
+    if name == "Pow":
+        return f"{first}**w"
+    return f"{name}({first}, w)" if facts.ARITY.get(name) == 2 else f"{name}({first})"
+
+
+def readings(source, name=None):
+    """The state at every point of a grid, with y and z standing for the function's values."""
+    relation = read(source, SCOPE)
+    for symbol in free(relation):
+        if name and symbol.name in "yz":
+            relation = replaced(relation, symbol, read(call(name, "u" if symbol.name == "y" else "v"), SCOPE))
+    assert isinstance(relation, Term)
+    meter, symbols = Meter(relation), sorted(free(relation), key=str)
+    for values in itertools.product(map(sympy.Rational, VALUES), repeat=len(symbols)):
+        yield (
+            dict(zip(map(str, symbols), values, strict=True)),
+            meter.read(dict(zip(symbols, values, strict=True))).state,
+        )
+
+
+@pytest.mark.parametrize(
+    ("name", "fact"),
+    [(name, fact) for table in (facts.FACTS, facts.PAIRS) for name, lines in table.items() for fact in lines],
+)
+def test_a_fact_holds(name, fact):
+    found = list(readings(fact, name))
+    assert [point for point, state in found if state in ("false", "undefined")] == []
+    assert sum(state == "true" for _, state in found) > 0.8 * len(found)
+
+
+@pytest.mark.parametrize(("name", "domain"), [*facts.DOMAINS.items(), *facts.SAFE.items()])
+def test_a_function_has_a_value_where_it_is_said_to(name, domain):
+    value = call(name).replace("(u)", "(u + 0*w)")
+    inside = {str(point) for point, state in readings(f"({domain}) and u + w == u + w") if state == "true"}
+    undefined = {str(point) for point, state in readings(f"{value} == 0") if state == "undefined"}
+    assert inside
+    assert not inside & undefined
+
+
+@pytest.mark.parametrize(("name", "rewritten"), [*facts.REWRITES.items(), *facts.REWRITES_OF_TWO.items()])
+def test_a_rewriting_keeps_the_value(name, rewritten):
+    original = f"{name}(u, w)" if name in facts.REWRITES_OF_TWO else f"{name}(u)"
+    states = [state for _, state in readings(f"{original} == {rewritten}")]
+    assert "false" not in states
+    assert states.count("true") > 0.8 * len(states)
