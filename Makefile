@@ -2,6 +2,8 @@
 PYTHON ?= python3
 PORT ?= 8000
 BIN := .venv/bin
+# The tests start kb hundreds of times, and each start would compile it afresh.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run install verify site test lint bench constraints
 

@@ -58,7 +58,7 @@ class Workspace:
         """Catch up with the disk. Nothing is worked out again if the project is as it was."""
         with self._changing:
             fault, project = self._fault, self._load()
-            pages = [path for path in paths if path.startswith(("site/", "docs/", "mkdocs.yml"))]
+            pages = [path for path in paths if path.partition("/")[0] in ("site", "docs", "mkdocs.yml")]
             self._theme += any(not path.endswith(".md") for path in pages)
             if _parts(project) != _parts(self.project):
                 self._show(project)

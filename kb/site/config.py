@@ -27,6 +27,8 @@ def read_config(root: Path, output: Path, empty: Path) -> tuple[MkDocsConfig, di
     settings = _settings(root / "mkdocs.yml")
     plugins = _by_name(settings.pop("plugins", None), "plugins")
     options = plugins.pop("kb", None) or {}
+    if not isinstance(options, dict):
+        raise KbError(f"mkdocs.yml: plugins: kb: expected keys and values, not {options!r}")
     extensions = _by_name(settings.get("markdown_extensions"), "markdown_extensions")
     unknown = [name for name in extensions if not _is_installed(name)]
     settings["markdown_extensions"] = [{n: extensions[n] or {}} for n in extensions if n not in unknown]

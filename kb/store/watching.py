@@ -32,7 +32,7 @@ def changes(root: Path, stop: Event) -> Iterator[set[str]]:
         return not_litter(change, relative(path)) and not path.endswith(".tmp")
 
     # Watching the root would take in .venv and the built site, so what lies directly in it is polled.
-    before, begun = _stamps(root), False
+    before, paths, fresh = _stamps(root), set[str](), True
     while not stop.wait(0.05):
         folders = [root / name for name in _FOLDERS if before[name]]
         batches = watchfiles.watch(
@@ -41,15 +41,14 @@ def changes(root: Path, stop: Event) -> Iterator[set[str]]:
         )  # fmt: skip
         for batch in batches if folders else [set()]:
             now = _stamps(root)
-            paths = {relative(path) for _, path in batch} | {
-                name for name in now if now[name] != before[name]
-            }
-            moved, before = any(now[name] != before[name] for name in _FOLDERS), now
-            if paths or not begun:
-                begun = True
-                yield paths
-            if moved:
+            stamped, before = {name for name in now if now[name] != before[name]}, now
+            paths |= stamped | {relative(path) for _, path in batch}
+            if stamped.intersection(_FOLDERS):
+                # A new folder is reported only once it is watched, or a file put in it could be missed.
                 break
+            if paths or fresh:
+                yield paths
+                paths, fresh = set(), False
 
 
 def _stamps(root: Path) -> dict[str, tuple[int, ...] | None]:

@@ -37,7 +37,8 @@ def test_an_untouched_form_changes_nothing(file):
 
 
 def test_what_the_form_does_not_show_is_kept():
-    text = "title: T\nextra: {2: b, 1: ''}\nclaims:\n  '2': {text: b, formerly: old}\n  '1': a\nhistory: Filed.\n"
+    text = "title: T\nextra: {2: b, 1: ''}\nclaims:\n  '2': {text: b, formerly: old}\n  '1': a\n"
+    text += "history: Filed.\n"
     form = to_form(text, FIELDS)
     form["claims"][1]["text"] = "c"
     form["claims"].append({"name": "blank", "text": "", "checks": [{}]})
@@ -59,7 +60,8 @@ def test_a_repeated_or_missing_name_is_an_error_at_that_name(name):
 
 
 def test_a_place_in_the_text_is_traced_to_its_field():
-    text = "Title: T\nclaims:\n  C:\n    checks: {holds: a}\n    support:\n    - by: proof\n    - uses: [b]\n  D: d"
+    text = "Title: T\nclaims:\n  C:\n    checks: {holds: a}\n"
+    text += "    support:\n    - by: proof\n    - uses: [b]\n  D: d"
     assert paths_at(text, [(1, 8), (4, 21), (7, 14), (8, 6)], FIELDS) == [
         ("title",),
         ("claims", "C", "checks", 0, "holds"),

@@ -1,4 +1,4 @@
-"""Built sites, served on loopback under a prefix, and a browser that watches for errors and outside requests."""
+"""Built sites, served under a prefix, and a browser that watches for errors and outside requests."""
 
 import threading
 from contextlib import ExitStack, contextmanager

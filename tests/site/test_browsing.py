@@ -7,8 +7,9 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 PAGES = [
-    "", "NOTE-838/", "NOTE-838/C6/", "NOTE-838/energy-equals-mmd/", "THEORY-003/", "QUESTION-052/", "LIT-260/",
-    "claims/", "records/theory/", "tags/", "tags/operators/", "work/", "legend/", "manual/formulas/",
+    "", "NOTE-838/", "NOTE-838/C6/", "NOTE-838/energy-equals-mmd/", "THEORY-003/", "QUESTION-052/",
+    "LIT-260/", "claims/", "records/theory/", "tags/", "tags/operators/", "work/", "legend/",
+    "manual/formulas/",
 ]  # fmt: skip
 
 

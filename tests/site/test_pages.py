@@ -65,7 +65,7 @@ def test_a_refuted_reading_is_set_apart_and_is_neither_red_nor_green(note, body)
     note.edit("records/NOTE-1.yaml", "results:", f"results:\n  wrong: {{text: It is 3., {check}}}")
     note.kb("verify")
     assert "False readings" in body("NOTE-1/")
-    assert not re.search("kb-good|kb-bad", body("NOTE-1/wrong/"))
+    assert not re.search(r"kb-(good|bad)\b", body("NOTE-1/wrong/"))
 
 
 def test_a_claim_names_its_unchecked_half_and_shows_its_precise_version(note, body):

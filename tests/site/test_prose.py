@@ -14,8 +14,8 @@ def prose(box):
     "text",
     [
         "μ_P and μ_Q", "f*g and g*h", "a<b and c>d", "|x| and |y|", "‖f‖_H and ⟨f⟩_{H}", "(T^*) and (S^*)",
-        "E[f](x)", "$5 or $6", "<b>bold</b>", "[a](javascript:alert(1))", "{{ 7 * 7 }}", "--8<-- 'mkdocs.yml'",
-        "[1]: a reference", "\ue0000\ue001",
+        "E[f](x)", "$5 or $6", "<b>bold</b>", "[a](javascript:alert(1))", "{{ 7 * 7 }}",
+        "--8<-- 'mkdocs.yml'", "[1]: a reference", "\ue0000\ue001",
     ],
 )  # fmt: skip
 def test_plain_text_is_shown_as_typed(prose, text):

@@ -180,13 +180,16 @@ export class Form {
   show(problems) {
     this.problems = problems;
     for (const old of this.element.querySelectorAll(".kbe-problem")) old.remove();
-    for (const old of this.element.querySelectorAll("[aria-invalid]")) old.removeAttribute("aria-invalid");
+    for (const old of this.element.querySelectorAll("[aria-invalid]")) {
+      old.removeAttribute("aria-invalid");
+      old.removeAttribute("aria-errormessage");
+    }
     for (const problem of problems) {
       const element = this.along(problem.path).at(-1);
       if (!element) continue;
       const control = element.matches(".kbe-field") && element.querySelector("input, textarea, select");
       const declare = () => { this.declare(problem.undeclared); control?.focus?.(); };
-      const note = h("div", { class: `kbe-problem kbe-${problem.severity}`, id: newId(), role: "status" }, problem.message, " ",
+      const note = h("div", { class: `kbe-problem kbe-${problem.severity}`, id: newId(), role: "alert" }, problem.message, " ",
         problem.undeclared && button(`Declare ${problem.undeclared}`, declare));
       if (control && problem.severity === "error") {
         control.setAttribute("aria-invalid", "true");

@@ -93,7 +93,8 @@ dialog.addEventListener("click", (event) => {
 });
 
 function onKey(event) {
-  const typing = event.target.closest("input, textarea, select, [contenteditable]");
+  // The box can keep the focus for a moment after it has closed.
+  const typing = event.target === input ? dialog.open : event.target.closest("input, textarea, select, [contenteditable]");
   const command = event.ctrlKey || event.metaKey;
   if (command ? event.key === "k" : event.key === "/" && !typing) {
     event.preventDefault();
