@@ -36,6 +36,8 @@ MAX_SLOW = 500
 _MONOTONE = {"exp", "log", "sqrt", "sinh", "tanh", "atan", "asinh", "erf", "erfc"}
 _GENTLE = {"sin", "cos", "atan", "tanh", "asinh"}
 """Their slope is at most 1 on the real line."""
+_HARMONIC = {"harmonic", "digamma"}
+"""They rise like the logarithm, and near their zeros mpmath's error is absolute."""
 _COUNTING = {
     *("factorial", "factorial2", "gamma", "fibonacci", "lucas", "catalan", "bernoulli", "harmonic"),
     *("binomial", "rf", "ff"),
@@ -52,6 +54,14 @@ _MPMATH: dict[tuple[str, int], Callable[..., Any]] = {
         for name in ("gamma", "factorial", "harmonic", "digamma", "fibonacci")
     },
     **{(name, 2): getattr(mpmath, name) for name in ("binomial", "rf", "ff", "besselj", "besseli")},
+    # sympy would write these out, and lose digits to cancellation.
+    **{(name, 2): getattr(mpmath, name) for name in ("legendre", "hermite")},
+    ("chebyshevt", 2): mpmath.chebyt,
+    ("chebyshevu", 2): mpmath.chebyu,
+    ("laguerre", 2): lambda n, x: mpmath.laguerre(n, 0, x),
+    ("bernoulli", 2): mpmath.bernpoly,
+    ("lowergamma", 2): lambda s, x: x**s / s * mpmath.hyp1f1(s, s + 1, -x),
+    ("uppergamma", 2): mpmath.gammainc,
     ("beta", 2): lambda a, b: mpmath.gamma(a) * mpmath.gamma(b) * mpmath.rgamma(a + b),
     ("catalan", 1): lambda n: mpmath.binomial(2 * n, n) / (n + 1),
 }
@@ -92,7 +102,7 @@ def _exact(head: str, args: tuple[Fraction, ...]) -> Fraction | None:
 
 def _enclosed(head: str, args: list[Ball]) -> Ball:
     """The value at the middle, and how far it moves as each argument crosses its own ball."""
-    if head not in ("log", "harmonic", "digamma") and any(mp.mag(size(arg)) > MAX_MAGNITUDE for arg in args):
+    if head not in ("log", *_HARMONIC) and any(mp.mag(size(arg)) > MAX_MAGNITUDE for arg in args):
         raise Unsure
     if head in _SLOW and any(size(arg) > MAX_SLOW for arg in args):
         raise Unsure
@@ -101,7 +111,8 @@ def _enclosed(head: str, args: list[Ball]) -> Ball:
     on_line = not any(map(is_complex, args))
     if head in _GENTLE and on_line:
         return Ball(function(*mids), min(args[0].radius, 2))
-    if not (head in _MONOTONE and on_line) and any(arg.radius > 2**-10 for arg in args):
+    monotone = on_line and (head in _MONOTONE or (head in _HARMONIC and mids[0] > 2 * args[0].radius))
+    if not monotone and any(arg.radius > 2**-10 for arg in args):
         raise Unsure
     value = _finite(function, mids)
     nearby = [
@@ -116,7 +127,8 @@ def _enclosed(head: str, args: list[Ball]) -> Ball:
         other is None or (on_line and type(other) is not type(value)) for other in nearby
     ):
         raise Unsure
-    return Ball(value, 2 * sum(abs(other - value) for other in nearby) + mp.ldexp(abs(value), 8 - mp.prec))
+    rounding = mp.ldexp(abs(value) + (head in _HARMONIC), 8 - mp.prec)
+    return Ball(value, 2 * sum(abs(other - value) for other in nearby) + rounding)
 
 
 def _finite(function: Callable[..., Any], args: list[Any]) -> Any:
@@ -133,8 +145,10 @@ def _finite(function: Callable[..., Any], args: list[Any]) -> Any:
 
 
 def _by_sympy(head: str, *args: Any) -> Any:
-    small = [sympy.Integer(int(arg.real)) if mp.isint(arg) and abs(arg) < 40 else arg for arg in args]
-    return approximately(getattr(sympy, head)(*small))
+    # sympy caches calls by their arguments, and only its own floats say at what precision they were given.
+    with mp.extraprec(64):
+        given = [sympy.sympify(int(arg.real) if mp.isint(arg) and abs(arg) < 40 else arg) for arg in args]
+    return approximately(getattr(sympy, head)(*given))
 
 
 def approximately(number: Any) -> Any:
