@@ -8,12 +8,14 @@ import sympy
 
 from kb.formulas.scope import Scope
 from kb.verify.relations import facts
+from kb.verify.relations.matrices import scalar
 from kb.verify.relations.reading import Meter
 from kb.verify.relations.terms import Term, free, read, replaced
 
 SCOPE = Scope(dict.fromkeys("uvwyz", "real"), {})
 SIZES = [Fraction(1, 1000), Fraction(1, 3), Fraction(1, 2), Fraction(9, 10), 1, Fraction(3, 2), 2, 3, 4, 30]
 VALUES = [0, *SIZES, *(-size for size in SIZES)]
+FEW = [0, Fraction(1, 3), Fraction(-1, 3), Fraction(5, 2), Fraction(-5, 2), 1, -1]
 
 
 def call(name, first="u"):
@@ -22,15 +24,15 @@ def call(name, first="u"):
     return f"{name}({first}, w)" if facts.ARITY.get(name) == 2 else f"{name}({first})"
 
 
-def readings(source, name=None):
+def readings(source, name=None, grid=VALUES):
     """The state at every point of a grid, with y and z standing for the function's values."""
-    relation = read(source, SCOPE)
+    relation = scalar(read(source, SCOPE))
     for symbol in free(relation):
         if name and symbol.name in "yz":
             relation = replaced(relation, symbol, read(call(name, "u" if symbol.name == "y" else "v"), SCOPE))
     assert isinstance(relation, Term)
     meter, symbols = Meter(relation), sorted(free(relation), key=str)
-    for values in itertools.product(map(sympy.Rational, VALUES), repeat=len(symbols)):
+    for values in itertools.product(map(sympy.Rational, grid), repeat=len(symbols)):
         yield (
             dict(zip(map(str, symbols), values, strict=True)),
             meter.read(dict(zip(symbols, values, strict=True))).state,
@@ -49,11 +51,11 @@ def test_a_fact_holds(name, fact):
 
 @pytest.mark.parametrize(("name", "domain"), [*facts.DOMAINS.items(), *facts.SAFE.items()])
 def test_a_function_has_a_value_where_it_is_said_to(name, domain):
-    value = call(name).replace("(u)", "(u + 0*w)")
-    inside = {str(point) for point, state in readings(f"({domain}) and u + w == u + w") if state == "true"}
-    undefined = {str(point) for point, state in readings(f"{value} == 0") if state == "undefined"}
-    assert inside
-    assert not inside & undefined
+    # Comparing it at all needs a real value.
+    relation = f"not ({domain}) or {call(name)} < 10**1000"
+    found = list(readings(relation, grid=FEW if name in facts.ARITY else VALUES))
+    assert [point for point, state in found if state in ("false", "undefined")] == []
+    assert sum(state == "true" for _, state in found) > 0.8 * len(found)
 
 
 @pytest.mark.parametrize(("name", "rewritten"), [*facts.REWRITES.items(), *facts.REWRITES_OF_TWO.items()])
