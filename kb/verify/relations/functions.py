@@ -62,6 +62,7 @@ _MPMATH: dict[tuple[str, int], Callable[..., Any]] = {
     ("bernoulli", 2): mpmath.bernpoly,
     ("lowergamma", 2): lambda s, x: x**s / s * mpmath.hyp1f1(s, s + 1, -x),
     ("uppergamma", 2): mpmath.gammainc,
+    ("lucas", 1): lambda n: mpmath.fibonacci(n - 1) + mpmath.fibonacci(n + 1),
     ("beta", 2): lambda a, b: mpmath.gamma(a) * mpmath.gamma(b) * mpmath.rgamma(a + b),
     ("catalan", 1): lambda n: mpmath.binomial(2 * n, n) / (n + 1),
 }
