@@ -53,10 +53,10 @@ function show(entries, words) {
 
 async function search(query, ready) {
   const superseded = () => query !== input.value.trim();
-  await new Promise((resume) => setTimeout(resume, PAUSE));
-  if (superseded()) return;
   if (!query) return show([], "");
   status.textContent = "Searching…";
+  await new Promise((resume) => setTimeout(resume, PAUSE));
+  if (superseded()) return;
   for await (const entries of find(query)) {
     if (superseded()) return;
     show(entries, entries.length ? "↑ ↓ to choose, Enter to open, Esc to close" : "Nothing found.");
