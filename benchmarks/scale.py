@@ -12,7 +12,7 @@ from pathlib import Path
 
 import corpus
 import peers
-from timing import KB, Cost, cold, measure
+from timing import KB, Cost, Trial, cold, measure
 
 REPOSITORY = Path(__file__).parents[1]
 SMALL, LARGE = 1_000, 10_000
@@ -47,16 +47,18 @@ def project(work: Path, count: int) -> Path:
 def reading(work: Path) -> None:
     edits = itertools.count()
 
-    def costs(root: Path) -> tuple[Cost, Cost]:
+    def trials(root: Path) -> list[Trial]:
         file = root / "records" / f"{corpus.record_id(7)}.yaml"
 
         def edit() -> None:
             corpus.write(file, file.read_text().replace("title: ", f"title: {next(edits)} "))
 
-        return measure([*KB, "lint"], root, before=cold(root)), measure([*KB, "status"], root, before=edit)
+        return [cold([*KB, "lint"], root), Trial([*KB, "status"], root, edit)]
 
-    small, (lint, status) = costs(project(work, SMALL)), costs(project(work, LARGE))
-    bare = measure([sys.executable, "-c", BARE_PASS], project(work, LARGE)).seconds
+    root = project(work, LARGE)
+    *small, lint, status, (bare, _) = measure(
+        *trials(project(work, SMALL)), *trials(root), Trial([sys.executable, "-c", BARE_PASS], root)
+    )
     ratio("cold `kb lint`", lint.seconds, bare, 2, "bare pass")
     row("its memory", f"{lint.megabytes:.0f} MB", lint.megabytes / 1000, 1, " GB")
     ratio("`kb status` after one edit", status.seconds, bare, 0.4, "bare pass")
@@ -67,38 +69,35 @@ def reading(work: Path) -> None:
 def against_peers(work: Path) -> None:
     programs, items = peers.install(REPOSITORY / "build/peers"), peers.graph()
     peers.write_kb(root := work / "items", items)
-    ours = measure([*KB, "lint"], root, before=cold(root)).seconds
-    for peer in (peers.strictdoc, peers.sphinx_needs, peers.doorstop):
-        root = work / peer.__name__
-        theirs = measure(peer(root, items, programs), root, before=cold(root)).seconds
-        ratio("cold `kb lint`, 1,000 items", ours, theirs, 0.5, peer.__name__.replace("_", "-"))
+    others = (peers.strictdoc, peers.sphinx_needs, peers.doorstop)
+    trials = [cold(peer(work / peer.__name__, items, programs), work / peer.__name__) for peer in others]
+    ours, *costs = measure(cold([*KB, "lint"], root), *trials)
+    for peer, theirs in zip(others, costs, strict=True):
+        ratio(
+            "cold `kb lint`, 1,000 items", ours.seconds, theirs.seconds, 0.5, peer.__name__.replace("_", "-")
+        )
 
 
 def verifying(work: Path) -> None:
     corpus.write_trivial_checks(root := work / "trivial")
 
     def afresh() -> None:
-        cold(root)()
+        shutil.rmtree(root / "build", ignore_errors=True)
         (root / "kb.lock").unlink(missing_ok=True)
 
-    plain = measure([sys.executable, "-m", "pytest", "-q", "-p", "no:kb", "-n", "1", "checks"], root).seconds
-    first, again = measure([*KB, "verify"], root, before=afresh), measure([*KB, "verify"], root)
-    ratio("`kb verify`, 1,000 trivial checks", first.seconds, plain, 1.3, "`pytest -n 1`")
-    ratio("the same, nothing changed", again.seconds, plain, 0.5, "`pytest -n 1`")
+    pytest = Trial([sys.executable, "-m", "pytest", "-q", "-p", "no:kb", "-n", "1", "checks"], root)
+    first, again, plain = measure(Trial([*KB, "verify"], root, afresh), Trial([*KB, "verify"], root), pytest)
+    ratio("`kb verify`, 1,000 trivial checks", first.seconds, plain.seconds, 1.3, "`pytest -n 1`")
+    ratio("`kb verify`, nothing changed", again.seconds, plain.seconds, 0.5, "`pytest -n 1`")
 
 
 def shipped(work: Path) -> None:
     for folder in ("records", "checks"):
         shutil.copytree(REPOSITORY / folder, work / "shipped" / folder)
     for options in ([], ["-n", "2"]):
-        seconds = measure([*KB, "verify", "--all", *options], work / "shipped", runs=3).seconds
-        row(
-            f"`{' '.join(['kb verify --all', *options])}`, shipped record",
-            f"{seconds:.1f} s",
-            seconds,
-            60,
-            " s",
-        )
+        command = ["verify", "--all", *options]
+        [(seconds, _)] = measure(Trial([*KB, *command], work / "shipped"), runs=3)
+        row(f"`kb {' '.join(command)}`, shipped record", f"{seconds:.1f} s", seconds, 60, " s")
 
 
 def deep_chain(work: Path) -> None:
@@ -109,7 +108,7 @@ def deep_chain(work: Path) -> None:
         text += f"  s{n}:\n    text: Step.\n    support:\n{routes}"
     corpus.write(work / "chain/records/NOTE-1.yaml", text)
     for command in (["why", "NOTE-1/s3000"], ["impact", "NOTE-1/s0"]):
-        seconds = measure([*KB, *command], work / "chain", before=cold(work / "chain")).seconds
+        [(seconds, _)] = measure(cold([*KB, *command], work / "chain"))
         row(f"cold `kb {command[0]}`, chain 3,000 deep", f"{seconds:.2f} s", seconds, 1, " s")
 
 
@@ -117,10 +116,11 @@ def publishing(work: Path) -> None:
     import browsing
 
     small, root = project(work, SMALL), project(work, LARGE)
-    builds = [measure([*KB, "build"], folder, before=cold(folder), runs=1) for folder in (small, root)]
-    pages = sum(1 for _ in (root / "build/site").rglob("*.html"))
     corpus.write_plain_site(work / "plain", LARGE)
-    plain = measure([sys.executable, "-m", "mkdocs", "build", "-q"], work / "plain", runs=1).seconds / LARGE
+    mkdocs = Trial([sys.executable, "-m", "mkdocs", "build", "-q"], work / "plain")
+    *builds, baseline = measure(cold([*KB, "build"], small), cold([*KB, "build"], root), mkdocs, runs=1)
+    pages = sum(1 for _ in (root / "build/site").rglob("*.html"))
+    plain = baseline.seconds / LARGE
     each = builds[1].seconds / pages
     measured = (
         f"{each * 1000:.1f} ms ({pages:,} pages in {builds[1].seconds:.0f} s); plain {plain * 1000:.1f} ms"

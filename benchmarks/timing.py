@@ -25,22 +25,30 @@ class Cost(NamedTuple):
     megabytes: float
 
 
-def cold(root: Path) -> Callable[[], None]:
-    return lambda: shutil.rmtree(root / "build", ignore_errors=True)
+class Trial(NamedTuple):
+    command: Sequence[str | Path]
+    root: Path
+    before: Callable[[], object] = lambda: None
 
 
-def measure(
-    command: Sequence[str | Path], root: Path, *, before: Callable[[], object] = lambda: None, runs: int = 5
-) -> Cost:
-    """The median time, and the most memory that the command and its children held together."""
-    costs = []
-    for _ in range(runs):
-        before()
-        costs.append(_once(command, root))
-    return Cost(median(cost.seconds for cost in costs), max(cost.megabytes for cost in costs))
+def cold(command: Sequence[str | Path], root: Path) -> Trial:
+    return Trial(command, root, lambda: shutil.rmtree(root / "build", ignore_errors=True))
 
 
-def _once(command: Sequence[str | Path], root: Path) -> Cost:
+def measure(*trials: Trial, runs: int = 7) -> list[Cost]:
+    """Each one's median time, and the most memory that it held with its children.
+
+    They take turns, so that a slow spell of the machine falls on all alike.
+    """
+    rounds = [[_once(*trial) for trial in trials] for _ in range(runs)]
+    return [
+        Cost(median(cost.seconds for cost in costs), max(cost.megabytes for cost in costs))
+        for costs in zip(*rounds, strict=True)
+    ]
+
+
+def _once(command: Sequence[str | Path], root: Path, before: Callable[[], object]) -> Cost:
+    before()
     samples, ended = [0], Event()
 
     def sample() -> None:

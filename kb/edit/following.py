@@ -4,11 +4,11 @@ import re
 from dataclasses import dataclass
 
 from kb.model.ids import record_of
-from kb.prose.spans import FORMULA, MENTION, longest_known
+from kb.prose.spans import CODE, FORMULA, MENTION, longest_known
 from kb.reasoning.index import Index
 
 _PROSE = re.compile(
-    r"(?<!`)(?P<ticks>`++)(?s:.+?)(?<!`)(?P=ticks)(?!`)"
+    rf"{CODE.pattern}"
     r"|[a-z][a-z+]{1,20}://[^\s)]+"
     r"|(?P<opening>\]\(<?|^ {0,3}\[[^\]\n]+\]: +)(?![a-z+]+:|//)(?P<link>[^\s()<>]+)"
     rf"|{FORMULA.pattern}|(?P<mention>{MENTION.pattern})",

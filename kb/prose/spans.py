@@ -9,21 +9,22 @@ Mention = tuple[KeyPath, str, bool]
 """Where prose refers to something, the words that it uses, and whether they stand in a `\\formula`."""
 
 MATH = re.compile(
-    r"\$\$(?P<display>(?:[^$\\]|\\.)++)\$\$"
+    r"\$\$(?P<display>(?:[^$\\]++|\\.)++)\$\$"
     # No space just inside the dollars, and no digit just after, so that "$5 or $6" stays money.
-    r"|\$(?!\s)(?P<inline>(?:[^$\\\n]|\\.|\n(?!\n))++)(?<!\s)\$(?!\d)",
+    r"|\$(?!\s)(?P<inline>(?:[^$\\\n]++|\\.|\n(?!\n))++)(?<!\s)\$(?!\d)",
     re.DOTALL,
 )
 FORMULA = re.compile(r"\\formula\s*\{\s*(?P<name>[^{}\s]+)\s*\}")
 MENTION = re.compile(r"(?<![\w/.-])[A-Z][A-Z0-9]*+-\w+(?:[./-]\w+)*")
 """Anything shaped like an ID or address. `ANTH-LIT-606` does not mention `LIT-606`."""
 
-_CODE = r"(?<!`)(?P<ticks>`++).+?(?<!`)(?P=ticks)(?!`)"
-_CODE_OR_MATH = re.compile(rf"\\[$`\\]|{_CODE}|{MATH.pattern}", re.DOTALL)
+CODE = re.compile(r"`(?<!``)(?P<ticks>`*+)(?s:.+?)(?<!`)`(?P=ticks)(?!`)")
+"""It looks behind only after its first character, so that a search can skip ahead to that."""
+_CODE_OR_MATH = re.compile(rf"\\[$`\\]|{CODE.pattern}|{MATH.pattern}", re.DOTALL)
 
 
 def without_code(text: str) -> str:
-    return re.sub(_CODE, " ", text, flags=re.DOTALL) if "`" in text else text
+    return CODE.sub(" ", text) if "`" in text else text
 
 
 def mathematics(text: str) -> Iterator[str]:

@@ -89,9 +89,13 @@ def _unread_formulas(report: Report) -> Iterator[Finding]:
 
 
 def unlinked_checks(report: Report) -> Iterator[Problem]:
-    runs = {function_of(check.key) for statement in report.statements.values() for check in statement.checks}
+    by_file: dict[str, set[str]] = {}
+    for statement in report.statements.values():
+        for check in statement.checks:
+            by_file.setdefault(check.key.partition("::")[0], set()).add(function_of(check.key))
     for path, file in report.facts.code.items():
-        groups = [run for run in runs if run.partition("::")[0] == path and run not in (file.tests or ())]
+        runs = by_file.get(path, set())
+        groups = runs.difference(file.tests or ())
         for test, line in (file.tests or {}).items():
             if test not in runs and not any(covers(run, test) for run in groups):
                 message = f"no record links {test}; name it under a statement's 'checks'"

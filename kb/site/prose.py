@@ -9,7 +9,7 @@ from markupsafe import Markup, escape
 from kb.formulas.errors import FormulaError
 from kb.formulas.tex import tex
 from kb.model.ids import record_of
-from kb.prose.spans import FORMULA, MATH, MENTION, longest_known
+from kb.prose.spans import CODE, FORMULA, MATH, MENTION, longest_known
 from kb.reasoning.report import Report
 from kb.site import markdown
 from kb.site.mathematics import as_source, plain, typeset
@@ -18,7 +18,7 @@ from kb.site.urls import ROOT, href, rooted, url_of
 # Mathematics is set aside before Markdown can read its `*`, `_` and `|`. A numbered mark keeps its place.
 _MARK = re.compile("\ue000(\\d+)\ue001")
 _SET_ASIDE = re.compile(
-    r"(?P<skip>\\[$`\\]|(?<!`)(?P<ticks>`++).+?(?<!`)(?P=ticks)(?!`))"
+    rf"(?P<skip>\\[$`\\]|{CODE.pattern})"
     rf"|(?:{MATH.pattern}|{FORMULA.pattern})(?P<tail>[.,;:]?)|\ue000",
     re.DOTALL,
 )

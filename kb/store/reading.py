@@ -86,10 +86,9 @@ def read_record(path: str, content: bytes, settings: Settings, cache: Cache | No
     if cache and (payload := cache.get(path, content)):
         head, _, data = payload.partition(b"\n")
         outline, problems, mentions = from_json(head, cache_strings="none")
-        remembered = Filed(Outline(*outline), lambda: Record.model_validate(from_json(data)))
         mentions = [(tuple(where), words, shown) for where, words, shown in mentions]
         problems = [Problem(**problem) for problem in problems]
-        return RecordFile(path, content, remembered, True, problems, mentions)
+        return RecordFile(path, content, _packed(Outline(*outline), data), True, problems, mentions)
 
     record_id = id_of(path)
     if not ID.fullmatch(record_id):
@@ -119,8 +118,15 @@ def read_record(path: str, content: bytes, settings: Settings, cache: Cache | No
         problems += locate(findings, path, text)
     filed = Filed.of(record_id, record) if record else None
     if cache and filed and whole:
-        cache.put(path, content, to_json([filed.outline, problems, mentions]) + b"\n" + to_json(data))
+        packed = to_json(data)
+        cache.put(path, content, to_json([filed.outline, problems, mentions]) + b"\n" + packed)
+        filed = _packed(filed.outline, packed)
     return RecordFile(path, content, filed, whole, problems, mentions)
+
+
+def _packed(outline: Outline, data: bytes) -> Filed:
+    """Most commands look inside few records, and JSON takes a fraction of the memory."""
+    return Filed(outline, lambda: Record.model_validate(from_json(data)))
 
 
 def _refused(path: str, content: bytes, line: int, code: str, message: str) -> RecordFile:

@@ -1,12 +1,13 @@
 """The process in which checks run: one job a line on standard input, one event a line on standard output."""
 
+import gc
 import glob
 import json
 import os
 import shlex
 import sys
 from collections.abc import Callable
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any
 
 import pytest
@@ -16,6 +17,8 @@ from kb.verify.jobs import Job, file_of
 from kb.verify.listener import Listener
 from kb.verify.watchdog import IMPORT_SECONDS, Watchdog
 from kb.verify.witness import JOB
+
+_USUAL = "test_*.py"
 
 
 class Driver:
@@ -56,20 +59,17 @@ class Driver:
             pytest.exit("a worker died while importing the checks")
 
 
+def _testpaths(job: Job) -> str:
+    """pytest lists a folder again for each file named in it, so name the folder when that finds them all."""
+    files = sorted({file_of(run) for run in job["runs"]})
+    usual = files and all(PurePath(file).match(_USUAL) for file in files)
+    return "checks" if usual else shlex.join(map(glob.escape, files))
+
+
 def run(job: Job, emit: Callable[..., None]) -> int:
+    options = ["-p", "kb", "-p", "no:cacheprovider", "--rootdir=.", "--tb=no", "-qq"]
     # Given as testpaths rather than as arguments, which xdist would rewrite for remote workers.
-    files = shlex.join(map(glob.escape, sorted({file_of(run) for run in job["runs"]})))
-    options = [
-        "-p",
-        "kb",
-        "-p",
-        "no:cacheprovider",
-        "--rootdir=.",
-        "--tb=no",
-        "-qq",
-        "-o",
-        f"testpaths={files}",
-    ]
+    options += ["-o", f"testpaths={_testpaths(job)}", "-o", f"python_files={_USUAL}"]
     options += ["--continue-on-collection-errors", "--maxfail=0"]
     # pytest's own use of faulthandler would cancel the watchdog after a failure.
     options += ["-p", "no:faulthandler"]
@@ -92,6 +92,8 @@ def main() -> None:
     def emit(*event: object) -> None:
         print(json.dumps(event), file=events, flush=True)
 
+    # Collecting checks makes many objects and little garbage.
+    gc.set_threshold(50_000)
     for line in jobs:
         emit("end", "", run(json.loads(line), emit))
 

@@ -65,6 +65,8 @@ class Witness:
             config.stash[JOB] = stand_by(config, self.root)
         self.job = config.stash[JOB]
         self.runs = set(self.job["runs"])
+        files = {self.root / file_of(run) for run in self.runs}
+        self._wanted = files.union(*(file.parents for file in files))
         self.limit, self.watchdog = self.job.get("timeout"), Watchdog()
         self.ledger.altered = self.job.get("altered", {})
         self.versions = {"python": platform.python_version(), **{name: version(name) for name in _LIBRARIES}}
@@ -84,8 +86,9 @@ class Witness:
             ).as_posix()
         return self._paths[file] + colons + rest
 
-    def pytest_ignore_collect(self) -> bool | None:
-        return True if self.limit and not self.runs else None
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_ignore_collect(self, collection_path: Path) -> bool | None:
+        return collection_path not in self._wanted if self.limit else None
 
     @pytest.hookimpl(wrapper=True)
     def pytest_make_collect_report(self) -> Generator[None, pytest.CollectReport, pytest.CollectReport]:
