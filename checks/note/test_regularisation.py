@@ -7,7 +7,7 @@ from laws import empirical, law, normal_nodes
 from operators import covariance, cross_covariance, kernel_of
 from plots import chart
 from spaces import broken_line_product, gaussian_moments
-from sympy import Matrix, Rational, diag, diff, eye, limit, oo, series, solve, symbols
+from sympy import Matrix, Rational, diag, diff, exp, eye, factorial, limit, oo, series, solve, sqrt, symbols
 
 import kb
 from kb import expect
@@ -26,6 +26,16 @@ def test_gaussian_basis_expands_the_kernel():
         [sum(e.evalf(subs={x: a}) * e.evalf(subs={x: b}) for e in basis) for a, b in pairs],
         [kb.formula("NOTE-838/gaussian_kernel", s=1, x=a, y=b) for a, b in pairs],
     )
+
+
+def test_gaussian_basis_comes_from_the_kernel():
+    """eⱼ(x)/√j! is the coefficient of yʲ in γ₁(x, y) exp(y²/2), which also fixes its sign."""
+    y = symbols("y", real=True)
+    generating = kb.formula("NOTE-838/gaussian_kernel", s=1, x=x, y=y) * exp(y**2 / 2)
+
+    for j in range(4):
+        derived = diff(generating, y, j).subs(y, 0) / sqrt(factorial(j))
+        expect.identical(derived, kb.formula("NOTE-838/gaussian_basis", j=j, x=x), label=f"j = {j}")
 
 
 def test_norm_of_the_constant_diverges():

@@ -22,7 +22,7 @@ def mercer_operator(k, p):
 
 
 def test_mercer_eigenpairs_of_the_minimum_kernel():
-    """∫ min(x, y) ψₙ(y) dy = λₙψₙ(x) on [0, 1], and ψₙ has length 1."""
+    """∫ min(x, y) ψₙ(y) dy = λₙψₙ(x) on [0, 1]. ψₙ has length 1, and its sign makes it rise from 0."""
     for index in (1, 2, 3):
         eigenvalue = kb.formula("NOTE-838/mercer_eigenvalue", n=index)
         psi = kb.formula("NOTE-838/mercer_function", n=index, x=y)
@@ -30,6 +30,7 @@ def test_mercer_eigenpairs_of_the_minimum_kernel():
 
         expect.identical(image, eigenvalue * psi.subs(y, x), label=f"Tψ against λψ, n = {index}")
         expect.exact(integrate(psi**2, (y, 0, 1)), 1, label=f"‖ψ‖², n = {index}")
+        expect.less(0, psi.diff(y).subs(y, 0), label=f"ψ'(0), n = {index}")
 
 
 def test_mercer_series_converges_uniformly():

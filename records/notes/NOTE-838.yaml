@@ -1561,6 +1561,8 @@ results:
           On an interval, $1 = \sum_j c_j e_j$ forces the $c_j/\sqrt{j!}$ to be the Taylor coefficients of
           $e^{x^2/2}$. The review gives the conclusion as a warning about Gaussian kernels.
     checks:
+      - run: checks/note/test_regularisation.py::test_gaussian_basis_comes_from_the_kernel
+        scope: The first four basis functions, from the kernel's Taylor series.
       - run: checks/note/test_regularisation.py::test_gaussian_basis_expands_the_kernel
         scope: That $\sum_j e_j(x)\,e_j(y) = \gamma_1(x,y)$, at three pairs of points.
       - run: checks/note/test_regularisation.py::test_norm_of_the_constant_diverges
