@@ -133,6 +133,12 @@ def test_a_figure_is_a_file_inverted_in_the_dark(shipped, visit):
     expect(figure).to_have_css("filter", re.compile("invert"))
 
 
+def test_the_dark_theme_prints_dark_ink(shipped, visit):
+    page = visit(shipped, "THEORY-005/", color_scheme="dark")
+    page.emulate_media(media="print")
+    expect(page.locator("#C1 .kb-text")).to_have_css("color", "rgb(28, 35, 48)")
+
+
 def test_print_shows_what_is_folded_and_no_controls(shipped, visit):
     page = visit(shipped, "NOTE-838/")
     page.emulate_media(media="print")
