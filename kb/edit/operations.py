@@ -11,7 +11,7 @@ from kb.edit.keys import assigned
 from kb.edit.renaming import rename
 from kb.edit.shapes import record_shape
 from kb.edit.templates import template
-from kb.model.ids import ID, canonical, kind_of, natural, record_of
+from kb.model.ids import FOLDERS, ID, canonical, kind_of, natural, record_of, usual_folder
 from kb.model.problems import KbError
 from kb.project import Project
 from kb.prose.spans import occurrences
@@ -20,14 +20,12 @@ from kb.store.reading import RecordFile
 
 __all__ = ["apply", "new", "promote", "rename", "set_value", "with_history"]
 
-_FOLDERS = {"THEORY": "theory", "NOTE": "notes", "QUESTION": "questions", "LIT": "literature"}
-
 
 def new(project: Project, kind: str, title: str) -> tuple[str, Changes]:
     """A record with the next free ID, filed as the others of its kind are."""
-    kind = next((key for key, folder in _FOLDERS.items() if folder == kind.lower()), kind.upper())
+    kind = next((key for key, folder in FOLDERS.items() if folder == kind.lower()), kind.upper())
     if "-" in kind or len(kind) > 40 or not ID.fullmatch(f"{kind}-1"):
-        raise KbError(f"'{kind}' cannot be a kind: use one word, such as {', '.join(_FOLDERS)}")
+        raise KbError(f"'{kind}' cannot be a kind: use one word, such as {', '.join(FOLDERS)}")
     if not (title := " ".join(title.split())):
         raise KbError("a record needs a title")
     record_id = _next_id(project, kind)
@@ -52,7 +50,7 @@ def _folder(project: Project, kind: str) -> str:
     if folders:
         return folders.most_common(1)[0][0]
     sorted_by_kind = any(path.count("/") > 1 for path in project.files)
-    return f"records/{_FOLDERS.get(kind, kind.lower())}" if sorted_by_kind else "records"
+    return usual_folder(kind) if sorted_by_kind else "records"
 
 
 def set_value(project: Project, address: str, key: str, value: Any, note: str = "") -> Changes:

@@ -15,7 +15,7 @@ from kb.exchange.references import References
 from kb.exchange.reverses import Relations
 from kb.exchange.sources import read_sources
 from kb.exchange.updating import Data, Updater
-from kb.model.ids import kind_of, natural
+from kb.model.ids import kind_of, natural, usual_folder
 from kb.model.problems import KbError, Problem
 from kb.project import Project
 from kb.store.reading import RecordFile
@@ -23,7 +23,6 @@ from kb.store.reading import RecordFile
 Advance = Callable[[int, int], None]
 
 _PLACEHOLDER = {"title": "Not imported yet", "placeholder": "true"}
-_FOLDERS = {"NOTE": "notes", "QUESTION": "questions", "LIT": "literature"}
 
 
 @dataclass
@@ -162,7 +161,7 @@ class _Plan:
         if file and file.id.lower() == record_id.lower():
             return file.path
         kind = kind_of(record_id)
-        folder = self._folders.get(kind, f"records/{_FOLDERS.get(kind, kind.lower())}")
+        folder = self._folders.get(kind, usual_folder(kind))
         return f"{file.path.rpartition('/')[0] if file else folder}/{record_id}.yaml"
 
     @cached_property

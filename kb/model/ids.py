@@ -12,10 +12,15 @@ STATUSES: dict[str, tuple[str, ...]] = {
     "QUESTION": ("open", "answered"),
 }
 """The first is the default. Any other kind takes any status."""
+FOLDERS = {"THEORY": "theory", "NOTE": "notes", "QUESTION": "questions", "LIT": "literature"}
 
 
 def kind_of(record_id: str) -> str:
     return record_id.partition("-")[0].upper()
+
+
+def usual_folder(kind: str) -> str:
+    return f"records/{FOLDERS.get(kind, kind.lower())}"
 
 
 def record_of(address: str) -> str:
