@@ -22,6 +22,7 @@ def summarise(run: Run, *, strict: bool, as_json: bool, only_news: bool = False)
         if strict or problem.severity == "error" or problem.code == "unlinked-check"
     ]
     counts = Counter(check.outcome for statement in statements for check in statement.checks)
+    ran = sum(check.key in run.ran for statement in statements for check in statement.checks)
     faulty = any(counts[outcome] for outcome in _FAULTS) or has_fault(problems, strict=strict)  # type: ignore[index]
     if as_json:
         by_address = {statement.address: statement.as_json() for statement in statements}
@@ -29,7 +30,7 @@ def summarise(run: Run, *, strict: bool, as_json: bool, only_news: bool = False)
             {
                 "statements": by_address,
                 "outcomes": counts,
-                "ran": len(run.ran),
+                "ran": ran,
                 "problems": problems_json(problems),
             }
         )
@@ -54,7 +55,7 @@ def summarise(run: Run, *, strict: bool, as_json: bool, only_news: bool = False)
     totals = (
         ", ".join(f"{count:,} {outcome}" for outcome, count in counts.most_common()) or "none is linked yet"
     )
-    ending = "Interrupted; finished results are kept." if run.interrupted else f"Ran {len(run.ran):,}."
+    ending = "Interrupted; finished results are kept." if run.interrupted else f"Ran {ran:,}."
     say(
         styled(
             f"{counted(counts.total(), 'check')}: {totals}. {ending}", "red" if faulty else "green", bold=True

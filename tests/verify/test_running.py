@@ -185,3 +185,10 @@ def test_other_pytest_runs_are_left_alone(box):
     )
     box.run("pytest", "tests")
     assert not (box.root / "build").exists()
+
+
+def test_a_shared_check_counts_alike_in_both_totals(box):
+    box.write("checks/test_sum.py", "def test_sum():\n    assert 1 + 1 == 2\n")
+    claim = "{text: A sum., checks: checks/test_sum.py::test_sum}"
+    box.record("NOTE-1", f"title: t\nclaims:\n  C1: {claim}\n  C2: {claim}\n")
+    assert "2 checks: 2 passed. Ran 2." in box.kb("verify")
