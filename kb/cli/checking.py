@@ -11,9 +11,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from kb.cli.terminal import AsJson, Strict, counted, print_json, progress, say, styled
+from kb.cli.terminal import AsJson, Strict, print_json, progress, say, styled
 from kb.model.problems import KbError
 from kb.project import Project, load
+from kb.prose.counting import counted
 from kb.store.settings import find_root
 
 if TYPE_CHECKING:

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from kb.cli.terminal import AsJson, counted, print_json, say, styled
+from kb.cli.terminal import AsJson, print_json, say, styled
 from kb.model.problems import KbError
+from kb.prose.counting import counted
 
 if TYPE_CHECKING:
     from kb.edit.changes import Changes, Preview

@@ -11,7 +11,6 @@ import typer
 from kb.cli.terminal import (
     AsJson,
     Strict,
-    counted,
     has_fault,
     print_json,
     print_problems,
@@ -20,6 +19,7 @@ from kb.cli.terminal import (
     say,
 )
 from kb.model.problems import KbError
+from kb.prose.counting import counted
 
 app = typer.Typer()
 

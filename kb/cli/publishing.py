@@ -5,7 +5,6 @@ import typer
 from kb.cli.terminal import (
     AsJson,
     Strict,
-    counted,
     print_json,
     print_problems,
     problems_json,
@@ -13,6 +12,7 @@ from kb.cli.terminal import (
     say,
     styled,
 )
+from kb.prose.counting import counted
 
 app = typer.Typer()
 

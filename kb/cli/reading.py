@@ -17,7 +17,6 @@ from kb.cli.terminal import (
     AsJson,
     Strict,
     badge,
-    counted,
     has_fault,
     print_json,
     print_problems,
@@ -26,6 +25,7 @@ from kb.cli.terminal import (
     styled,
 )
 from kb.project import load
+from kb.prose.counting import counted
 from kb.reasoning.outcomes import Verification
 from kb.reasoning.report import Report
 from kb.reasoning.statements import Standing

@@ -59,10 +59,6 @@ def print_json(data: dict[str, Any]) -> None:
     sys.stdout.write(json.dumps(data) + "\n")
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def print_problems(problems: Iterable[Problem], *, err: bool = False) -> None:
     for p in problems:
         severity = styled(p.severity, "red" if p.severity == "error" else "yellow", bold=True)

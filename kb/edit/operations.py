@@ -8,7 +8,6 @@ from typing import Any
 from kb.edit.changes import Changes
 from kb.edit.forms import edited, put, read_long
 from kb.edit.keys import assigned
-from kb.edit.renaming import rename
 from kb.edit.shapes import record_shape
 from kb.edit.templates import template
 from kb.model.ids import FOLDERS, ID, canonical, kind_of, natural, record_of, usual_folder
@@ -17,8 +16,6 @@ from kb.project import Project
 from kb.prose.spans import occurrences
 from kb.reasoning.relations import correctable_texts
 from kb.store.reading import RecordFile
-
-__all__ = ["apply", "new", "promote", "rename", "set_value", "with_history"]
 
 
 def new(project: Project, kind: str, title: str) -> tuple[str, Changes]:

@@ -104,6 +104,10 @@ Fingerprint = dict[str, str]
 """A digest of each part of a statement that its checks must match."""
 
 
+def file_of(node_id: str) -> str:
+    return node_id.partition("::")[0]
+
+
 def function_of(node_id: str) -> str:
     """A test's node ID without its case."""
     file, colons, rest = node_id.partition("::")

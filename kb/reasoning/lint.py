@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from kb.model.ids import kind_of, record_of
 from kb.model.problems import Finding, Problem
-from kb.model.results import covers, function_of
+from kb.model.results import covers, file_of, function_of
 from kb.prose.spans import longest_known
 from kb.reasoning.report import Report
 from kb.reasoning.worklist import hidden_assumptions
@@ -92,7 +92,7 @@ def unlinked_checks(report: Report) -> Iterator[Problem]:
     by_file: dict[str, set[str]] = {}
     for statement in report.statements.values():
         for check in statement.checks:
-            by_file.setdefault(check.key.partition("::")[0], set()).add(function_of(check.key))
+            by_file.setdefault(file_of(check.key), set()).add(function_of(check.key))
     for path, file in report.facts.code.items():
         runs = by_file.get(path, set())
         groups = runs.difference(file.tests or ())

@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 from kb.formulas.question import Question
 from kb.model.problems import Finding, KeyPath, nearest
 from kb.model.records import Check
-from kb.model.results import CodeFile, Fingerprint, Method, Result, covers, function_of, weakest
+from kb.model.results import CodeFile, Fingerprint, Method, Result, covers, file_of, function_of, weakest
 from kb.reasoning.fingerprints import changes, fingerprint, shown_digests
 from kb.reasoning.graph import Graph, Node
 from kb.reasoning.questions import formulas_read, key_of, pose
@@ -94,7 +94,7 @@ class Outcomes:
 
     def missing(self, run: str) -> str:
         """Why a `run` names no test, as far as reading the code can tell. Empty if it may."""
-        file = run.partition("::")[0]
+        file = file_of(run)
         if file not in self.code:
             return f"missing: there is no Python file {file} under checks/{nearest(file, self.code)}"
         tests = self.code[file].tests
@@ -143,7 +143,7 @@ class Outcomes:
 
     def _run(self, check: Check, shown: Mapping[str, str]) -> CheckReport:
         run = run_key(check.run)
-        file = self.code.get(run.partition("::")[0])
+        file = self.code.get(file_of(run))
         if file is None:
             return CheckReport(check, run, "broken", self.missing(run), runnable=False)
         stored = self._stored(run)
@@ -159,7 +159,7 @@ class Outcomes:
 
     def _stored(self, run: str) -> dict[str, Result]:
         function = function_of(run)
-        tests = self.code[run.partition("::")[0]].tests or {}
+        tests = self.code[file_of(run)].tests or {}
         functions = [function] if function in tests else [f for f in self._by_function if covers(function, f)]
         return {
             key: result

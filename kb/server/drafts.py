@@ -100,12 +100,13 @@ def previewed(project: Project, draft: Draft) -> dict[str, Any]:
     ((path, content),) = changes.items()
     text = (content or b"").decode("utf-8-sig")
     planned = preview(project, changes)
-    problems = _unmerged(path, text) or _problems(planned, path)
+    unmerged = _unmerged(path, text)
+    problems = unmerged or _problems(planned, path)
     own = [problem for problem in problems if problem.file == path]
     paths = paths_at(text, [(problem.line, problem.column) for problem in own], draft.fields(project))
     places = dict(zip(own, paths, strict=True))
     record = planned.after.report.records.get(canonical(draft.id))
-    refused = bool(planned.errors or _unmerged(path, text))
+    refused = bool(planned.errors or unmerged)
     return {
         "problems": [{**asdict(p), "path": places.get(p), "undeclared": _undeclared(p)} for p in problems],
         "refused": refused,

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Literal, get_args
 
 from kb.model.records import STATEMENT_GROUPS, By, Relation, Strength, SymbolType
+from kb.reasoning.graph import ASSUMABLE
 from kb.reasoning.index import RECORD
 from kb.reasoning.relations import ANYTHING
 
@@ -33,7 +34,6 @@ VALUE = "value"
 """The key of the one field of an entry that is not a mapping, such as a section."""
 
 _STATEMENTS = tuple(STATEMENT_GROUPS)
-_ASSUMABLE = ("assumptions", *_STATEMENTS)
 _AT = Field("at", "Place in the source", "line", example="Lemma 2, p. 3", more=True)
 _UNTESTABLE = Field("untestable", "Untestable because", "line", "Why no computation can touch it.", more=True)
 
@@ -44,9 +44,9 @@ _ROUTE = (
     Field("text", "Argument", "prose"),
     Field("cites", "Found in", "picks", "The records that give the argument.", choices=(RECORD,), more=True),
     _AT,
-    Field("assumes", "Also assumes", "picks", "For this argument only.", choices=_ASSUMABLE, more=True),
+    Field("assumes", "Also assumes", "picks", "For this argument only.", choices=ASSUMABLE, more=True),
     Field("discharges", "Discharges", "picks", "Assumptions of its premises that the argument establishes.",
-          choices=_ASSUMABLE, more=True),
+          choices=ASSUMABLE, more=True),
 )
 _CHECK = (
     Field("holds", "Relation to check", "code", "kb proves it or looks for a counterexample, under the "
@@ -65,7 +65,7 @@ _CHECK = (
 _STATEMENT = (
     Field("text", "Statement", "prose", example=r"$\log(1+x) \le x$"),
     Field("assumes", "Assumes", "picks", "Its checks may rely on these, and on nothing else.",
-          choices=_ASSUMABLE),
+          choices=ASSUMABLE),
     Field("support", "Arguments", "list", "Routes to it: a proof, a citation, an inference. Each suffices.",
           fields=_ROUTE, noun="argument"),
     Field("checks", "Checks", "list", "What kb can run to test it.", fields=_CHECK, noun="check"),
@@ -134,7 +134,7 @@ _BODY = (
     Field("promote_when", "Promotion conditions", "named", "What must happen before a theory is active.",
           fields=_CONDITION, noun="condition", names="P"),
     Field("source", "Sources", "picks", "Where its facts come from.", choices=(RECORD,), more=True),
-    Field("assumes", "Assumed throughout", "picks", "By all its results and claims.", choices=_ASSUMABLE,
+    Field("assumes", "Assumed throughout", "picks", "By all its results and claims.", choices=ASSUMABLE,
           more=True),
     Field("date", "Filed on", "line", example="YYYY-MM-DD", more=True),
     Field("links", "Links", "named", "Each is named for its relation, such as answers or extends.",

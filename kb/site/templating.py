@@ -10,6 +10,7 @@ from urllib.parse import quote
 import jinja2
 
 from kb.model.ids import record_of
+from kb.prose.counting import counted
 from kb.reasoning.trust import trouble
 from kb.site import assumptions, catalogue, graphs, mathematics, tones, urls, wording
 from kb.site.catalogue import Catalogue
@@ -22,7 +23,7 @@ _FUNCTIONS: tuple[Callable[..., object], ...] = (
     tones.checks_in_words, tones.verdict,
     urls.anchor, urls.figure_url, urls.has_page, urls.href, urls.kind_url, urls.page_url, urls.place_of,
     urls.tag_url,
-    wording.as_text, wording.bare_identifier, wording.check_title, wording.counted, wording.evidence_of,
+    wording.as_text, wording.bare_identifier, wording.check_title, counted, wording.evidence_of,
     wording.formulas_of, wording.headings, wording.highlighted, wording.shortened,
 )  # fmt: skip
 _OF_A_REPORT: tuple[Callable[..., object], ...] = (

@@ -14,10 +14,6 @@ from kb.reasoning.statements import StatementReport
 _RESOLVER = re.compile(r"^(https?://((dx\.)?doi\.org|arxiv\.org/(abs|pdf))/|(doi|arxiv):\s*)", re.IGNORECASE)
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def shortened(text: str, width: int) -> str:
     if len(text) <= width:
         return text

@@ -12,8 +12,9 @@ from typing import Any
 
 import pytest
 
+from kb.model.results import file_of
 from kb.verify import remote
-from kb.verify.jobs import Job, file_of
+from kb.verify.jobs import Job
 from kb.verify.listener import Listener
 from kb.verify.watchdog import IMPORT_SECONDS, Watchdog
 from kb.verify.witness import JOB

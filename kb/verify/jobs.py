@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any, NotRequired, TypedDict
 
 from kb.formulas.question import Question
-from kb.model.results import Result, blank, covers, function_of
+from kb.model.results import Result, blank, covers, file_of, function_of
 
 
 class Job(TypedDict):
@@ -25,10 +25,6 @@ class Job(TypedDict):
 
 def inline_key(node_id: str) -> str:
     return node_id.rpartition("::")[2]
-
-
-def file_of(node_id: str) -> str:
-    return node_id.partition("::")[0]
 
 
 def holders(node_id: str) -> set[str]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 
-from kb.model.results import Fingerprint, Result
+from kb.model.results import Fingerprint, Result, file_of
 from kb.project import Project
 from kb.reasoning.fingerprints import fingerprint, shown_digests
 from kb.reasoning.outcomes import CheckReport
@@ -11,7 +11,7 @@ from kb.reasoning.statements import StatementReport
 from kb.store import atomic
 from kb.store.lockfile import Lock, read_lock, write_lock
 from kb.store.results import merged, read_results, write_checks
-from kb.verify.jobs import Job, file_of, holders
+from kb.verify.jobs import Job, holders
 
 
 def job_for(project: Project, wanted: Callable[[StatementReport, CheckReport], bool]) -> Job:

@@ -5,7 +5,8 @@ from pathlib import Path
 from threading import Event
 
 from kb.model.problems import KbError
-from kb.verify.jobs import Job, Tally, file_of, inline_key
+from kb.model.results import file_of
+from kb.verify.jobs import Job, Tally, inline_key
 from kb.verify.process import Process
 
 SERIAL = ["-p", "xdist", "-n", "0"]

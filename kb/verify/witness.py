@@ -18,10 +18,10 @@ from typing import Any
 
 import pytest
 
-from kb.model.results import Evidence, Result, blank, function_of, weakest
+from kb.model.results import Evidence, Result, blank, file_of, function_of, weakest
 from kb.store.checkcode import code_digests, read_check_files, visible_files
 from kb.verify.evidence import Sheet, Undecided, open_sheets
-from kb.verify.jobs import Job, file_of, holders, inline_key
+from kb.verify.jobs import Job, holders, inline_key
 from kb.verify.reading import Ledger, open_ledgers
 from kb.verify.verdicts import NO_EVIDENCE, fault_of
 from kb.verify.watchdog import IMPORT_SECONDS, Watchdog
