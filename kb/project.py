@@ -6,19 +6,19 @@ from functools import cached_property
 from os import PathLike
 from pathlib import Path
 
-from kb.model.ids import natural
+from kb.model.address import natural
 from kb.model.outline import Filed, Shelf
 from kb.model.problems import Finding, Problem
 from kb.model.results import CodeFile, Results
-from kb.reasoning import lint
+from kb.reasoning.lint import project as lint
 from kb.reasoning.report import Facts, Report
 from kb.store import journal
 from kb.store.checkcode import read_code
 from kb.store.lockfile import Lock, parse_lock, read_lock
-from kb.store.positions import locate
-from kb.store.reading import RecordFile, read_record, read_records
+from kb.store.records import RecordFile, read_record, read_records
 from kb.store.results import read_results
 from kb.store.settings import Settings, find_root, read_settings
+from kb.store.yaml.positions import locate
 
 
 def load(path: str | PathLike[str] = ".", *, previous: "Project | None" = None) -> "Project":

@@ -13,8 +13,8 @@ import typer
 
 from kb.cli.terminal import AsJson, Strict, print_json, progress, say, styled
 from kb.model.problems import KbError
+from kb.notation.plurals import counted
 from kb.project import Project, load
-from kb.prose.counting import counted
 from kb.store.settings import find_root
 
 if TYPE_CHECKING:
@@ -84,7 +84,7 @@ def verify(
 
 def _watch(run: "Run", run_pending: Callable[[Project], "Run"], stop: Event, *, strict: bool) -> None:
     from kb.cli.summary import summarise
-    from kb.store.watching import changes
+    from kb.store.watcher import changes
 
     def state(project: Project) -> object:
         return project.problems, {a: s.verification_reason for a, s in project.report.statements.items()}

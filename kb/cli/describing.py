@@ -5,14 +5,14 @@ from collections.abc import Iterable
 from textwrap import indent, shorten
 
 from kb.cli.terminal import badge, say, styled
+from kb.model.address import natural, record_of
 from kb.model.digests import unwrapped
-from kb.model.ids import natural, record_of
-from kb.prose.spans import FORMULA
+from kb.notation.spans import FORMULA
 from kb.reasoning.graph import ResolvedRoute
-from kb.reasoning.outcomes import CheckReport
 from kb.reasoning.records import RecordReport
 from kb.reasoning.report import Report
 from kb.reasoning.statements import StatementReport
+from kb.reasoning.verification import CheckReport
 
 
 def wording(report: Report, text: str, within: str) -> str:

@@ -8,7 +8,7 @@ import typer
 
 from kb.cli.terminal import AsJson, print_json, say, styled
 from kb.model.problems import KbError
-from kb.prose.counting import counted
+from kb.notation.plurals import counted
 
 if TYPE_CHECKING:
     from kb.edit.changes import Changes, Preview

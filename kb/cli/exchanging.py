@@ -19,7 +19,7 @@ from kb.cli.terminal import (
     say,
 )
 from kb.model.problems import KbError
-from kb.prose.counting import counted
+from kb.notation.plurals import counted
 
 app = typer.Typer()
 

@@ -12,7 +12,7 @@ from kb.cli.terminal import (
     say,
     styled,
 )
-from kb.prose.counting import counted
+from kb.notation.plurals import counted
 
 app = typer.Typer()
 

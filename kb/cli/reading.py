@@ -24,11 +24,11 @@ from kb.cli.terminal import (
     say,
     styled,
 )
+from kb.notation.plurals import counted
 from kb.project import load
-from kb.prose.counting import counted
-from kb.reasoning.outcomes import Verification
 from kb.reasoning.report import Report
 from kb.reasoning.statements import Standing
+from kb.reasoning.verification import Verification
 
 app = typer.Typer()
 

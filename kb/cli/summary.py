@@ -5,7 +5,7 @@ from collections import Counter
 
 from kb.cli.describing import print_evidence, wording
 from kb.cli.terminal import badge, has_fault, print_json, print_problems, problems_json, say, styled
-from kb.prose.counting import counted
+from kb.notation.plurals import counted
 from kb.reasoning.statements import StatementReport
 from kb.verify.running import Run
 

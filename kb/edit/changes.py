@@ -15,7 +15,7 @@ from kb.project import Project, load
 from kb.reasoning.report import Report
 from kb.store import journal
 from kb.store.atomic import writing
-from kb.store.reading import id_of
+from kb.store.records import id_of
 from kb.store.transaction import write_all
 
 Changes = Mapping[str, bytes | None]

@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from kb.model.ids import record_of
-from kb.prose.spans import CODE, FORMULA, MENTION, longest_known
+from kb.model.address import record_of
+from kb.notation.spans import CODE, FORMULA, MENTION, longest_known
 from kb.reasoning.index import Index
 
 _PROSE = re.compile(

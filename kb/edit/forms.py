@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 from typing import Any
 
-from kb.edit.shapes import Shape, record_shape
-from kb.model.forgiving import fold_word
-from kb.model.ids import STATUSES
+from kb.model.address import STATUSES
 from kb.model.problems import KeyPath
-from kb.store.emitting import as_read
-from kb.store.pairing import pair_items, pair_keys
-from kb.store.splicing import read_data, rewrite
+from kb.model.shapes import Shape, record_shape
+from kb.model.spellings import fold_word
+from kb.store.yaml.emitter import as_read
+from kb.store.yaml.item_matches import pair_items, pair_keys
+from kb.store.yaml.splicer import read_data, rewrite
 
 _FLAGS = dict.fromkeys(("true", "yes", "on", "y", "t", "1"), "true")
 _FLAGS |= dict.fromkeys(("false", "no", "off", "n", "f", "0"), "false")

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from kb.edit.shapes import Shape, record_shape
 from kb.model.problems import KbError, nearest
-from kb.store.parsing import parse
+from kb.model.shapes import Shape, record_shape
+from kb.store.yaml.parser import parse
 
 
 def assigned(old: Any, shape: Shape, steps: list[str], value: Any) -> Any:

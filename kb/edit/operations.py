@@ -8,14 +8,14 @@ from typing import Any
 from kb.edit.changes import Changes
 from kb.edit.forms import edited, put, read_long
 from kb.edit.keys import assigned
-from kb.edit.shapes import record_shape
 from kb.edit.templates import template
-from kb.model.ids import FOLDERS, ID, canonical, kind_of, natural, record_of, usual_folder
+from kb.model.address import FOLDERS, ID, canonical, kind_of, natural, record_of, usual_folder
 from kb.model.problems import KbError
+from kb.model.shapes import record_shape
+from kb.notation.spans import occurrences
 from kb.project import Project
-from kb.prose.spans import occurrences
-from kb.reasoning.relations import correctable_texts
-from kb.store.reading import RecordFile
+from kb.reasoning.bearings import correctable_texts
+from kb.store.records import RecordFile
 
 
 def new(project: Project, kind: str, title: str) -> tuple[str, Changes]:

@@ -7,18 +7,18 @@ from typing import Any
 from kb.edit.changes import Changes, content_of
 from kb.edit.following import WORD, Move
 from kb.edit.forms import edited, put, read_long
-from kb.edit.shapes import record_shape
+from kb.model.address import ID, NAME, canonical, record_of
 from kb.model.digests import digest
-from kb.model.ids import ID, NAME, canonical, record_of
+from kb.model.fields import prose_fields
 from kb.model.problems import KbError, KeyPath
 from kb.model.results import Fingerprint
+from kb.model.shapes import record_shape
+from kb.notation.spans import occurrences
 from kb.project import Project
-from kb.prose.fields import prose_fields
-from kb.prose.spans import occurrences
 from kb.reasoning.fingerprints import fingerprint
 from kb.store.checkcode import read_check_files
 from kb.store.lockfile import format_lock
-from kb.store.reading import RecordFile
+from kb.store.records import RecordFile
 
 _REFERENCES = {
     "source", "assumes", "implies", "uses", "discharges", "cites", "without", "parts", "sharpens", "target",

@@ -6,7 +6,7 @@ from pathlib import Path
 from kb.model.schema import json_schema
 from kb.store.atomic import replace, writing
 from kb.store.journal import on_disk
-from kb.store.splicing import rewrite
+from kb.store.yaml.splicer import rewrite
 
 SCHEMA_PATH = "build/record.schema.json"
 

@@ -3,10 +3,10 @@
 import re
 from typing import Any
 
-from kb.exchange import latex
 from kb.exchange.readers.bibtex import VENUES, entry_fields, record_fields
-from kb.model.ids import kind_of
+from kb.model.address import kind_of
 from kb.model.records import Record
+from kb.notation import bibtex_text
 from kb.reasoning.report import Report
 
 _WORD = re.compile(r"[^\s,{}()=\\#%\"@~]+")
@@ -31,7 +31,7 @@ def _original(record: Record) -> dict[str, Any]:
     kept = _mapping(record.extra.get("bibtex"))
     kind, key = (word if _WORD.fullmatch(word := str(kept.get(name, ""))) else "" for name in ("type", "key"))
     fields = {
-        name: value if latex.is_balanced(value) else latex.encode(value)
+        name: value if bibtex_text.is_balanced(value) else bibtex_text.encode(value)
         for name, value in _mapping(kept.get("fields")).items()
         if _WORD.fullmatch(name) and isinstance(value, str)
     }
@@ -51,7 +51,7 @@ def _fields(record: Record, original: dict[str, str]) -> dict[str, str]:
         name = next(
             (name for name in VENUES if name in original), "journal" if record.doi else "howpublished"
         )
-        fields[name] = latex.encode(record.venue)
+        fields[name] = bibtex_text.encode(record.venue)
     if "author" not in fields and isinstance(first := record.extra.get("first_author"), str):
-        fields |= {"author": latex.encode(first), "note": "First author only"}
+        fields |= {"author": bibtex_text.encode(first), "note": "First author only"}
     return {name: value for name, value in fields.items() if value}

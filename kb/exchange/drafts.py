@@ -5,7 +5,7 @@ import unicodedata
 from dataclasses import dataclass, field
 from typing import Any
 
-from kb.model.ids import ID, canonical
+from kb.model.address import ID, canonical
 from kb.model.problems import KbError, Problem, Severity
 
 NUMBERED = re.compile(r"[A-Za-z][A-Za-z0-9]*-(?:\d+|tmp\w+)")

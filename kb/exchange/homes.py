@@ -6,7 +6,7 @@ from typing import NamedTuple
 from kb.exchange.drafts import Draft
 from kb.model.problems import Problem, Severity
 from kb.project import Project
-from kb.store.reading import RecordFile
+from kb.store.records import RecordFile
 
 
 class Home(NamedTuple):

@@ -15,10 +15,10 @@ from kb.exchange.references import References
 from kb.exchange.reverses import Relations
 from kb.exchange.sources import read_sources
 from kb.exchange.updating import Data, Updater
-from kb.model.ids import kind_of, natural, usual_folder
+from kb.model.address import kind_of, natural, usual_folder
 from kb.model.problems import KbError, Problem
 from kb.project import Project
-from kb.store.reading import RecordFile
+from kb.store.records import RecordFile
 
 Advance = Callable[[int, int], None]
 

@@ -12,10 +12,10 @@ from urllib.parse import unquote
 
 from kb.exchange.drafts import NUMBERED, Draft, as_id, unused
 from kb.exchange.readers.markdown import CODE, made_up_id
-from kb.model.ids import ID, canonical, kind_of, record_of
+from kb.model.address import ID, canonical, kind_of, record_of
+from kb.notation.mathml import LatexError, mathml
+from kb.notation.spans import FORMULA, MATH, MENTION, longest_known, without_code
 from kb.project import Project
-from kb.prose.spans import FORMULA, MATH, MENTION, longest_known, without_code
-from kb.prose.typeset import LatexError, mathml
 
 _RELATION = re.compile(r"paper|answers|extends|refines|supersedes|corrects|contradicts|rests_on|\w+ed_by")
 _LINK = re.compile(

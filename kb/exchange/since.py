@@ -8,8 +8,8 @@ from io import BytesIO
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from kb.model.address import natural, record_of
 from kb.model.digests import unwrapped
-from kb.model.ids import natural, record_of
 from kb.model.problems import KbError
 from kb.model.records import Route
 from kb.project import Project

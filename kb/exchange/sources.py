@@ -8,7 +8,7 @@ from typing import NamedTuple
 from kb.exchange.drafts import Draft, bad_file
 from kb.exchange.readers import markdown, plaintext
 from kb.model.problems import KbError, Problem
-from kb.store.reading import MAX_BYTES
+from kb.store.records import MAX_BYTES
 
 _READERS = {".md": markdown.read, ".markdown": markdown.read, ".txt": plaintext.read}
 _SUFFIXES = (*_READERS, ".bib")

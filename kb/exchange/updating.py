@@ -8,9 +8,9 @@ from kb.exchange.drafts import Draft
 from kb.exchange.homes import Home, source_id
 from kb.exchange.merging import Hashes, Merge, Side
 from kb.exchange.references import References
-from kb.model.forgiving import fold_word
-from kb.model.ids import ID, kind_of
+from kb.model.address import ID, kind_of
 from kb.model.problems import Problem
+from kb.model.spellings import fold_word
 from kb.project import Project
 
 Data = dict[str, Any]

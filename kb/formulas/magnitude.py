@@ -8,7 +8,7 @@ from decimal import Decimal
 from fractions import Fraction
 
 from kb.formulas.errors import FormulaError
-from kb.formulas.writing import unparse
+from kb.formulas.source import unparse
 
 MAX_DIGITS = 4000
 """Python prints no integer of more than 4,300 digits."""

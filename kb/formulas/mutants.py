@@ -7,9 +7,9 @@ from itertools import chain, combinations, islice, zip_longest
 from typing import NamedTuple
 
 from kb.formulas.scope import Scope
+from kb.formulas.source import POWER, SIGNS, binding
 from kb.formulas.syntax import children, parse, rebuilt, unparse
 from kb.formulas.vocabulary import CONSTANTS, RANGED
-from kb.formulas.writing import POWER, SIGNS, binding
 
 MAX_MUTANTS = 20
 

@@ -12,9 +12,9 @@ from itertools import islice
 from typing import Self
 
 from kb.formulas.magnitude import check_magnitude
+from kb.formulas.source import SIGNS
 from kb.formulas.syntax import MAX_DEPTH, TOO_DEEP, FormulaError, children, parse, rebuilt
 from kb.formulas.usage import Usage
-from kb.formulas.writing import SIGNS
 from kb.model.records import Record
 
 MAX_FORMULAS = 200

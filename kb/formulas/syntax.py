@@ -13,9 +13,9 @@ from typing import Any
 
 from kb.formulas.errors import FormulaError
 from kb.formulas.magnitude import MAX_DIGITS, check_magnitude
+from kb.formulas.source import unparse
 from kb.formulas.tokens import Token, tokens
 from kb.formulas.vocabulary import CONSTANTS, FUNCTIONS
-from kb.formulas.writing import unparse
 
 __all__ = ["CONSTANTS", "FUNCTIONS", "FormulaError", "parse", "unparse"]
 

@@ -4,9 +4,9 @@ import ast
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
+from kb.formulas.source import SUM, binding
 from kb.formulas.syntax import FormulaError, children, unparse
 from kb.formulas.vocabulary import CONSTANTS, FUNCTIONS, RANGED, RESPELLINGS
-from kb.formulas.writing import SUM, binding
 from kb.model.problems import nearest
 
 Bound = frozenset[str]

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from kb.model.forgiving import Date, Entry, Many, Name, Reason, Word
+from kb.model.spellings import Date, Entry, Many, Name, Reason, Word
 
 FORMAT = 1
 

@@ -1,9 +1,9 @@
 """The parts of a statement that its checks must match, and which of them have changed."""
 
+from kb.model.address import record_of
 from kb.model.digests import digest, unwrapped
-from kb.model.ids import record_of
 from kb.model.results import Fingerprint
-from kb.prose.spans import shown_formulas
+from kb.notation.spans import shown_formulas
 from kb.reasoning.flow import reachable
 from kb.reasoning.graph import Graph
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from kb.reasoning.flow import fixed_point, reachable
 from kb.reasoning.graph import ResolvedRoute
-from kb.reasoning.standing import Needs, Support, route_needs
+from kb.reasoning.support import Needs, Support, route_needs
 
 
 class Price(NamedTuple):

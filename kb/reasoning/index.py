@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from kb.formulas.scope import Scope
-from kb.model.ids import canonical, record_of
+from kb.model.address import canonical, record_of
 from kb.model.outline import Shelf
 from kb.model.problems import Finding, KeyPath, nearest
 from kb.model.records import NAMED_GROUPS, Record

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping
 
 from kb.model.digests import digest
 from kb.reasoning.index import Index
-from kb.reasoning.outcomes import CheckReport
 from kb.reasoning.statements import StatementReport
+from kb.reasoning.verification import CheckReport
 
 
 def readers(statements: Iterable[StatementReport]) -> dict[str, dict[str, CheckReport]]:

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 from kb.formulas.question import Question
 from kb.formulas.scope import Scope
+from kb.model.address import record_of
 from kb.model.digests import digest
-from kb.model.ids import record_of
 from kb.model.records import Check
 from kb.reasoning.graph import Graph, Node
 

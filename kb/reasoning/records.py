@@ -4,11 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from kb.model.ids import kind_of, record_of
+from kb.model.address import kind_of, record_of
 from kb.model.problems import Finding
 from kb.model.records import Record
-from kb.reasoning.index import Index
-from kb.reasoning.relations import (
+from kb.reasoning.bearings import (
     BearingReport,
     ConditionReport,
     Link,
@@ -16,6 +15,7 @@ from kb.reasoning.relations import (
     read_conditions,
     read_links,
 )
+from kb.reasoning.index import Index
 from kb.reasoning.statements import StatementReport
 
 

@@ -5,21 +5,21 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from kb.model.ids import natural, record_of
+from kb.model.address import natural, record_of
 from kb.model.problems import Finding, KbError
 from kb.model.records import FORMAT, Record
 from kb.model.results import CodeFile, Fingerprint, Mutation, Results
-from kb.prose.spans import Mention, longest_known
+from kb.notation.spans import Mention, longest_known
 from kb.reasoning import mutations, trust, worklist
+from kb.reasoning.bearings import ConditionReport, status_of
 from kb.reasoning.derivations import Why, why
 from kb.reasoning.flow import reachable
 from kb.reasoning.graph import Graph
 from kb.reasoning.impact import Price, fallout
 from kb.reasoning.index import Index
-from kb.reasoning.outcomes import CheckReport, Outcomes
 from kb.reasoning.records import RecordReport, judge_records
-from kb.reasoning.relations import ConditionReport, status_of
 from kb.reasoning.statements import StatementReport, judge
+from kb.reasoning.verification import CheckReport, Outcomes
 
 
 @dataclass(frozen=True)

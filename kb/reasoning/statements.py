@@ -5,8 +5,8 @@ from typing import Any, Literal, NamedTuple
 
 from kb.model.records import STATEMENT_GROUPS, Kind, Record, Statement
 from kb.reasoning.graph import Graph, Node, ResolvedRoute
-from kb.reasoning.outcomes import UNCHECKED, Checked, CheckReport, Outcomes, Verification
-from kb.reasoning.standing import Support, would_stand
+from kb.reasoning.support import Support, would_stand
+from kb.reasoning.verification import UNCHECKED, Checked, CheckReport, Outcomes, Verification
 
 Standing = Literal["out", "supported", "undermined", "open"]
 

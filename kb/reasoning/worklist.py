@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from kb.reasoning.flow import fixed_point
 from kb.reasoning.graph import Graph
-from kb.reasoning.outcomes import CheckReport
 from kb.reasoning.records import RecordReport
 from kb.reasoning.statements import StatementReport, some_of
+from kb.reasoning.verification import CheckReport
 
 KINDS = (
     "failing", "broken", "stale", "open-correction", "hidden-assumption", "pending", "unchecked-claim",

@@ -3,8 +3,8 @@
 from collections.abc import Collection, Iterator
 from itertools import islice
 
+from kb.model.address import record_of
 from kb.model.digests import unwrapped
-from kb.model.ids import record_of
 from kb.project import Project
 
 _MOST = 20

@@ -11,14 +11,14 @@ from pydantic import BaseModel, Field
 
 from kb.edit.changes import Changes, Preview, preview
 from kb.edit.operations import with_history
-from kb.model.ids import ID, canonical, kind_of
+from kb.model.address import ID, canonical, kind_of
 from kb.model.problems import KbError, Problem
 from kb.project import Project
 from kb.server import views
 from kb.server.fields import record_fields
 from kb.server.formdata import Data, Fields, FormError, from_form, paths_at, to_form
 from kb.server.lines import MARKERS, as_stored, as_typed, marked, merged
-from kb.store.reading import MAX_BYTES
+from kb.store.records import MAX_BYTES
 
 _UNDECLARED = re.compile(r"'(\w+)' is not declared under 'symbols'")
 _MOST_PROBLEMS = 100

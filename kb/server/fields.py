@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from typing import Literal, get_args
 
 from kb.model.records import STATEMENT_GROUPS, By, Relation, Strength, SymbolType
+from kb.reasoning.bearings import ANYTHING
 from kb.reasoning.graph import ASSUMABLE
 from kb.reasoning.index import RECORD
-from kb.reasoning.relations import ANYTHING
 
 
 @dataclass(frozen=True)

@@ -9,10 +9,10 @@ import yaml
 from yaml import MappingNode, Node, SequenceNode
 
 from kb.edit.forms import edited, long_form
-from kb.model.forgiving import fold_key
 from kb.model.problems import KbError, KeyPath
+from kb.model.spellings import fold_key
 from kb.server.fields import VALUE, Field
-from kb.store.parsing import parse
+from kb.store.yaml.parser import parse
 
 Data = dict[str, Any]
 Fields = tuple[Field, ...]

@@ -7,7 +7,7 @@ from urllib.parse import quote
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
-from kb.model.ids import ID, canonical, record_of
+from kb.model.address import ID, canonical, record_of
 from kb.model.problems import KbError
 from kb.reasoning.report import Report
 from kb.server.views import render

@@ -8,9 +8,9 @@ from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from kb.edit.changes import Preview, StatusChange
-from kb.reasoning.outcomes import Verification
 from kb.reasoning.report import Report
 from kb.reasoning.statements import StatementReport
+from kb.reasoning.verification import Verification
 from kb.reasoning.worklist import hidden_assumptions
 from kb.site import templating
 from kb.site.catalogue import Catalogue

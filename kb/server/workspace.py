@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from kb.edit.changes import Changes, Preview, commit
+from kb.model.address import STATUSES
 from kb.model.digests import digest
-from kb.model.ids import STATUSES
 from kb.model.problems import KbError
 from kb.model.results import Results
 from kb.project import Project, load
@@ -17,7 +17,7 @@ from kb.site.catalogue import kinds_among
 from kb.site.live import LiveSite
 from kb.store.lockfile import Lock
 from kb.store.settings import Settings
-from kb.store.watching import changes
+from kb.store.watcher import changes
 
 _MOST_ERRORS = 20
 

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from kb.model.ids import natural
-from kb.reasoning.outcomes import CheckReport
+from kb.model.address import natural
 from kb.reasoning.report import Report
 from kb.reasoning.statements import StatementReport
+from kb.reasoning.verification import CheckReport
 
 MOST_ROWS, MOST_COLUMNS = 60, 24
 

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple, get_args
 
-from kb.model.ids import ID, NAME, kind_of, record_of
-from kb.reasoning.outcomes import Verification
+from kb.model.address import ID, NAME, kind_of, record_of
 from kb.reasoning.records import RecordReport
 from kb.reasoning.report import Report
 from kb.reasoning.statements import StatementReport
+from kb.reasoning.verification import Verification
 from kb.site.urls import figure_url, has_page, url_of
 
 _KINDS = {"NOTE": "Notes", "THEORY": "Theories", "QUESTION": "Questions", "LIT": "Literature"}

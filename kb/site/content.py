@@ -8,7 +8,7 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from kb.model.ids import kind_of
+from kb.model.address import kind_of
 from kb.project import Project
 from kb.site import search, table, templating
 from kb.site.catalogue import Catalogue, kind_title, kinds_among

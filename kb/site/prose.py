@@ -7,12 +7,12 @@ from markdown_it.token import Token
 from markupsafe import Markup, escape
 
 from kb.formulas.errors import FormulaError
-from kb.formulas.tex import tex
-from kb.model.ids import record_of
-from kb.prose.spans import CODE, FORMULA, MATH, MENTION, longest_known
+from kb.model.address import record_of
+from kb.notation import markdown
+from kb.notation.html import as_source, plain, typeset
+from kb.notation.spans import CODE, FORMULA, MATH, MENTION, longest_known
+from kb.notation.tex import tex
 from kb.reasoning.report import Report
-from kb.site import markdown
-from kb.site.mathematics import as_source, plain, typeset
 from kb.site.urls import ROOT, href, rooted, url_of
 
 # Mathematics is set aside before Markdown can read its `*`, `_` and `|`. A numbered mark keeps its place.

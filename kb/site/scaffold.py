@@ -22,11 +22,11 @@ from mkdocs.theme import Theme
 from mkdocs.utils import nest_paths
 
 from kb.model.problems import KbError
+from kb.notation.html import plain, typeset
 from kb.project import Project
 from kb.site.config import look, read_config
 from kb.site.content import sections
 from kb.site.frame import Frame
-from kb.site.mathematics import plain, typeset
 from kb.site.search import Entry
 
 _MATHEMATICS = re.compile(r'<(span|div) class="arithmatex">\\[(\[](.*?)\\[)\]]</\1>', re.DOTALL)

@@ -9,8 +9,8 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from kb.model.problems import KbError
+from kb.notation.html import plain
 from kb.reasoning.records import RecordReport
-from kb.site.mathematics import plain
 from kb.site.prose import Prose
 from kb.site.urls import place_of, url_of
 

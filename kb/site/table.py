@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
-from kb.model.ids import kind_of
+from kb.model.address import kind_of
 from kb.reasoning.report import Report
 from kb.reasoning.statements import StatementReport
 

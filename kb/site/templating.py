@@ -9,16 +9,17 @@ from urllib.parse import quote
 
 import jinja2
 
-from kb.model.ids import record_of
-from kb.prose.counting import counted
+from kb.model.address import record_of
+from kb.notation import html
+from kb.notation.plurals import counted
 from kb.reasoning.trust import trouble
-from kb.site import assumptions, catalogue, graphs, mathematics, tones, urls, wording
+from kb.site import assumptions, catalogue, graphs, tones, urls, wording
 from kb.site.catalogue import Catalogue
 from kb.site.prose import Prose
 from kb.site.whatif import WhatIf
 
 _FUNCTIONS: tuple[Callable[..., object], ...] = (
-    quote, record_of, trouble, mathematics.plain, mathematics.typeset, graphs.caption_lines,
+    quote, record_of, trouble, html.plain, html.typeset, graphs.caption_lines,
     catalogue.by_origin, catalogue.is_remainder, catalogue.kind_title, catalogue.tally,
     tones.checks_in_words, tones.verdict,
     urls.anchor, urls.figure_url, urls.has_page, urls.href, urls.kind_url, urls.page_url, urls.place_of,

@@ -2,9 +2,9 @@
 
 from collections import Counter
 
-from kb.reasoning.outcomes import CheckReport
 from kb.reasoning.report import Report
 from kb.reasoning.statements import StatementReport
+from kb.reasoning.verification import CheckReport
 
 TONES = {
     word: tone

@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import Any
 
-from kb.model.ids import natural, record_of
+from kb.model.address import natural, record_of
 from kb.reasoning.impact import Price
 from kb.reasoning.records import RecordReport
 from kb.reasoning.report import Report

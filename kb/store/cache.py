@@ -57,7 +57,6 @@ class Cache:
 def _engine_stamp() -> str:
     """Changes with the code that reads a record, in a checkout as well as across releases."""
     package = Path(__file__).parents[1]
-    files = sorted(
-        file for part in ("model", "store", "prose", "formulas") for file in package.glob(f"{part}/*.py")
-    )
+    parts = ("model", "store", "notation", "formulas", "reasoning/lint")
+    files = sorted(file for part in parts for file in (package / part).rglob("*.py"))
     return sha256(b"".join(file.read_bytes() for file in files)).hexdigest()

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from kb.model.ids import STATUSES
+from kb.model.address import STATUSES
 from kb.model.problems import KbError, nearest
 from kb.model.records import FORMAT
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from kb.model.ids import record_of
+from kb.model.address import record_of
 from kb.model.problems import KbError
 from kb.project import load
 from kb.reasoning.fingerprints import fingerprint

@@ -8,10 +8,10 @@ from threading import Event
 from typing import NamedTuple
 
 from kb.formulas.mutants import Mutant, mutants
-from kb.model.ids import record_of
+from kb.model.address import record_of
 from kb.model.results import Mutation
 from kb.project import Project
-from kb.reasoning.outcomes import CheckReport
+from kb.reasoning.verification import CheckReport
 from kb.store import atomic
 from kb.store.results import read_results, write_mutations
 from kb.verify.jobs import Job, Tally

@@ -6,8 +6,8 @@ from dataclasses import replace
 from kb.model.results import Fingerprint, Result, file_of
 from kb.project import Project
 from kb.reasoning.fingerprints import fingerprint, shown_digests
-from kb.reasoning.outcomes import CheckReport
 from kb.reasoning.statements import StatementReport
+from kb.reasoning.verification import CheckReport
 from kb.store import atomic
 from kb.store.lockfile import Lock, read_lock, write_lock
 from kb.store.results import merged, read_results, write_checks

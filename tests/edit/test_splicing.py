@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from kb.edit.forms import edited, long_form, read_long
 from kb.model.problems import KbError
 from kb.model.records import Record
-from kb.store.emitting import as_read
-from kb.store.parsing import parse
-from kb.store.splicing import read_data, rewrite
+from kb.store.yaml.emitter import as_read
+from kb.store.yaml.parser import parse
+from kb.store.yaml.splicer import read_data, rewrite
 
 from sandbox import REPOSITORY
 

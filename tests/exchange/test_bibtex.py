@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kb.exchange import latex
 from kb.exchange.bibliography import as_bibtex
+from kb.notation import bibtex_text
 
 FIELDS = {"title", "authors", "year", "venue", "doi", "arxiv", "url", "tags", "summary"}
 
@@ -113,13 +113,13 @@ def test_an_export_keeps_text_as_text(box, tmp_path):
         box.load().report
     )
     assert facts(round_trip(box, tmp_path)) == facts(box)
-    assert latex.encode(r"$\input{f}$").startswith(r"\$\textbackslash{}input")
+    assert bibtex_text.encode(r"$\input{f}$").startswith(r"\$\textbackslash{}input")
 
 
 @given(st.text(" ab-'`\"!?{}\\%&#_^~<>|@éßØłçǎμ–—’“∞中", max_size=12))
 def test_latex_reads_back(text):
-    assert latex.decode(latex.encode(text)) == " ".join(text.split())
-    assert latex.is_balanced(latex.encode(text))
+    assert bibtex_text.decode(bibtex_text.encode(text)) == " ".join(text.split())
+    assert bibtex_text.is_balanced(bibtex_text.encode(text))
 
 
 def test_remarks_and_repeats_are_passed_over(box):

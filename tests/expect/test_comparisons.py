@@ -11,7 +11,7 @@ import sympy as sp
 from sympy import Matrix, Rational, cos, oo, pi, sin, sqrt
 
 from kb import expect
-from kb.prose.typeset import mathml
+from kb.notation.mathml import mathml
 from kb.verify.evidence import Undecided
 
 x = sp.Symbol("x", real=True)

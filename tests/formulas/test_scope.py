@@ -3,8 +3,8 @@ import pytest
 from kb.formulas.mutants import mutants
 from kb.formulas.scope import Scope
 from kb.formulas.syntax import FormulaError, unparse
-from kb.formulas.tex import tex
 from kb.model.records import Record
+from kb.notation.tex import tex
 
 
 def test_a_record_gives_its_scope():

@@ -149,5 +149,5 @@ def test_the_manual_lists_every_built_in_name():
 
 
 def test_formulas_import_no_sympy():
-    code = "import sys, kb.formulas.tex, kb.formulas.mutants; sys.exit('sympy' in sys.modules)"
+    code = "import sys, kb.notation.tex, kb.formulas.mutants; sys.exit('sympy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from kb.formulas.scope import Scope
 from kb.formulas.syntax import FormulaError
-from kb.formulas.tex import tex
-from kb.prose.typeset import mathml
+from kb.notation.mathml import mathml
+from kb.notation.tex import tex
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=200)
 

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from kb.site.mathematics import plain
+from kb.notation.html import plain
 
 CHECKS = """
 def test_holds():

@@ -1,6 +1,6 @@
 import pytest
 
-from kb.site.mathematics import plain
+from kb.notation.html import plain
 from kb.site.prose import Prose
 
 

@@ -9,10 +9,10 @@ from bibtexparser.entrypoint import parse_string
 from bibtexparser.middlewares.names import parse_single_name_into_parts, split_multiple_persons_names
 from bibtexparser.model import Entry, ParsingFailedBlock
 
-from kb.exchange import latex
 from kb.exchange.drafts import Draft, bad_file, slug
+from kb.model.address import ID, canonical
 from kb.model.digests import digest, unwrapped
-from kb.model.ids import ID, canonical
+from kb.notation import bibtex_text
 
 VENUES = ("journal", "journaltitle", "booktitle", "school", "institution", "howpublished", "publisher")
 _MONTHS = "January February March April May June July August September October November December"
@@ -59,7 +59,7 @@ def _value(source: str, strings: dict[str, str]) -> str | None:
             parts[-1] += piece
     value = ""
     for part in map(str.strip, parts):
-        if part[:1] + part[-1:] in ("{}", '""') and latex.is_balanced(part[1:-1] + " "):
+        if part[:1] + part[-1:] in ("{}", '""') and bibtex_text.is_balanced(part[1:-1] + " "):
             if part[0] == '"' and re.search(r'"\s+\w+\s*=\s*"', part):
                 return None
             value += part[1:-1]
@@ -109,41 +109,41 @@ def record_fields(fields: dict[str, str]) -> dict[str, Any]:
     venue = next((fields[name] for name in VENUES if name in fields), "")
     year = re.search(r"\d{4}", fields.get("date", ""))
     authors = split_multiple_persons_names(fields.get("author", ""))
-    keywords = re.split(r"\s*[,;]\s*", latex.decode(fields.get("keywords", "")))
+    keywords = re.split(r"\s*[,;]\s*", bibtex_text.decode(fields.get("keywords", "")))
     data = {
-        "title": latex.decode(fields.get("title", "")),
+        "title": bibtex_text.decode(fields.get("title", "")),
         "authors": list(filter(None, map(_person, authors))),
-        "year": latex.decode(fields.get("year", "")) or (year and year[0]),
-        "venue": latex.decode(venue),
+        "year": bibtex_text.decode(fields.get("year", "")) or (year and year[0]),
+        "venue": bibtex_text.decode(venue),
         "doi": re.sub(r"(?i)^(?:https?://(?:dx\.)?doi\.org/|doi:\s*)", "", _verbatim(fields.get("doi", ""))),
         "arxiv": _arxiv(fields),
         "url": _verbatim(fields.get("url", "")),
         "tags": list(dict.fromkeys(filter(None, keywords))),
-        "summary": latex.decode(fields.get("abstract", "")),
+        "summary": bibtex_text.decode(fields.get("abstract", "")),
     }
     return {key: value for key, value in data.items() if value}
 
 
 def entry_fields(data: dict[str, Any]) -> dict[str, str]:
     """The reverse, but for the venue, whose field depends on the type of the entry."""
-    authors = [latex.encode(author) for author in data.get("authors", ())]
+    authors = [bibtex_text.encode(author) for author in data.get("authors", ())]
     fields = {
-        "title": latex.encode(data.get("title", "")),
+        "title": bibtex_text.encode(data.get("title", "")),
         "author": " and ".join(f"{{{a}}}" if re.search(r"(?i),|\band\b", a) else a for a in authors),
-        "year": latex.encode(data.get("year", "")),
+        "year": bibtex_text.encode(data.get("year", "")),
         "doi": _percent_encoded(data.get("doi", "")),
         "eprint": _percent_encoded(data.get("arxiv", "")),
         "archiveprefix": "arXiv" if data.get("arxiv") else "",
         "url": _percent_encoded(data.get("url", "")),
-        "keywords": latex.encode(", ".join(data.get("tags", ()))),
-        "abstract": latex.encode(data.get("summary", "")),
+        "keywords": bibtex_text.encode(", ".join(data.get("tags", ()))),
+        "abstract": bibtex_text.encode(data.get("summary", "")),
     }
     return {name: value for name, value in fields.items() if value}
 
 
 def _person(name: str) -> str:
     parts = parse_single_name_into_parts(name, strict=False)
-    return latex.decode(" ".join([*parts.first, *parts.von, *parts.last, *parts.jr]))
+    return bibtex_text.decode(" ".join([*parts.first, *parts.von, *parts.last, *parts.jr]))
 
 
 def _arxiv(fields: dict[str, str]) -> str:

@@ -4,8 +4,8 @@ import re
 from typing import Any
 
 from kb.exchange.drafts import Draft, as_id, slug, unused
-from kb.model.ids import NAME
-from kb.prose.spans import MENTION
+from kb.model.address import NAME
+from kb.notation.spans import MENTION
 
 _COLUMNS = {
     spelling: column

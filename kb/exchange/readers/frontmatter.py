@@ -7,10 +7,10 @@ from typing import Any
 import yaml
 
 from kb.exchange.drafts import Draft, as_id, bad_file
+from kb.model.address import ID, canonical
 from kb.model.digests import unwrapped
-from kb.model.forgiving import fold_key, read_date
-from kb.model.ids import ID, canonical
-from kb.store.parsing import parse
+from kb.model.spellings import fold_key, read_date
+from kb.store.yaml.parser import parse
 
 _OPENING = re.compile(r"\s*^---[ \t]*\n", re.MULTILINE)
 _CLOSING = re.compile(r"^(?:---|\.\.\.)[ \t]*$", re.MULTILINE)

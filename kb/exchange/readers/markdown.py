@@ -9,8 +9,8 @@ from markdown_it import MarkdownIt
 
 from kb.exchange.drafts import Draft, as_id, bad_file, slug, unused
 from kb.exchange.readers import claims, frontmatter
+from kb.model.address import ID
 from kb.model.digests import unwrapped
-from kb.model.ids import ID
 
 CODE = (
     r"(?s:^[ ]*~~~.*?^[ ]*~~~|^[ ]*```.*?^[ ]*```)|(?<!`)(?P<ticks>`++)(?:.|\n(?!\n))+?(?<!`)(?P=ticks)(?!`)"

@@ -4,7 +4,7 @@ import math
 from fractions import Fraction
 from typing import Any
 
-from kb.prose.typeset import LatexError, mathml
+from kb.notation.mathml import LatexError, mathml
 from kb.verify.comparing.sides import Scalar, Side, is_a, is_rational, is_symbolic
 
 _MAX_TEXT = 400

@@ -4,13 +4,13 @@ import ast
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
-from kb.formulas import notation
-from kb.formulas.letters import name_tex
-from kb.formulas.notation import AND, ATOM, NOT, OR, POWER, PRODUCT, RELATION, SLASH, SUM, Piece, applied
 from kb.formulas.scope import Scope
+from kb.formulas.source import SIGNS
 from kb.formulas.syntax import children, depth
 from kb.formulas.vocabulary import CONSTANTS, RANGED
-from kb.formulas.writing import SIGNS
+from kb.notation import layout
+from kb.notation.layout import AND, ATOM, NOT, OR, POWER, PRODUCT, RELATION, SLASH, SUM, Piece, applied
+from kb.notation.letters import name_tex
 
 _RELATIONS = {ast.Eq: "=", ast.NotEq: r"\ne", ast.Lt: "<", ast.LtE: r"\le", ast.Gt: ">", ast.GtE: r"\ge"}
 _CONSTANTS = {
@@ -70,7 +70,7 @@ class _Typesetter:
 
     def _name(self, name: str) -> Piece:
         if self.scope.tex.get(name, "").strip():
-            return notation.own(self.scope.tex[name])
+            return layout.own(self.scope.tex[name])
         if name in CONSTANTS and name not in self.scope.symbols:
             return Piece(self._constant(name))
         return Piece(name_tex(name))
@@ -105,7 +105,7 @@ class _Typesetter:
     def _power(self, base: ast.expr, exponent: ast.expr) -> Piece:
         match base, exponent:
             case ast.Call(func=ast.Name(id=name), args=[argument]), ast.Constant(value=int(power)) if (
-                name in notation.POWER_ON_NAME and name not in self.scope.symbols and power > 1
+                name in layout.POWER_ON_NAME and name not in self.scope.symbols and power > 1
             ):
                 return applied(rf"\{name}^{{{power}}}", [self.piece(argument)])
         return Piece(f"{self.piece(base).at(ATOM).tex}^{{{self._script(exponent)}}}", POWER)
@@ -133,7 +133,7 @@ class _Typesetter:
         pieces = [self.piece(argument) for argument in arguments]
         if name == "det" and isinstance(first, ast.Call) and pieces[0].tex.startswith(r"\begin{pmatrix}"):
             return Piece(rf"\det {pieces[0].tex}", PRODUCT, greedy=True)
-        return notation.function(name, pieces)
+        return layout.function(name, pieces)
 
     def _case(self, value: ast.expr, condition: ast.expr) -> list[str]:
         always = isinstance(condition, ast.Constant)

@@ -3,8 +3,8 @@
 import re
 from difflib import SequenceMatcher
 
-from kb.store.emitting import WIDTH, escaped, looks_typed
-from kb.store.parsing import parse
+from kb.store.yaml.emitter import WIDTH, escaped, looks_typed
+from kb.store.yaml.parser import parse
 
 _SPACE = re.compile(r"([ \t\r\n]+)")
 

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 import yaml
 from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
-from kb.model.forgiving import fold_key
 from kb.model.problems import Finding, KeyPath, Problem
+from kb.model.spellings import fold_key
 
 _ABOUT_THE_KEY = {"unknown-key", "duplicate-key", "duplicate-name", "bad-name"}
 

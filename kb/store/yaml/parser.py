@@ -6,7 +6,15 @@ from typing import Any, NamedTuple
 import yaml
 from yaml import AliasEvent, CBaseLoader, MappingEndEvent, MappingStartEvent, ScalarEvent, SequenceEndEvent
 
-from kb.store.quoting import HOW_TO_QUOTE, MAX_DEPTH, TOO_DEEP, Fault, fault_at, quoting_faults, syntax_fault
+from kb.store.yaml.pitfalls import (
+    HOW_TO_QUOTE,
+    MAX_DEPTH,
+    TOO_DEEP,
+    Fault,
+    fault_at,
+    quoting_faults,
+    syntax_fault,
+)
 
 
 class Parsed(NamedTuple):

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from kb.model.ids import kind_of, record_of
+from kb.model.address import kind_of, record_of
 from kb.model.problems import Finding, Problem
 from kb.model.results import covers, file_of, function_of
-from kb.prose.spans import longest_known
+from kb.notation.spans import longest_known
 from kb.reasoning.report import Report
 from kb.reasoning.worklist import hidden_assumptions
 

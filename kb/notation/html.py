@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 
 from markupsafe import Markup
 
-from kb.prose.typeset import LatexError, mathml
+from kb.notation.mathml import LatexError, mathml
 
 _RELATIONS = "=≠≤≥<>≈→⇒⟹⟺∈"
 _TAG_OR_RELATION = re.compile(r"<mo>(?:[=≠≤≥≈⇒⟹⟺+]|&lt;|&gt;)</mo>|<(/?)[^>]*?(/?)>")

@@ -7,10 +7,10 @@ from typing import Any, get_args
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
-from kb.model.forgiving import Entry, fold_key
 from kb.model.problems import Finding, KeyPath, nearest
 from kb.model.records import Record
-from kb.store.quoting import HOW_TO_QUOTE
+from kb.model.spellings import Entry, fold_key
+from kb.store.yaml.pitfalls import HOW_TO_QUOTE
 
 
 def validate(record_id: str, data: Any) -> tuple[Record | None, list[Finding]]:

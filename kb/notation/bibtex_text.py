@@ -7,8 +7,8 @@ from functools import cache
 from pylatexenc import latex2text, latexencode  # type: ignore[import-untyped]
 
 from kb.model.digests import unwrapped
-from kb.prose.spans import MATH
-from kb.prose.typeset import LatexError, mathml
+from kb.notation.mathml import LatexError, mathml
+from kb.notation.spans import MATH
 
 _SPECIALS = {
     **{character: "\\" + character for character in "#$%&_"},

@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import Annotated, Any, Literal, get_args, get_origin
 
-from kb.model.forgiving import Entry, fold_key
 from kb.model.records import Record
+from kb.model.spellings import Entry, fold_key
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from typing import Annotated, Any, ClassVar, TypeVar
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, model_validator
 
-from kb.model.ids import NAME
+from kb.model.address import NAME
 
 T = TypeVar("T")
 

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
-from kb.model.forgiving import fold_word
-from kb.model.ids import kind_of, record_of
+from kb.model.address import kind_of, record_of
 from kb.model.problems import Finding, KeyPath
 from kb.model.records import NAMED_GROUPS, STATEMENT_GROUPS, Bearing
-from kb.prose.spans import occurrences
+from kb.model.spellings import fold_word
+from kb.notation.spans import occurrences
 from kb.reasoning.index import RECORD, Index
 from kb.reasoning.statements import StatementReport
 

@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Mapping
 
 from kb.formulas.scope import Scope
-from kb.model.forgiving import fold_word
-from kb.model.ids import kind_of
+from kb.model.address import kind_of
+from kb.model.fields import prose_fields
 from kb.model.problems import Finding, KeyPath, nearest
 from kb.model.records import NAMED_GROUPS, Record
-from kb.prose.fields import prose_fields
-from kb.prose.spans import FORMULA, MENTION, Mention, mathematics, shown_formulas, without_code
-from kb.prose.typeset import LatexError, mathml
+from kb.model.spellings import fold_word
+from kb.notation.mathml import LatexError, mathml
+from kb.notation.spans import FORMULA, MENTION, Mention, mathematics, shown_formulas, without_code
 
 
 def inspect(

@@ -7,17 +7,17 @@ from typing import NamedTuple
 
 from pydantic_core import from_json, to_json
 
-from kb.model.ids import ID, canonical
+from kb.model.address import ID, canonical
 from kb.model.outline import Filed, Outline
 from kb.model.problems import Problem
 from kb.model.records import Record
-from kb.prose.spans import Mention
+from kb.notation.spans import Mention
+from kb.reasoning.lint.record import inspect
 from kb.store.cache import Cache
-from kb.store.inspecting import inspect
-from kb.store.parsing import parse
-from kb.store.positions import locate
 from kb.store.settings import Settings
-from kb.store.validating import validate
+from kb.store.validation import validate
+from kb.store.yaml.parser import parse
+from kb.store.yaml.positions import locate
 
 MAX_BYTES = 1_000_000
 

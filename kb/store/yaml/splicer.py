@@ -7,11 +7,11 @@ from collections.abc import Mapping
 from typing import Any
 
 from kb.model.problems import KbError
-from kb.store.emitting import Layout, as_read, in_flow, one_line
-from kb.store.outline import Entry, Outline, Value
-from kb.store.pairing import pair_items, pair_keys
-from kb.store.parsing import parse
-from kb.store.rewording import reworded
+from kb.store.yaml.emitter import Layout, as_read, in_flow, one_line
+from kb.store.yaml.item_matches import pair_items, pair_keys
+from kb.store.yaml.parser import parse
+from kb.store.yaml.scalar_edits import reworded
+from kb.store.yaml.source_map import Entry, Outline, Value
 
 Slot = tuple[Entry | None, str | None, Any]
 """An entry of the new collection: the one that it was, if any, then its key (None in a list) and value."""

@@ -1,0 +1,1 @@
+"""Typesets formulas and prose, and finds the mathematics and mentions in a text."""

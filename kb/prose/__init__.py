@@ -1,1 +1,0 @@
-"""Finds mathematics, mentions and quotations in the text of a record."""
