@@ -9,7 +9,7 @@ import time
 from collections import Counter
 from pathlib import Path
 
-from kb.verify.relations.decide import decide
+from kb.relations.decision import decide
 
 SUITE = Path(__file__).with_suffix(".txt")
 TYPES = {

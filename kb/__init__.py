@@ -8,11 +8,11 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from kb import expect
     from kb.model.problems import KbError, Problem
     from kb.project import Project, load
     from kb.reasoning.report import Report
-    from kb.verify import expect
-    from kb.verify.reading import formula
+    from kb.runner.ledger import formula
 
 __all__ = ["KbError", "Problem", "Project", "Report", "expect", "formula", "load"]
 
@@ -21,14 +21,14 @@ _HOMES = {
     "Problem": "kb.model.problems",
     "Project": "kb.project",
     "Report": "kb.reasoning.report",
-    "formula": "kb.verify.reading",
+    "formula": "kb.runner.ledger",
     "load": "kb.project",
 }
 
 
 def __getattr__(name: str) -> object:
     if name == "expect":
-        return import_module("kb.verify.expect")
+        return import_module("kb.expect")
     if name in _HOMES:
         return getattr(import_module(_HOMES[name]), name)
     raise AttributeError(f"module 'kb' has no attribute {name!r}")

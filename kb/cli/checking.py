@@ -18,7 +18,7 @@ from kb.project import Project, load
 from kb.store.settings import find_root
 
 if TYPE_CHECKING:
-    from kb.verify.running import Run
+    from kb.runner.run import Run
 
 app = typer.Typer()
 
@@ -54,7 +54,7 @@ def verify(
 ) -> None:
     """Run the checks that are not yet passing."""
     from kb.cli.summary import summarise
-    from kb.verify import running
+    from kb.runner import run
 
     if workers and not (workers.isdecimal() or workers == "auto"):
         raise KbError(f"-n takes a number of processes or 'auto', not '{workers}'")
@@ -62,10 +62,10 @@ def verify(
         raise KbError("--timeout takes a number of seconds above 0, up to a million")
     if watch and as_json:
         raise KbError("--watch prints many results and --json prints one; choose one")
-    outcomes = (*running.NOT_PASSING, "stale", "passed") if everything else running.NOT_PASSING
+    outcomes = (*run.NOT_PASSING, "stale", "passed") if everything else run.NOT_PASSING
     with _interruptible() as stop:
         run_checks = partial(
-            running.verify,
+            run.verify,
             addresses=addresses or (),
             workers=workers,
             tx=tx or (),
@@ -105,9 +105,9 @@ def confirm(
     addresses: Annotated[list[str], typer.Argument(help="Records or statements.")], as_json: AsJson = False
 ) -> None:
     """Accept that a changed statement's checks still match it."""
-    from kb.verify import confirming
+    from kb.edit import confirmation
 
-    confirmed = confirming.confirm(find_root(Path()), addresses)
+    confirmed = confirmation.confirm(find_root(Path()), addresses)
     if as_json:
         print_json({"confirmed": confirmed})
         return
@@ -126,16 +126,16 @@ def mutate(
     as_json: AsJson = False,
 ) -> None:
     """Test the checks: run them on small wrong versions of each formula that they read."""
-    from kb.verify import mutating
+    from kb.runner import mutation
 
     project = load()
     if project.errors:
         raise KbError("mend the errors first", status=1, problems=project.errors)
     with _interruptible() as stop, progress("Mutating") as advance:
-        trial = mutating.mutate(project, addresses or (), workers=workers, progress=advance, stop=stop)
+        trial = mutation.mutate(project, addresses or (), workers=workers, progress=advance, stop=stop)
     if stop.is_set():
         raise KbError("interrupted; nothing was stored", status=INTERRUPTED)
-    faults = [address for address, found in trial.formulas.items() if mutating.is_fault(found)]
+    faults = [address for address, found in trial.formulas.items() if mutation.is_fault(found)]
     if as_json:
         formulas = {
             a: {k: v for k, v in found.items() if k != "basis"} for a, found in trial.formulas.items()

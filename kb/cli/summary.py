@@ -7,7 +7,7 @@ from kb.cli.describing import print_evidence, wording
 from kb.cli.terminal import badge, has_fault, print_json, print_problems, problems_json, say, styled
 from kb.notation.plurals import counted
 from kb.reasoning.statements import StatementReport
-from kb.verify.running import Run
+from kb.runner.run import Run
 
 _FAULTS = ("failed", "broken", "stale", "pending")
 _MOST_ROWS = 200

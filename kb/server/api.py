@@ -7,6 +7,7 @@ from pydantic import BaseModel
 
 from kb.edit import operations
 from kb.edit.changes import Changes
+from kb.edit.confirmation import confirm
 from kb.edit.templates import write_schema
 from kb.model.digests import digest
 from kb.model.problems import KbError
@@ -17,7 +18,6 @@ from kb.server.completing import completions
 from kb.server.drafts import Draft
 from kb.server.runs import Runner
 from kb.server.workspace import Workspace
-from kb.verify.confirming import confirm
 
 Answer = dict[str, Any]
 

@@ -5,9 +5,9 @@ import threading
 from typing import TypedDict
 
 from kb.model.problems import KbError
+from kb.runner.run import verify
 from kb.server import views
 from kb.server.workspace import Workspace
-from kb.verify.running import verify
 
 
 class Progress(TypedDict):

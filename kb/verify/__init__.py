@@ -1,1 +1,1 @@
-"""Runs checks and records their evidence. The only code that runs a project's Python."""
+"""Only the pytest entry point. Installed copies of kb name its path, so it cannot move to `runner`."""

@@ -8,7 +8,7 @@ import pytest
 @pytest.hookimpl(tryfirst=True)
 def pytest_load_initial_conftests(early_config: pytest.Config) -> None:
     if root := _project_under_test(early_config):
-        from kb.verify.witness import attend
+        from kb.runner.pytest_plugin import attend
 
         attend(early_config, root)
 

@@ -1,6 +1,6 @@
 import pytest
 
-from kb.verify.evidence import Sheet, open_sheets
+from kb.expect.evidence import Sheet, open_sheets
 
 
 @pytest.fixture

@@ -11,7 +11,7 @@ DRAW = """
 from matplotlib.figure import Figure
 from matplotlib.patches import Circle
 from kb import expect
-from kb.verify.evidence import Sheet, open_sheets
+from kb.expect.evidence import Sheet, open_sheets
 
 open_sheets.append(Sheet())
 axes = Figure().subplots()

@@ -11,8 +11,8 @@ import sympy as sp
 from sympy import Matrix, Rational, cos, oo, pi, sin, sqrt
 
 from kb import expect
+from kb.expect.evidence import Undecided
 from kb.notation.mathml import mathml
-from kb.verify.evidence import Undecided
 
 x = sp.Symbol("x", real=True)
 nan, inf = float("nan"), float("inf")
@@ -143,7 +143,7 @@ def test_undecided(name, a, b, words):
 
 @pytest.mark.parametrize("name", ["identical", "exact", "different"])
 def test_agreement_without_proof_is_undecided(monkeypatch, name):
-    monkeypatch.setattr("kb.verify.relations.identity.identical", lambda a, b: ("undecided", "samples agree"))
+    monkeypatch.setattr("kb.relations.identity.identical", lambda a, b: ("undecided", "samples agree"))
     with pytest.raises(Undecided, match="samples agree"):
         getattr(expect, name)(HIDDEN_ONE, 1)
 

@@ -3,7 +3,7 @@ import pytest
 from sympy import Rational
 
 from kb import expect
-from kb.verify.evidence import Undecided
+from kb.expect.evidence import Undecided
 
 
 def test_the_seed_interval_and_false_alarm_rate_are_recorded(sheet):

@@ -6,8 +6,8 @@ from fractions import Fraction
 import pytest
 from mpmath import mp
 
-from kb.verify.relations.balls import Ball, Undefined, Unsure, ball, maybe_zero
-from kb.verify.relations.functions import apply
+from kb.relations.balls import Ball, Undefined, Unsure, ball, maybe_zero
+from kb.relations.functions import apply
 
 OF_A_POINT = (
     "exp log sqrt sin cos tan asin acos atan acot asec acsc sinh cosh tanh coth sech csch asinh acosh atanh "

@@ -7,10 +7,10 @@ import pytest
 import sympy
 
 from kb.formulas.scope import Scope
-from kb.verify.relations import facts
-from kb.verify.relations.matrices import scalar
-from kb.verify.relations.reading import Meter
-from kb.verify.relations.terms import Term, free, read, replaced
+from kb.relations import facts
+from kb.relations.matrices import scalar
+from kb.relations.meter import Meter
+from kb.relations.terms import Term, free, read, replaced
 
 SCOPE = Scope(dict.fromkeys("uvwyz", "real"), {})
 SIZES = [Fraction(1, 1000), Fraction(1, 3), Fraction(1, 2), Fraction(9, 10), 1, Fraction(3, 2), 2, 3, 4, 30]

@@ -2,7 +2,7 @@
 
 import pytest
 
-from kb.verify.relations.decide import decide
+from kb.relations.decision import decide
 
 from relations import kind, suite
 

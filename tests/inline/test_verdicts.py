@@ -3,8 +3,8 @@
 import pytest
 import sympy
 
-from kb.verify.relations import proof
-from kb.verify.relations.decide import decide
+from kb.relations import proof
+from kb.relations.decision import decide
 
 from relations import kind, question
 

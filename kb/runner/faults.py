@@ -1,0 +1,43 @@
+"""What one phase of a test means for its check."""
+
+from typing import Any
+
+import pytest
+
+from kb.expect.evidence import Undecided
+from kb.model.results import RunOutcome
+
+NO_EVIDENCE = (
+    "asserted nothing: no `expect` comparison and no `assert` in the test file was executed. Nothing else "
+    "counts, numpy.testing included; use expect.identical, expect.exact, expect.close or expect.mean"
+)
+
+
+def fault_of(report: pytest.TestReport, call: pytest.CallInfo[Any]) -> tuple[RunOutcome, str] | None:
+    if hasattr(report, "wasxfail"):
+        return "broken", "marked xfail, and an expected failure shows nothing"
+    if report.skipped:
+        return "broken", skip_reason(report)
+    if report.passed:
+        return None
+    if call.excinfo is None:
+        return "broken", str(report.longrepr)[:500]
+    error = call.excinfo.value
+    words = str(error).strip()[:2000]
+    if isinstance(error, Undecided):
+        return "broken", words
+    if isinstance(error, AssertionError | pytest.fail.Exception) and report.when == "call":
+        return "failed", words or "an assertion failed"
+    place = "" if report.when == "call" else f" during {report.when}"
+    return "broken", f"raised {type(error).__name__}{place}{_line(call)}: {words}".removesuffix(": ")
+
+
+def skip_reason(report: pytest.TestReport | pytest.CollectReport) -> str:
+    reason = report.longrepr[2] if isinstance(report.longrepr, tuple) else str(report.longrepr)
+    return f"skipped: {reason.removeprefix('Skipped: ')}"
+
+
+def _line(call: pytest.CallInfo[Any]) -> str:
+    assert call.excinfo
+    ours = [entry for entry in call.excinfo.traceback if "checks" in getattr(entry.path, "parts", ())]
+    return f" at {getattr(ours[-1].path, 'name', '')}:{ours[-1].lineno + 1}" if ours else ""
