@@ -6,7 +6,14 @@ import sys
 
 import typer
 
-from kb.cli import asking, checking, editing, exchanging, publishing, reading, serving
+from kb.cli import (
+    check_commands,
+    derivation_commands,
+    edit_commands,
+    site_commands,
+    status_commands,
+    transfer_commands,
+)
 from kb.cli.terminal import print_refusal
 from kb.model.problems import KbError
 
@@ -18,7 +25,14 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for module in (reading, asking, checking, publishing, serving, editing, exchanging):
+for module in (
+    status_commands,
+    derivation_commands,
+    check_commands,
+    site_commands,
+    edit_commands,
+    transfer_commands,
+):
     app.add_typer(module.app)
 
 

@@ -6,8 +6,8 @@ from datetime import date
 from typing import Any
 
 from kb.edit.changes import Changes
-from kb.edit.forms import edited, put, read_long
 from kb.edit.keys import assigned
+from kb.edit.long_form import edited, put, read_long
 from kb.edit.templates import template
 from kb.model.address import FOLDERS, ID, canonical, kind_of, natural, record_of, usual_folder
 from kb.model.problems import KbError

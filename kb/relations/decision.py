@@ -14,7 +14,7 @@ from kb.relations.balls import Ball
 from kb.relations.margins import descend
 from kb.relations.matrices import OPPOSITE, scalar
 from kb.relations.proof import prove
-from kb.relations.search import CROSS_CHECK, GLANCE, THOROUGH, Finding, Search
+from kb.relations.search import CROSS_CHECK, GLANCE, THOROUGH, Sample, Search
 from kb.relations.solver import refute
 from kb.relations.terms import COMPARISONS, Term, divisors, free, having, read, switches, term
 
@@ -31,7 +31,7 @@ class Verdict(NamedTuple):
 class _Conclusion(NamedTuple):
     kind: Literal["proved", "tested", "false", "undefined", "undecided"]
     words: str
-    finding: Finding | None = None
+    finding: Sample | None = None
 
 
 def decide(question: Question) -> Verdict:
@@ -184,7 +184,7 @@ def _unrefuted(question: Question, scope: Scope, words: str, *, proved: bool) ->
     return Verdict("failed", f"It is true, so nothing refutes it. {words}", [evidence])
 
 
-def _counterexample(finding: Finding, *, wanted: bool) -> Evidence:
+def _counterexample(finding: Sample, *, wanted: bool) -> Evidence:
     point, reading = finding
     comparison = reading.comparison
     if reading.fault:

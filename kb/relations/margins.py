@@ -8,7 +8,7 @@ from kb.relations.balls import ball, size
 from kb.relations.evaluation import Point
 from kb.relations.meter import Meter, Reading
 from kb.relations.sampler import fits
-from kb.relations.search import Finding, Search
+from kb.relations.search import Sample, Search
 from kb.relations.terms import SIGNS, Expr, Term, switches
 
 STEPS = 40_000
@@ -29,7 +29,7 @@ def descend(search: Search) -> Point | None:
     """
     reals = [symbol for symbol in search.sampler.numbers if symbol.is_real and not symbol.is_integer]
     # One start for each sign and size, as the thinnest margins of all lie where the sides merely approach.
-    starts: dict[tuple[int, bool], Finding] = {}
+    starts: dict[tuple[int, bool], Sample] = {}
     for finding in sorted(search.found["true"], key=lambda finding: _margin(finding.reading)):
         values = [finding.point[symbol] for symbol in reals]
         if (
@@ -54,7 +54,7 @@ def _neighbours(search: Search, point: Point, reals: list[Expr], step: Expr) -> 
     ]
 
 
-def _bottom(search: Search, start: Finding, reals: list[Expr], step: Expr, allowed: int) -> Finding | None:
+def _bottom(search: Search, start: Sample, reals: list[Expr], step: Expr, allowed: int) -> Sample | None:
     """Where the margin vanishes, if going downhill leads there."""
     here, moves = start, 0
     while not search.found["false"] and search.steps < allowed and moves < 6 * len(reals):
@@ -62,9 +62,7 @@ def _bottom(search: Search, start: Finding, reals: list[Expr], step: Expr, allow
             return here if _margin(here.reading) < VANISHED else None
         if _margin(here.reading) > 1000 * step:
             return None
-        tried = [
-            Finding(p, r) for p in _neighbours(search, here.point, reals, step) if (r := search.visit(p))
-        ]
+        tried = [Sample(p, r) for p in _neighbours(search, here.point, reals, step) if (r := search.visit(p))]
         best = min([here, *tried], key=lambda finding: _margin(finding.reading))
         here, step, moves = (here, step / 8, 0) if best is here else (best, step, moves + 1)
     return None

@@ -14,7 +14,7 @@ from kb.relations.sampler import Sampler, complexity, fits, simpler
 from kb.relations.terms import Node, Term, free, having, switches
 
 
-class Finding(NamedTuple):
+class Sample(NamedTuple):
     point: Point
     reading: Reading
 
@@ -42,7 +42,7 @@ class Search:
         self.meter = Meter(relation, as_sympy)
         self.conditions = [Meter(condition) for condition in conditions]
         self.sampler = Sampler(relation, conditions, moderate=self.meter.limiting)
-        self.found: dict[State, list[Finding]] = {state: [] for state in get_args(State)}
+        self.found: dict[State, list[Sample]] = {state: [] for state in get_args(State)}
         self._seen: dict[tuple[object, ...], Reading | None] = {}
         self._stream = self.sampler.points()
         self.sampler.add_edges(gap for condition in conditions for gap in switches(condition))
@@ -68,7 +68,7 @@ class Search:
         reading = self.meter.read(point)
         if self.meter.as_sympy and reading.fault and not isinstance(reading.fault, Diverges):
             reading = reading._replace(state="unsure")
-        self.found[reading.state].append(Finding(point, reading))
+        self.found[reading.state].append(Sample(point, reading))
         return reading
 
     def _meets(self, point: Point) -> bool:
@@ -116,14 +116,14 @@ class Search:
         agreed = [finding.point for finding in self.found["true"] if finding.reading.digits < inf]
         for point in agreed[:3] if not self.meter.limiting else []:
             if (reading := self.meter.at(point, 16)).state == "false":
-                self.found["false"].append(Finding(point, reading))
+                self.found["false"].append(Sample(point, reading))
 
-    def simplest(self, state: State) -> Finding | None:
+    def simplest(self, state: State) -> Sample | None:
         """The simplest point in that state, after trying simpler ones."""
         if not self.found[state]:
             return None
 
-        def best() -> Finding:
+        def best() -> Sample:
             return min(self.found[state], key=lambda finding: _weight(finding.point))
 
         allowed = self.steps + CROSS_CHECK.steps * (4 if self.meter.limiting else 2)
@@ -145,7 +145,7 @@ class Search:
                 break
         return best()
 
-    def doubt(self) -> Finding | None:
+    def doubt(self) -> Sample | None:
         """A small point at which a strict comparison could not be told from an equality."""
 
         def small(value: Node) -> bool:

@@ -14,15 +14,15 @@ from kb.model.problems import KbError
 from kb.project import Project
 from kb.reasoning.fingerprints import fingerprint
 from kb.server import drafts, views
-from kb.server.completing import completions
-from kb.server.drafts import Draft
+from kb.server.completions import completions
+from kb.server.drafts import OpenRecord
 from kb.server.runs import Runner
 from kb.server.workspace import Workspace
 
 Answer = dict[str, Any]
 
 
-class Search(BaseModel):
+class SearchQuery(BaseModel):
     groups: list[str]
     words: str = ""
     within: str = ""
@@ -47,11 +47,11 @@ class Api:
     def __init__(self, workspace: Workspace, runner: Runner) -> None:
         self.workspace, self.runner = workspace, runner
         self.calls: dict[str, tuple[type[BaseModel], Callable[[Any], Answer]]] = {
-            "open": (Draft, lambda draft: drafts.opened(workspace.project, draft)),
-            "convert": (Draft, lambda draft: drafts.converted(workspace.project, draft)),
-            "preview": (Draft, lambda draft: drafts.previewed(workspace.project, draft)),
-            "complete": (Search, self.complete),
-            "save": (Draft, self.save),
+            "open": (OpenRecord, lambda draft: drafts.opened(workspace.project, draft)),
+            "convert": (OpenRecord, lambda draft: drafts.converted(workspace.project, draft)),
+            "preview": (OpenRecord, lambda draft: drafts.previewed(workspace.project, draft)),
+            "complete": (SearchQuery, self.complete),
+            "save": (OpenRecord, self.save),
             "new": (Creation, self.new),
             "promote": (Act, lambda act: self._operate(operations.promote, act)),
             "apply": (Act, lambda act: self._operate(operations.apply, act)),
@@ -60,10 +60,10 @@ class Api:
             "stop": (Act, self.stop),
         }
 
-    def complete(self, search: Search) -> Answer:
+    def complete(self, search: SearchQuery) -> Answer:
         return {"options": completions(self.workspace.project, search.groups, search.words, search.within)}
 
-    def save(self, draft: Draft) -> Answer:
+    def save(self, draft: OpenRecord) -> Answer:
         return {"written": list(self.workspace.commit(lambda project: drafts.plan(project, draft)).changes)}
 
     def new(self, creation: Creation) -> Answer:

@@ -19,7 +19,7 @@ from starlette.staticfiles import StaticFiles
 
 from kb.model.problems import KbError
 from kb.server.api import Api
-from kb.server.drafts import Conflict
+from kb.server.drafts import SaveConflict
 from kb.server.guards import MAX_BODY, Guards
 from kb.server.pages import Pages
 from kb.server.runs import Runner
@@ -49,7 +49,7 @@ def application(workspace: Workspace, runner: Runner) -> Starlette:
             return Response(status_code=400)
         try:
             return JSONResponse(await run_in_threadpool(answer, asked))
-        except Conflict as conflict:
+        except SaveConflict as conflict:
             return JSONResponse({"error": "the file has changed on disk", "conflict": conflict.versions}, 409)
         except KbError as error:
             return JSONResponse({"error": str(error), "problems": list(map(asdict, error.problems))}, 422)

@@ -15,7 +15,7 @@ from kb.model.address import ID, canonical, kind_of
 from kb.model.problems import KbError, Problem
 from kb.project import Project
 from kb.server import views
-from kb.server.fields import record_fields
+from kb.server.form import record_fields
 from kb.server.formdata import Data, Fields, FormError, from_form, paths_at, to_form
 from kb.server.lines import MARKERS, as_stored, as_typed, marked, merged
 from kb.store.records import MAX_BYTES
@@ -24,7 +24,7 @@ _UNDECLARED = re.compile(r"'(\w+)' is not declared under 'symbols'")
 _MOST_PROBLEMS = 100
 
 
-class Draft(BaseModel):
+class OpenRecord(BaseModel):
     id: str = Field(pattern=f"^{ID.pattern}$", max_length=200)
     base: str | None = None
     """The file, byte for byte, when the editing began. None if there was none."""
@@ -58,8 +58,8 @@ class Draft(BaseModel):
         return text if self.form is None else from_form(text, self.form, self.fields(project))
 
 
-class Conflict(Exception):
-    def __init__(self, draft: Draft, disk: str | None, written: str) -> None:
+class SaveConflict(Exception):
+    def __init__(self, draft: OpenRecord, disk: str | None, written: str) -> None:
         base = draft.base or ""
         self.versions = {
             "base": disk,
@@ -69,29 +69,29 @@ class Conflict(Exception):
         }
 
 
-def opened(project: Project, draft: Draft) -> dict[str, Any]:
+def opened(project: Project, draft: OpenRecord) -> dict[str, Any]:
     fields = [asdict(field) for field in draft.fields(project)]
     return {"base": draft.on_disk(project), "path": draft.path(project), "fields": fields}
 
 
-def converted(project: Project, draft: Draft) -> dict[str, Any]:
+def converted(project: Project, draft: OpenRecord) -> dict[str, Any]:
     """The draft for either tab."""
     text = as_typed(draft.written(project))
     return {"text": text, "form": to_form(text, draft.fields(project))}
 
 
-def plan(project: Project, draft: Draft) -> Changes:
+def plan(project: Project, draft: OpenRecord) -> Changes:
     written, disk = draft.written(project), draft.on_disk(project)
     # A save whose answer was lost has already made the two the same.
     if disk not in (draft.base, written):
-        raise Conflict(draft, disk, written)
+        raise SaveConflict(draft, disk, written)
     content = written.encode()
     if draft.note.strip():
         content = with_history(content, draft.note.strip())
     return {draft.path(project): content}
 
 
-def previewed(project: Project, draft: Draft) -> dict[str, Any]:
+def previewed(project: Project, draft: OpenRecord) -> dict[str, Any]:
     try:
         changes = plan(project, draft)
     except FormError as error:

@@ -8,10 +8,10 @@ from typing import Any
 import yaml
 from yaml import MappingNode, Node, SequenceNode
 
-from kb.edit.forms import edited, long_form
+from kb.edit.long_form import edited, long_form
 from kb.model.problems import KbError, KeyPath
 from kb.model.spellings import fold_key
-from kb.server.fields import VALUE, Field
+from kb.server.form import VALUE, Field
 from kb.store.yaml.parser import parse
 
 Data = dict[str, Any]

@@ -12,7 +12,7 @@ from kb.reasoning.report import Report
 from kb.reasoning.statements import StatementReport
 from kb.reasoning.verification import Verification
 from kb.reasoning.worklist import hidden_assumptions
-from kb.site import templating
+from kb.site import environment
 from kb.site.catalogue import Catalogue
 from kb.site.prose import Prose
 from kb.site.urls import ROOT
@@ -65,7 +65,7 @@ def refusal(cause: object) -> str:
 
 def _as_on_the_site(report: Report, template: str, **values: Any) -> str:
     """With the site's own typesetting and badges, so that the editor never shows more green than it does."""
-    site = templating.environment(Prose(report), Catalogue(report))
+    site = environment.environment(Prose(report), Catalogue(report))
     site.loader = ChoiceLoader([_LOADER, site.loader or _LOADER])
     html = site.get_template(f"{template}.html").render(values, most=_MOST)
     return html.replace(f'="{ROOT}', '="/')

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from kb.model.address import kind_of
 from kb.project import Project
-from kb.site import search, table, templating
+from kb.site import environment, search, table
 from kb.site.catalogue import Catalogue, kind_title, kinds_among
 from kb.site.prose import Prose
 from kb.site.urls import has_page, kind_url, page_url, rooted, tag_url
@@ -68,8 +68,8 @@ class Content:
         self.name = name or project.root.name
         self.prose = Prose(self.report)
         self.catalogue = Catalogue(self.report)
-        self.table = table.Table(self.report)
-        self._templates = templating.environment(self.prose, self.catalogue)
+        self.table = table.StatementTable(self.report)
+        self._templates = environment.environment(self.prose, self.catalogue)
 
     def urls(self) -> list[str]:
         """Of the pages."""

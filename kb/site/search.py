@@ -15,7 +15,7 @@ from kb.site.prose import Prose
 from kb.site.urls import place_of, url_of
 
 SHARDS = 64
-"""Of the table of addresses. `finding.js` has this number and `shard_of` too."""
+"""Of the table of addresses. `queries.js` has this number and `shard_of` too."""
 _ONE_BY_ONE = 2000
 """Up to this many statements, each is a document. Past it a record is, which keeps a first search small."""
 _NAMES = (
@@ -26,7 +26,7 @@ GREEK = {name: chr(ord("α") + number) for number, name in enumerate(_NAMES.spli
 _SPELT = re.compile(rf"(?<![^\W_])(?:{'|'.join(GREEK)})(?![^\W_])", re.IGNORECASE)
 
 
-class Entry(NamedTuple):
+class Excerpt(NamedTuple):
     """Something to find. All of it is plain text."""
 
     url: str
@@ -67,14 +67,14 @@ def addresses(prose: Prose, records: Iterable[RecordReport]) -> dict[str, tuple[
     return found
 
 
-def documents(prose: Prose) -> Iterator[list[Entry]]:
+def documents(prose: Prose) -> Iterator[list[Excerpt]]:
     report = prose.report
     for record in report.records.values():
         entries = list(_entries(prose, record))
         yield from ([entry] for entry in entries) if len(report.statements) <= _ONE_BY_ONE else [entries]
 
 
-def _entries(prose: Prose, report: RecordReport) -> Iterator[Entry]:
+def _entries(prose: Prose, report: RecordReport) -> Iterator[Excerpt]:
     record = report.record
 
     def words(*texts: str) -> str:
@@ -85,20 +85,20 @@ def _entries(prose: Prose, report: RecordReport) -> Iterator[Entry]:
     )
     title = prose.words(record.title, report.id)
     others = [b.text for b in record.bearings.values()] + [c.text for c in record.promote_when.values()]
-    yield Entry(f"{report.id}/", report.id, title, f"{words(record.summary, *others)} {facts}")
+    yield Excerpt(f"{report.id}/", report.id, title, f"{words(record.summary, *others)} {facts}")
     for s in report.statements:
         text = words(s.statement.text, *(route.text for route in s.routes))
         text = " ".join([text, *(route.at for route in s.routes)])
-        yield Entry(
+        yield Excerpt(
             url_of(prose.report, s.address), s.address, prose.words(s.statement.title, report.id), text
         )
     for name, assumption in record.assumptions.items():
-        yield Entry(place_of(f"{report.id}/{name}"), f"{report.id}/{name}", "", words(assumption.text))
+        yield Excerpt(place_of(f"{report.id}/{name}"), f"{report.id}/{name}", "", words(assumption.text))
     for number, (heading, text) in enumerate(record.sections.items(), 1):
-        yield Entry(f"{report.id}/#-section-{number}", report.id, heading, words(text))
+        yield Excerpt(f"{report.id}/#-section-{number}", report.id, heading, words(text))
 
 
-def write_index(found: Iterable[list[Entry]], render: Callable[[list[Entry]], str], folder: Path) -> None:
+def write_index(found: Iterable[list[Excerpt]], render: Callable[[list[Excerpt]], str], folder: Path) -> None:
     from pagefind_bin import get_executable
 
     with TemporaryDirectory(prefix="kb-search-") as scratch:

@@ -25,7 +25,7 @@ COLUMNS = ("status", "strength", "kind", "record", "tag")
 Value = tuple[str, ...]
 
 
-class Table:
+class StatementTable:
     def __init__(self, report: Report) -> None:
         self.report = report
 

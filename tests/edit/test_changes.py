@@ -11,7 +11,7 @@ import pytest
 import kb.project
 from kb.edit.changes import commit, preview
 from kb.edit.operations import set_value
-from kb.edit.renaming import rename
+from kb.edit.rename import rename
 from kb.model.problems import KbError
 from kb.store.atomic import writing
 
@@ -21,7 +21,7 @@ KILLED_RENAME = """
 import os, sys
 from pathlib import Path
 from kb.edit.changes import commit
-from kb.edit.renaming import rename
+from kb.edit.rename import rename
 
 steps = int(sys.argv[1])
 

@@ -6,9 +6,9 @@ import jsonschema
 import pytest
 import yaml
 
-from kb.edit import operations, renaming
+from kb.edit import operations, rename
 from kb.edit.changes import commit
-from kb.edit.forms import read_long
+from kb.edit.long_form import read_long
 from kb.model.problems import KbError
 from kb.model.schema import json_schema
 from kb.reasoning.fingerprints import fingerprint
@@ -230,7 +230,7 @@ def test_history_continues_as_it_was_kept(versions, expected):
     ],
 )
 def test_rename_follows_everything_and_keeps_stale_and_current(filed, old, new, phrases):
-    done = do(filed, renaming.rename, old, new)
+    done = do(filed, rename.rename, old, new)
     project = filed.load()
     text = "".join(file.text for file in project.files.values())
     assert [phrase for phrase in phrases if phrase not in text] == []
@@ -254,7 +254,7 @@ def test_rename_follows_everything_and_keeps_stale_and_current(filed, old, new, 
 )
 def test_rename_refuses(filed, old, new, message):
     with pytest.raises(KbError, match=message):
-        do(filed, renaming.rename, old, new)
+        do(filed, rename.rename, old, new)
 
 
 def test_a_symbol_shared_with_another_record_is_not_renamed(filed):
@@ -262,7 +262,7 @@ def test_a_symbol_shared_with_another_record_is_not_renamed(filed):
     filed.record("NOTE-2", f"title: T\nsymbols: {{x: real}}\nclaims: {{C: {claim}}}\n")
     for old in ("THEORY-1/x", "NOTE-2/x"):
         with pytest.raises(KbError, match="shares it by name"):
-            do(filed, renaming.rename, old, "t")
+            do(filed, rename.rename, old, "t")
 
 
 def test_rename_lists_mentions_in_check_code(filed):

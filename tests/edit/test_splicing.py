@@ -6,7 +6,7 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from kb.edit.forms import edited, long_form, read_long
+from kb.edit.long_form import edited, long_form, read_long
 from kb.model.problems import KbError
 from kb.model.records import Record
 from kb.store.yaml.emitter import as_read

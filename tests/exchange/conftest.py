@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from kb.exchange.importing import import_paths
+from kb.importers.batch import import_paths
 
 from sandbox import Sandbox
 

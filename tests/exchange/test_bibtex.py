@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kb.exchange.bibliography import as_bibtex
+from kb.exporters.bibliography import as_bibtex
 from kb.notation import bibtex_text
 
 FIELDS = {"title", "authors", "year", "venue", "doi", "arxiv", "url", "tags", "summary"}

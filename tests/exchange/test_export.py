@@ -5,7 +5,7 @@ import pytest
 import yaml
 
 from kb import KbError
-from kb.exchange.pages import export_pages
+from kb.exporters.pages import export_pages
 
 HOSTILE = "<script>boom()</script> <img src=x onerror=boom()> [a](javascript:boom()) {{ 6*7 }}"
 

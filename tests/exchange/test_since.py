@@ -4,7 +4,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from kb import KbError
-from kb.exchange.since import as_markdown, differences
+from kb.history import as_markdown, differences
 
 RECORD = "records/THEORY-1.yaml"
 

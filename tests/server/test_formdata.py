@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from kb.model.address import STATUSES, kind_of
 from kb.model.shapes import record_shape
-from kb.server.fields import VALUE, record_fields
+from kb.server.form import VALUE, record_fields
 from kb.server.formdata import FormError, from_form, paths_at, to_form
 from kb.server.lines import MARKERS, as_stored, as_typed, merged
 

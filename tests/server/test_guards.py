@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from kb.server.guards import MAX_BODY
-from kb.server.serving import _listen
+from kb.server.lifecycle import _listen
 
 NEW = json.dumps({"kind": "REFUSED", "title": "T"})
 

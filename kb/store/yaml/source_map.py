@@ -20,7 +20,7 @@ class Value:
     start: int
     end: int
     """A block takes in its last line break, and a scalar does not."""
-    entries: list["Entry"] = field(default_factory=list)
+    entries: list["Member"] = field(default_factory=list)
     column: int = 0
     compact: bool = False
     """A block that begins on the line of a dash. Any other begins at the start of a line."""
@@ -32,7 +32,7 @@ class Value:
 
 
 @dataclass(eq=False)
-class Entry:
+class Member:
     key: Value | None
     value: Value
     visible: bool
@@ -49,7 +49,7 @@ class Entry:
         return self.key.data if self.key else None
 
 
-class Outline:
+class SourceMap:
     """Of a text that `parse` accepts, and that ends with a line break."""
 
     def __init__(self, text: str) -> None:
@@ -66,7 +66,7 @@ class Outline:
                     found.setdefault(type(entry.value.data), entry.value.column - value.column)
         return found.get(dict, 2), found.get(list, found.get(dict, 2))
 
-    def comments(self, entry: Entry) -> list[str]:
+    def comments(self, entry: Member) -> list[str]:
         """Those after its colon or dash, each with the spaces before it."""
         outside, position = [], entry.opened
         for value in _walk(entry.value):
@@ -102,7 +102,7 @@ class Outline:
         value.data = {e.name: data for e, data in seen.items()} if is_mapping else list(seen.values())
         return value
 
-    def _entry(self, child: Any, parent: Value, keep_empty: bool | None) -> Entry:
+    def _entry(self, child: Any, parent: Value, keep_empty: bool | None) -> Member:
         text, block = self.text, parent.style == "block"
         key, node = (self._value(child[0], 0, False), child[1]) if isinstance(child, tuple) else (None, child)
         start = self._skip(parent.end) if block else key.start if key else node.start_mark.index
@@ -114,7 +114,7 @@ class Outline:
         value = self._value(node, opened, bool(keep_empty) or is_extra)
         if value.start == value.end:
             value.start = value.end = opened
-        entry = Entry(key, value, bool(value.data or keep_empty), start, opened, value.end)
+        entry = Member(key, value, bool(value.data or keep_empty), start, opened, value.end)
         if block:
             line = text.rfind("\n", 0, start) + 1
             entry.above, parent.column = text[parent.end : line], start - line

@@ -11,9 +11,9 @@ from kb.store.yaml.emitter import Layout, as_read, in_flow, one_line
 from kb.store.yaml.item_matches import pair_items, pair_keys
 from kb.store.yaml.parser import parse
 from kb.store.yaml.scalar_edits import reworded
-from kb.store.yaml.source_map import Entry, Outline, Value
+from kb.store.yaml.source_map import Member, SourceMap, Value
 
-Slot = tuple[Entry | None, str | None, Any]
+Slot = tuple[Member | None, str | None, Any]
 """An entry of the new collection: the one that it was, if any, then its key (None in a list) and value."""
 
 
@@ -58,7 +58,7 @@ class _Splicer:
     def __init__(self, text: str, *, cautious: bool, reorder: bool) -> None:
         self.newline = "\r\n" if text.partition("\n")[0].endswith("\r") else "\n"
         self.text = text + self.newline * (text[-1:] not in "\n")
-        self.outline = Outline(self.text)
+        self.outline = SourceMap(self.text)
         self.layout = Layout(*self.outline.indents(), cautious)
         self.reorder = reorder
 
@@ -127,7 +127,7 @@ class _Splicer:
         gap = re.sub(rf"(?m)^ {{{column},}}", " " * column, gap)
         return re.sub(r"\A\s*\n", "", gap) if before.endswith(self.newline * 2) else gap
 
-    def _entry(self, was: Entry, key: str | None, new: Any, column: int) -> str:
+    def _entry(self, was: Member, key: str | None, new: Any, column: int) -> str:
         """From the key or dash to the end of the value's last line."""
         text, old = self.text, was.value
         head = self._head(was, key, flow=False)
@@ -161,7 +161,7 @@ class _Splicer:
                 items[place] = re.sub(r"(?m)^( *)  (?=[^\s#])", r"\1- ", lines, count=1)
         return "".join(items) or self._native(f"{' ' * old.column}[]\n")
 
-    def _head(self, was: Entry, key: str | None, *, flow: bool) -> str:
+    def _head(self, was: Member, key: str | None, *, flow: bool) -> str:
         if was.key is None or key is None or key == was.name:
             return self.text[was.start : was.opened]
         name = one_line(key, was.key.style, flow=flow)
@@ -208,7 +208,7 @@ class _Splicer:
         margin = rest if newline else own.rpartition("\n")[2]
         return comma.rstrip() + " " * comments[0].startswith("#") + self.newline.join([*comments, margin])
 
-    def _flow_entry(self, was: Entry | None, key: str | None, new: Any) -> str:
+    def _flow_entry(self, was: Member | None, key: str | None, new: Any) -> str:
         if was and key == was.name and self._same(was.value, new):
             return self.text[was.start : was.end]
         if was is None or was.value.start == was.value.end:

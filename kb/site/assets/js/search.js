@@ -1,6 +1,6 @@
 // The search box: `/` or Ctrl-K opens it, the arrows choose, and Enter goes.
 
-import { find } from "./finding.js";
+import { find } from "./queries.js";
 import { element, root } from "./site.js";
 
 const PAUSE = 120;

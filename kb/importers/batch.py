@@ -7,14 +7,14 @@ from functools import cached_property
 from pathlib import Path
 
 from kb.edit.changes import Changes, commit, content_of
-from kb.edit.forms import edited, long_form, read_long
-from kb.exchange.drafts import Draft
-from kb.exchange.homes import Home, find_homes, source_id
-from kb.exchange.merging import Side, hashes
-from kb.exchange.references import References
-from kb.exchange.reverses import Relations
-from kb.exchange.sources import read_sources
-from kb.exchange.updating import Data, Updater
+from kb.edit.long_form import edited, long_form, read_long
+from kb.importers.destinations import Home, find_homes, source_id
+from kb.importers.drafts import Draft
+from kb.importers.merge import Side, hashes
+from kb.importers.references import References
+from kb.importers.reverse_links import Relations
+from kb.importers.sources import read_sources
+from kb.importers.updater import Data, Updater
 from kb.model.address import kind_of, natural, usual_folder
 from kb.model.problems import KbError, Problem
 from kb.project import Project
@@ -26,7 +26,7 @@ _PLACEHOLDER = {"title": "Not imported yet", "placeholder": "true"}
 
 
 @dataclass
-class Outcome:
+class ImportSummary:
     """IDs of records, and what there is to say about the sources."""
 
     created: list[str] = field(default_factory=list)
@@ -43,7 +43,7 @@ def import_paths(
     dry_run: bool = False,
     prefer: Side | None = None,
     advance: Advance = lambda done, total: None,
-) -> Outcome:
+) -> ImportSummary:
     """A source that cannot be read, or that would add an error to the project, is reported and left out."""
     # Reading is about a quarter of the work, and merging half.
     drafts, problems = read_sources(paths, lambda done, total: advance(done // 4, total))
@@ -71,7 +71,7 @@ def import_paths(
 class _Plan:
     def __init__(self, project: Project, drafts: list[Draft], prefer: Side | None) -> None:
         self.project, self.prefer = project, prefer
-        self.outcome = Outcome()
+        self.outcome = ImportSummary()
         self.homes = find_homes(project, drafts, self.outcome.problems)
         self.references = References(project, {key: home.draft for key, home in self.homes.items()})
         self._wanted: set[str] = set()

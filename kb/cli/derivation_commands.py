@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from kb.cli.describing import heading, headline, print_addresses, route_line, wording
+from kb.cli.descriptions import heading, headline, print_addresses, route_line, wording
 from kb.cli.terminal import AsJson, badge, print_json, print_problems, say, styled
 from kb.project import Project, load
 from kb.reasoning.derivations import Step, Why

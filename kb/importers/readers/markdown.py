@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 from markdown_it import MarkdownIt
 
-from kb.exchange.drafts import Draft, as_id, bad_file, slug, unused
-from kb.exchange.readers import claims, frontmatter
+from kb.importers.drafts import Draft, as_id, bad_file, slug, unused
+from kb.importers.readers import claims, frontmatter
 from kb.model.address import ID
 from kb.model.digests import unwrapped
 

@@ -53,8 +53,9 @@ def verify(
     as_json: AsJson = False,
 ) -> None:
     """Run the checks that are not yet passing."""
-    from kb.cli.summary import summarise
-    from kb.runner import run
+    from kb.cli.verify_summary import summarise
+    from kb.runner.run import NOT_PASSING
+    from kb.runner.run import verify as run_verify
 
     if workers and not (workers.isdecimal() or workers == "auto"):
         raise KbError(f"-n takes a number of processes or 'auto', not '{workers}'")
@@ -62,10 +63,10 @@ def verify(
         raise KbError("--timeout takes a number of seconds above 0, up to a million")
     if watch and as_json:
         raise KbError("--watch prints many results and --json prints one; choose one")
-    outcomes = (*run.NOT_PASSING, "stale", "passed") if everything else run.NOT_PASSING
+    outcomes = (*NOT_PASSING, "stale", "passed") if everything else NOT_PASSING
     with _interruptible() as stop:
         run_checks = partial(
-            run.verify,
+            run_verify,
             addresses=addresses or (),
             workers=workers,
             tx=tx or (),
@@ -83,7 +84,7 @@ def verify(
 
 
 def _watch(run: "Run", run_pending: Callable[[Project], "Run"], stop: Event, *, strict: bool) -> None:
-    from kb.cli.summary import summarise
+    from kb.cli.verify_summary import summarise
     from kb.store.watcher import changes
 
     def state(project: Project) -> object:

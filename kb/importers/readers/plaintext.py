@@ -3,8 +3,8 @@
 import re
 from pathlib import Path
 
-from kb.exchange.drafts import Draft
-from kb.exchange.readers import frontmatter, markdown
+from kb.importers.drafts import Draft
+from kb.importers.readers import frontmatter, markdown
 
 _MARKS = "•◦▪▫‣●○■·"
 _BULLET = re.compile(rf"(\s*)(?:[{_MARKS}]\s*|[-*–]\s+|(\d+[.)])\s+)(\S.*)")

@@ -3,7 +3,7 @@
 import shlex
 from collections import Counter
 
-from kb.cli.describing import print_evidence, wording
+from kb.cli.descriptions import print_evidence, wording
 from kb.cli.terminal import badge, has_fault, print_json, print_problems, problems_json, say, styled
 from kb.notation.plurals import counted
 from kb.reasoning.statements import StatementReport

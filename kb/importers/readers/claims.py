@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from kb.exchange.drafts import Draft, as_id, slug, unused
+from kb.importers.drafts import Draft, as_id, slug, unused
 from kb.model.address import NAME
 from kb.notation.spans import MENTION
 

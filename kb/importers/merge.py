@@ -21,7 +21,7 @@ _WHOLE = re.compile(r"(?:claims|promote_when)/[^/]+(?:/support)?")
 """Mappings that make no sense in part, and so are deleted whole or not at all."""
 
 
-class Conflict(NamedTuple):
+class FieldConflict(NamedTuple):
     path: str
     cause: str
 
@@ -65,7 +65,7 @@ class Merge:
     """Claims that the source has dropped but others refer to."""
     as_source: Callable[[Any], Any] = lambda value: value
     """Undoes what `kb rename` did to references, which is no edit of the user's."""
-    conflicts: list[Conflict] = field(default_factory=list)
+    conflicts: list[FieldConflict] = field(default_factory=list)
 
     def record(self, ours: dict[str, Any], theirs: dict[str, Any]) -> tuple[dict[str, Any], Hashes]:
         """The merged record and its new hashes. A conflict keeps its old ones, so it is reported again."""
@@ -86,7 +86,7 @@ class Merge:
         if given == was:
             return ours
         if path in self.pinned:
-            self.conflicts.append(Conflict(path, "was deleted in the source, but is referred to in kb"))
+            self.conflicts.append(FieldConflict(path, "was deleted in the source, but is referred to in kb"))
             return ours
         untouched = hashes(ours, path) in (was, given) or hashes(self.as_source(ours), path) == was
         if untouched and not any(_is_within(pin, path) for pin in self.pinned):
@@ -129,7 +129,7 @@ class Merge:
             cause = "was changed in the source and deleted or rewritten in kb"
         else:
             cause = "was changed both in the source and in kb"
-        self.conflicts.append(Conflict(path, cause))
+        self.conflicts.append(FieldConflict(path, cause))
         return ours
 
 

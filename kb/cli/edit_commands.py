@@ -69,10 +69,10 @@ def rename(
     as_json: AsJson = False,
 ) -> None:
     """Rename a record or a name, and follow every reference to it."""
-    from kb.edit import renaming
+    from kb.edit import rename
 
-    done = _commit(lambda project: renaming.rename(project, old, new), dry_run)
-    mentions = renaming.mentions_in_checks(done.before, done.before.report.address(old))
+    done = _commit(lambda project: rename.rename(project, old, new), dry_run)
+    mentions = rename.mentions_in_checks(done.before, done.before.report.address(old))
     _report(done, dry_run, as_json, mentions=mentions)
     if mentions and not as_json:
         say("kb does not edit check code. These lines have the old name:")

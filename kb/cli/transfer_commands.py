@@ -29,7 +29,7 @@ def init(
     folder: Annotated[Path, typer.Argument(metavar="[DIR]", help="Where to start it.")] = Path(),
 ) -> None:
     """Start a project with a small example. Nothing is overwritten."""
-    from kb.exchange.starting import start
+    from kb.edit.new_project import start
 
     started = start(folder)
     for name in started.written:
@@ -53,7 +53,7 @@ def import_(
     as_json: AsJson = False,
 ) -> None:
     """Bring in Markdown, plain-text notes or BibTeX. Importing again keeps what you added in kb."""
-    from kb.exchange.importing import import_paths
+    from kb.importers.batch import import_paths
     from kb.store.settings import find_root
 
     root = find_root(Path())
@@ -91,26 +91,26 @@ def export(
     ] = None,
 ) -> None:
     """Write the records as JSON, the literature as BibTeX, or the site as plain Markdown."""
-    from kb.exchange import exporting
+    from kb.exporters import single_file
     from kb.project import load
 
     project = load()
     if project.errors:
         raise KbError("the records have errors, so nothing was exported", status=1, problems=project.errors)
     if form == "pages":
-        from kb.exchange.pages import export_pages
+        from kb.exporters.pages import export_pages
 
         folder = output or project.root / "build" / "pages"
         say(f"Wrote {counted(export_pages(project, folder), 'page')} and mkdocs.yml to {folder}")
         return
     if form == "bibtex":
-        from kb.exchange.bibliography import as_bibtex
+        from kb.exporters.bibliography import as_bibtex
 
         text = as_bibtex(project.report)
     else:
-        text = json.dumps(exporting.as_json(project), indent=2) + "\n"
+        text = json.dumps(single_file.as_json(project), indent=2) + "\n"
     if output and str(output) != "-":
-        exporting.write(project, output, text)
+        single_file.write(project, output, text)
         say(f"Wrote {output}")
     else:
         sys.stdout.buffer.write(text.encode())

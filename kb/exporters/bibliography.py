@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from kb.exchange.readers.bibtex import VENUES, entry_fields, record_fields
+from kb.importers.readers.bibtex import VENUES, entry_fields, record_fields
 from kb.model.address import kind_of
 from kb.model.records import Record
 from kb.notation import bibtex_text

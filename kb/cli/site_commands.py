@@ -1,4 +1,7 @@
-"""`kb build`."""
+"""`kb build` and `kb serve`."""
+
+from pathlib import Path
+from typing import Annotated
 
 import typer
 
@@ -13,6 +16,7 @@ from kb.cli.terminal import (
     styled,
 )
 from kb.notation.plurals import counted
+from kb.store.settings import find_root
 
 app = typer.Typer()
 
@@ -41,3 +45,13 @@ def build(strict: Strict = False, as_json: AsJson = False) -> None:
     for warning in built.warnings:
         say(styled("warning", "yellow", bold=True), f": {warning}", err=True)
     say(f"Built {counted(built.pages, 'page')} in {built.folder}")
+
+
+@app.command()
+def serve(
+    port: Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="0 picks a free one.")] = 8000,
+) -> None:
+    """Serve the site on this machine, with an editor. Pages refresh as files change."""
+    from kb.server import lifecycle
+
+    lifecycle.serve(find_root(Path()), port, lambda url: say(f"Serving at {url} (Ctrl-C stops it)"))

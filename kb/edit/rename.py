@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from kb.edit.changes import Changes, content_of
-from kb.edit.following import WORD, Move
-from kb.edit.forms import edited, put, read_long
+from kb.edit.long_form import edited, put, read_long
+from kb.edit.moves import WORD, Move
 from kb.model.address import ID, NAME, canonical, record_of
 from kb.model.digests import digest
 from kb.model.fields import prose_fields

@@ -5,7 +5,7 @@ from typing import Annotated, Any, get_args
 
 import typer
 
-from kb.cli.describing import (
+from kb.cli.descriptions import (
     heading,
     headline,
     print_addresses,
@@ -66,7 +66,7 @@ def status(
     project = load()
     problems = project.problems if strict else project.errors
     if since:
-        from kb.exchange.since import as_markdown, differences
+        from kb.history import as_markdown, differences
 
         found = differences(project, since)
         if as_json:

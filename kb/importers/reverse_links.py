@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from kb.exchange.merging import item_hash
-from kb.exchange.references import References
+from kb.importers.merge import item_hash
+from kb.importers.references import References
 from kb.project import Project
 
 

@@ -3,11 +3,11 @@
 from functools import cached_property
 from typing import Any
 
-from kb.edit.forms import read_long
-from kb.exchange.drafts import Draft
-from kb.exchange.homes import Home, source_id
-from kb.exchange.merging import Hashes, Merge, Side
-from kb.exchange.references import References
+from kb.edit.long_form import read_long
+from kb.importers.destinations import Home, source_id
+from kb.importers.drafts import Draft
+from kb.importers.merge import Hashes, Merge, Side
+from kb.importers.references import References
 from kb.model.address import ID, kind_of
 from kb.model.problems import Problem
 from kb.model.spellings import fold_word

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from kb.exchange.drafts import Draft
+from kb.importers.drafts import Draft
 from kb.model.problems import Problem, Severity
 from kb.project import Project
 from kb.store.records import RecordFile

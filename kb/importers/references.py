@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
-from kb.exchange.drafts import NUMBERED, Draft, as_id, unused
-from kb.exchange.readers.markdown import CODE, made_up_id
+from kb.importers.drafts import NUMBERED, Draft, as_id, unused
+from kb.importers.readers.markdown import CODE, made_up_id
 from kb.model.address import ID, canonical, kind_of, record_of
 from kb.notation.mathml import LatexError, mathml
 from kb.notation.spans import FORMULA, MATH, MENTION, longest_known, without_code

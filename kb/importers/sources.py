@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from kb.exchange.drafts import Draft, bad_file
-from kb.exchange.readers import markdown, plaintext
+from kb.importers.drafts import Draft, bad_file
+from kb.importers.readers import markdown, plaintext
 from kb.model.problems import KbError, Problem
 from kb.store.records import MAX_BYTES
 
@@ -65,7 +65,7 @@ def _files(path: Path, sources: Sources) -> Iterator[Path]:
 def _read(file: Path) -> list[Draft]:
     suffix = file.suffix.lower()
     if suffix == ".bib":
-        from kb.exchange.readers import bibtex
+        from kb.importers.readers import bibtex
 
         return bibtex.read(file, _text(file, _MAX_BIBTEX_BYTES))
     if suffix not in _READERS:

@@ -6,7 +6,7 @@ from typing import Any
 
 import yaml
 
-from kb.exchange.drafts import Draft, as_id, bad_file
+from kb.importers.drafts import Draft, as_id, bad_file
 from kb.model.address import ID, canonical
 from kb.model.digests import unwrapped
 from kb.model.spellings import fold_key, read_date

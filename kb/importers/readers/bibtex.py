@@ -9,7 +9,7 @@ from bibtexparser.entrypoint import parse_string
 from bibtexparser.middlewares.names import parse_single_name_into_parts, split_multiple_persons_names
 from bibtexparser.model import Entry, ParsingFailedBlock
 
-from kb.exchange.drafts import Draft, bad_file, slug
+from kb.importers.drafts import Draft, bad_file, slug
 from kb.model.address import ID, canonical
 from kb.model.digests import digest, unwrapped
 from kb.notation import bibtex_text

@@ -1,1 +1,0 @@
-"""Starts a project, brings records in from other formats, and takes them out."""

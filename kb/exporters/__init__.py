@@ -1,0 +1,1 @@
+"""Takes the project out, as JSON, BibTeX or Markdown pages."""
