@@ -4,7 +4,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from server.driving import edit, press, save, yaml_tab
+from server.steps import edit, press, save, yaml_tab
 
 
 def summary(page):

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from server.driving import save
+from server.steps import save
 
 
 def test_a_page_refreshes_in_place(served, page):

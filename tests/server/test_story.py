@@ -4,7 +4,7 @@ import json
 
 from playwright.sync_api import expect
 
-from server.driving import press
+from server.steps import press
 
 
 def test_five_minutes_from_nothing_to_a_verified_claim(unstarted, page):
