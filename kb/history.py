@@ -3,7 +3,6 @@
 import re
 import subprocess
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from io import BytesIO
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,7 +10,8 @@ from typing import Any, NamedTuple
 from kb.model.address import natural, record_of
 from kb.model.digests import unwrapped
 from kb.model.problems import KbError
-from kb.model.records import Route
+from kb.model.records import Record, Route
+from kb.model.status import UNVERIFIED
 from kb.project import Project
 from kb.reasoning.report import Report
 from kb.reasoning.statements import StatementReport
@@ -74,7 +74,7 @@ def differences(project: Project, ref: str) -> list[Difference]:
                 else state._replace(standing=possible.standing)
             )
     # A record with errors has no statements to compare, and they were neither added nor removed.
-    unread = {*now.facts.unloaded, *then.facts.unloaded}
+    unread = {*now.unloaded, *then.unloaded}
     return [
         Difference(address, before.get(address), after.get(address))
         for address in sorted(before.keys() | after.keys(), key=natural)
@@ -84,9 +84,9 @@ def differences(project: Project, ref: str) -> list[Difference]:
 
 def _if_checks_passed(report: Report) -> Report:
     """As if each `complete` or `refutes` check that has no result had passed."""
-    records = dict(report.facts.records)
+    records: dict[str, Record] = {}
     for found in report.statements.values():
-        if found.verification not in ("pending", "broken", "stale") or found.changed:
+        if found.verification not in UNVERIFIED or found.changed:
             continue
         update: dict[str, Any] = {}
         if any(check.complete for check in found.statement.checks):
@@ -94,16 +94,16 @@ def _if_checks_passed(report: Report) -> Report:
         if any(check.refutes for check in found.statement.checks):
             update["withdrawn"] = "refuted"
         if update:
-            record = records[found.record]
+            record = records.get(found.record) or report.entry(found.record)
             group = getattr(record, found.group) | {found.name: found.statement.model_copy(update=update)}
             records[found.record] = record.model_copy(update={found.group: group})
-    return report if records == report.facts.records else Report(replace(report.facts, records=records))
+    return report.with_records(records)
 
 
 def _current(now: Report, address: str, then: Report) -> str:
     """What is only renamed has not changed."""
-    found = now.index.resolve(address)
-    return found if found and found not in then.index.groups else address
+    found = now.resolve(address)
+    return found if found and found not in then.groups else address
 
 
 def _state(statement: StatementReport, now: Report, then: Report) -> State:

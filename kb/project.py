@@ -10,8 +10,9 @@ from kb.model.address import natural
 from kb.model.outline import Filed, Shelf
 from kb.model.problems import Finding, Problem
 from kb.model.results import CodeFile, Results
-from kb.reasoning.lint import project as lint
-from kb.reasoning.report import Facts, Report
+from kb.reasoning.facts import Facts
+from kb.reasoning.lint.record import inspect
+from kb.reasoning.report import Report
 from kb.store import journal
 from kb.store.checkcode import read_code
 from kb.store.lockfile import Lock, parse_lock, read_lock
@@ -33,7 +34,7 @@ def load(path: str | PathLike[str] = ".", *, previous: "Project | None" = None) 
     # Read again if an edit overtook the reading, so as never to hold half of one.
     while True:
         moment, waiting = journal.moment(root), journal.waiting(root)
-        files, lock = read_records(root, settings, files), read_lock(root)
+        files, lock = read_records(root, settings, inspect, files), read_lock(root)
         if journal.moment(root) == moment:
             project = Project(root, settings, files, read_code(root), lock, read_results(root))
             return project.with_changes(waiting) if waiting else project
@@ -65,8 +66,7 @@ class Project:
     @cached_property
     def errors(self) -> list[Problem]:
         """Quicker than `problems`, when warnings are of no interest."""
-        findings = [*self._linted.findings, *lint.unknown_formulas(self._linted)]
-        problems = self._located(finding for finding in findings if finding.severity == "error")
+        problems = self._located(self._linted.findings(with_warnings=False))
         for file in self.files.values():
             problems += [problem for problem in file.problems if problem.severity == "error"]
             if (first := self.by_id[file.id]) is not file:
@@ -77,12 +77,12 @@ class Project:
     @cached_property
     def problems(self) -> list[Problem]:
         """Every error and warning, in file order."""
-        findings = [*self._linted.findings, *lint.warnings(self._linted)]
+        findings = self._linted.findings(with_warnings=True)
         problems = self._located(finding for finding in findings if finding.severity == "warning")
         problems += [problem for file in self.files.values() for problem in file.problems]
         # A record that could not be read may be the one that links a check.
         if all(file.filed for file in self.files.values()):
-            problems += lint.unlinked_checks(self._linted)
+            problems += self._linted.unlinked_checks()
         return sorted({*problems, *self.errors})
 
     def with_changes(self, changes: Mapping[str, bytes | None]) -> "Project":
@@ -94,7 +94,7 @@ class Project:
             elif content is None:
                 files.pop(path, None)
             else:
-                files[path] = read_record(path, content, self.settings)
+                files[path] = read_record(path, content, self.settings, inspect)
         return replace(self, files=dict(sorted(files.items())), lock=lock)
 
     @cached_property

@@ -6,6 +6,8 @@ from hypothesis import settings
 
 from sandbox import Sandbox
 
+pytest_plugins = ["formula_fixtures"]
+
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")
 

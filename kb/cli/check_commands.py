@@ -13,6 +13,7 @@ import typer
 
 from kb.cli.terminal import AsJson, Strict, print_json, progress, say, styled
 from kb.model.problems import KbError
+from kb.model.status import NOT_PASSING, OUTCOMES
 from kb.notation.plurals import counted
 from kb.project import Project, load
 from kb.store.settings import find_root
@@ -54,7 +55,6 @@ def verify(
 ) -> None:
     """Run the checks that are not yet passing."""
     from kb.cli.verify_summary import summarise
-    from kb.runner.run import NOT_PASSING
     from kb.runner.run import verify as run_verify
 
     if workers and not (workers.isdecimal() or workers == "auto"):
@@ -63,7 +63,7 @@ def verify(
         raise KbError("--timeout takes a number of seconds above 0, up to a million")
     if watch and as_json:
         raise KbError("--watch prints many results and --json prints one; choose one")
-    outcomes = (*NOT_PASSING, "stale", "passed") if everything else NOT_PASSING
+    outcomes = OUTCOMES if everything else NOT_PASSING
     with _interruptible() as stop:
         run_checks = partial(
             run_verify,

@@ -9,7 +9,7 @@ from kb.cli.terminal import AsJson, badge, print_json, print_problems, say, styl
 from kb.project import Project, load
 from kb.reasoning.derivations import Step, Why
 from kb.reasoning.report import Report
-from kb.reasoning.statements import ROUTE_WORDS
+from kb.reasoning.routes import ROUTE_WORDS
 
 app = typer.Typer()
 

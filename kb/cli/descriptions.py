@@ -5,12 +5,12 @@ from collections.abc import Iterable
 from textwrap import indent, shorten
 
 from kb.cli.terminal import badge, say, styled
-from kb.model.address import natural, record_of
+from kb.model.address import join, natural, record_of
 from kb.model.digests import unwrapped
 from kb.notation.spans import FORMULA
-from kb.reasoning.graph import ResolvedRoute
 from kb.reasoning.records import RecordReport
 from kb.reasoning.report import Report
+from kb.reasoning.routes import ResolvedRoute
 from kb.reasoning.statements import StatementReport
 from kb.reasoning.verification import CheckReport
 
@@ -19,7 +19,7 @@ def wording(report: Report, text: str, within: str) -> str:
     """Prose on one line, with each `\\formula` written out."""
 
     def written_out(match: re.Match[str]) -> str:
-        source = report.index.formula_source(report.index.resolve(match["name"], within) or "")
+        source = report.formula_source(report.resolve(match["name"], within) or "")
         return f"({source})" if " + " in source or " - " in source else source or match[0]
 
     return unwrapped(FORMULA.sub(written_out, text))
@@ -27,9 +27,9 @@ def wording(report: Report, text: str, within: str) -> str:
 
 def headline(report: Report, address: str, width: int = 70) -> str:
     """A few words for any address."""
-    if address not in report.index.groups:
+    if address not in report.groups:
         return "(not found)"
-    entry = report.index.entry(address)
+    entry = report.entry(address)
     words = getattr(entry, "title", "") or getattr(entry, "text", "") or getattr(entry, "condition", "")
     return shorten(wording(report, words, record_of(address)), width, placeholder=" …")
 
@@ -109,7 +109,7 @@ def print_statement(report: Report, statement: StatementReport) -> None:
         if check.check.scope:
             say(f"    scope: {wording(report, check.check.scope, statement.record)}")
         print_evidence(check, "    ")
-    print_addresses(report, "Used by", report.graph.users.get(address, ()))
+    print_addresses(report, "Used by", report.users(address))
 
 
 def print_record(report: Report, record: RecordReport) -> None:
@@ -122,7 +122,7 @@ def print_record(report: Report, record: RecordReport) -> None:
             heading(group.capitalize())
             for statement in statements:
                 print_statement_row(report, statement, width)
-    print_addresses(report, "Assumptions", (f"{record.id}/{name}" for name in record.record.assumptions))
+    print_addresses(report, "Assumptions", (join(record.id, name) for name in record.record.assumptions))
     if record.links or record.links_in or record.bearings or record.bearings_in:
         heading("Links and bearings")
     for link in (*record.links, *record.links_in):

@@ -1,7 +1,7 @@
 """`kb lint`, `kb status` and `kb show`."""
 
 from collections import Counter
-from typing import Annotated, Any, get_args
+from typing import Annotated, Any
 
 import typer
 
@@ -24,11 +24,11 @@ from kb.cli.terminal import (
     say,
     styled,
 )
+from kb.model.address import record_of
+from kb.model.status import STANDINGS, VERIFICATIONS
 from kb.notation.plurals import counted
 from kb.project import load
 from kb.reasoning.report import Report
-from kb.reasoning.statements import Standing
-from kb.reasoning.verification import Verification
 
 app = typer.Typer()
 
@@ -90,8 +90,8 @@ def _overview(report: Report, *, everything: bool) -> None:
         )
     )
     for words, counts in (
-        (get_args(Standing), Counter(statement.standing for statement in statements)),
-        (get_args(Verification), Counter(statement.verification for statement in statements)),
+        (STANDINGS, Counter[str](statement.standing for statement in statements)),
+        (VERIFICATIONS, Counter[str](statement.verification for statement in statements)),
     ):
         say(*(piece for word in words if counts[word] for piece in ("  ", badge(word), f" {counts[word]:,}")))
 
@@ -127,9 +127,7 @@ def show(address: Annotated[str, typer.Argument(help="An ID, or ID/name.")], as_
     project = load()
     report = project.report
     address = report.address(address)
-    errors = [
-        error for error in project.errors if error.file == project.by_id[address.partition("/")[0]].path
-    ]
+    errors = [error for error in project.errors if error.file == project.by_id[record_of(address)].path]
     if as_json:
         print_json({"address": address, **_details(report, address)})
     elif address in report.records:
@@ -140,7 +138,7 @@ def show(address: Annotated[str, typer.Argument(help="An ID, or ID/name.")], as_
         say(styled(address, bold=True))
         for key, value in _details(report, address)["entry"].items():
             say(f"  {key}: {', '.join(value) if isinstance(value, list) else value}")
-        print_addresses(report, "Assumed by", report.graph.assumers.get(address, ()))
+        print_addresses(report, "Assumed by", report.users(address))
         dropped = report.counterexamples.get(address, ())
         print_addresses(
             report, "Shown to fail without it", {s.address for s, c in dropped if c.outcome == "passed"}
@@ -150,7 +148,7 @@ def show(address: Annotated[str, typer.Argument(help="An ID, or ID/name.")], as_
 
 
 def _details(report: Report, address: str) -> dict[str, Any]:
-    entry = {"entry": report.index.entry(address).model_dump(mode="json", exclude_defaults=True)}
+    entry = {"entry": report.entry(address).model_dump(mode="json", exclude_defaults=True)}
     if record := report.records.get(address):
         statements = {statement.address: statement.as_json() for statement in record.statements}
         conditions = [condition._asdict() for condition in record.conditions]

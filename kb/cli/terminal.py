@@ -11,24 +11,15 @@ from typing import Annotated, Any, Protocol
 import typer
 
 from kb.model.problems import KbError, Problem
+from kb.model.status import Tone, tone
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
 Strict = Annotated[bool, typer.Option("--strict", help="Exit with 1 on warnings too.")]
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-_LOOKS = {
-    word: look
-    for look, words in {
-        ("✓", "green"): "supported tested passed met applied",
-        ("■", "green"): "proved",
-        ("✗", "red"): "out refuted failing failed",
-        ("!", "red"): "broken",
-        ("!", "yellow"): "stale undermined",
-        ("…", "yellow"): "pending",
-        ("○", ""): "open unchecked unmet",
-    }.items()
-    for word in words.split()
-}
+_INKS: dict[Tone, str] = {"good": "green", "sound": "green", "bad": "red", "false": "red", "warn": "yellow"}
+_ICONS = {"good": "✓", "sound": "✓", "bad": "✗", "false": "✗", "warn": "!", "plain": "○"}
+_OWN_ICONS = {"proved": "■", "broken": "!", "pending": "…"}
 
 
 class Styled(str):
@@ -46,8 +37,8 @@ def styled(text: object, colour: str = "", *, bold: bool = False, dim: bool = Fa
 
 def badge(word: str, width: int = 0) -> Styled:
     """A status as an icon and a word, so that colour never carries it alone."""
-    icon, colour = _LOOKS.get(word, ("·", ""))
-    return styled(f"{icon} {word:<{width}}", colour)
+    icon = _OWN_ICONS.get(word) or _ICONS[tone(word)]
+    return styled(f"{icon} {word:<{width}}", _INKS.get(tone(word), ""))
 
 
 def say(*pieces: object, err: bool = False) -> None:

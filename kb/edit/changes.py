@@ -68,7 +68,7 @@ class Preview:
         report = self.after.report
         after = dict(_statuses(report))
         before = {
-            (report.index.resolve(address) or address, field): value
+            (report.resolve(address) or address, field): value
             for (address, field), value in _statuses(self.before.report)
         }
         changes = [StatusChange(*key, before.get(key, ""), after.get(key, "")) for key in {**after, **before}]

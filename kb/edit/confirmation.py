@@ -6,7 +6,6 @@ from pathlib import Path
 from kb.model.address import record_of
 from kb.model.problems import KbError
 from kb.project import load
-from kb.reasoning.fingerprints import fingerprint
 from kb.store import atomic
 from kb.store.lockfile import write_lock
 
@@ -27,7 +26,7 @@ def confirm(root: Path, addresses: Iterable[str]) -> dict[str, tuple[str, ...]]:
             kept = {
                 address: line
                 for address, line in lines.items()
-                if address in report.statements or record_of(address) in report.facts.unloaded
+                if address in report.statements or record_of(address) in report.unloaded
             }
-            write_lock(root, kept | {address: fingerprint(report.graph, address) for address in confirmed})
+            write_lock(root, kept | {address: report.fingerprint(address) for address in confirmed})
     return confirmed

@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
-from kb.model.address import STATUSES
 from kb.model.problems import KeyPath
 from kb.model.shapes import Shape, record_shape
 from kb.model.spellings import fold_word
+from kb.model.status import STATUSES
 from kb.store.yaml.emitter import as_read
 from kb.store.yaml.item_matches import pair_items, pair_keys
 from kb.store.yaml.splicer import read_data, rewrite

@@ -3,9 +3,9 @@
 import re
 from dataclasses import dataclass
 
-from kb.model.address import record_of
+from kb.model.address import join, name_of, record_of
 from kb.notation.spans import CODE, FORMULA, MENTION, longest_known
-from kb.reasoning.index import Index
+from kb.reasoning.report import Report
 
 _PROSE = re.compile(
     rf"{CODE.pattern}"
@@ -20,7 +20,7 @@ WORD = re.compile(r"(?<![\w.])[^\W\d]\w*")
 
 @dataclass(frozen=True)
 class Move:
-    index: Index
+    report: Report
     old: str
     new: str
 
@@ -31,11 +31,11 @@ class Move:
 
     def reference(self, reference: str, within: str = "") -> str:
         """One that left out the record's ID still does."""
-        address = self.index.resolve(reference, within)
+        address = self.report.resolve(reference, within)
         if address is None or self.address(address) == address:
             return reference
         if "/" in address and "/" not in reference:
-            return self.new.partition("/")[2] or reference
+            return name_of(self.new) or reference
         return self.address(address)
 
     def prose(self, text: str, within: str) -> str:
@@ -52,18 +52,18 @@ class Move:
         return _PROSE.sub(follow, text)
 
     def formula(self, source: str, within: str) -> str:
-        if self.index.groups[self.old] not in ("symbols", "formulas"):
+        if self.report.groups[self.old] not in ("symbols", "formulas"):
             return source
         return WORD.sub(lambda word: self._name(within, word[0]), source)
 
     def _name(self, record_id: str, name: str) -> str:
-        return self.new.partition("/")[2] if f"{record_id}/{name}" == self.old else name
+        return name_of(self.new) if join(record_id, name) == self.old else name
 
     def _mention(self, words: str) -> str:
         # `NOTE-1/NOTE-2` is a list of two.
-        parts = re.split(r"/(?=[A-Z][A-Z0-9]*-\w)", words) if not self.index.resolve(words) else [words]
+        parts = re.split(r"/(?=[A-Z][A-Z0-9]*-\w)", words) if not self.report.resolve(words) else [words]
         for number, part in enumerate(parts):
-            if known := longest_known(part, self.index.resolve):
+            if known := longest_known(part, self.report.resolve):
                 parts[number] = self.reference(known[0]) + part.removeprefix(known[0])
         return "/".join(parts)
 
@@ -75,6 +75,6 @@ class Move:
             word = pieces[number]
             if home and word:
                 pieces[number] = self._name(home, word)
-            if word and (found := self.index.resolve(word)):
+            if word and (found := self.report.resolve(word)):
                 pieces[number], home = self.reference(word), found
         return "".join(pieces)

@@ -9,12 +9,11 @@ from kb.edit.changes import Changes
 from kb.edit.keys import assigned
 from kb.edit.long_form import edited, put, read_long
 from kb.edit.templates import template
-from kb.model.address import FOLDERS, ID, canonical, kind_of, natural, record_of, usual_folder
+from kb.model.address import FOLDERS, ID, canonical, kind_of, natural, record_of, split, usual_folder
 from kb.model.problems import KbError
 from kb.model.shapes import record_shape
 from kb.notation.spans import occurrences
 from kb.project import Project
-from kb.reasoning.bearings import correctable_texts
 from kb.store.records import RecordFile
 
 
@@ -67,8 +66,8 @@ def _place(project: Project, address: str) -> tuple[RecordFile, list[str]]:
     if file := project.by_id.get(canonical(address)):
         return file, []
     address = project.report.address(address)
-    record_id, _, name = address.partition("/")
-    return project.by_id[record_id], [project.report.index.groups[address], name] if name else []
+    record_id, name = split(address)
+    return project.by_id[record_id], [project.report.groups[address], name] if name else []
 
 
 def promote(project: Project, record_id: str) -> Changes:
@@ -104,7 +103,7 @@ def apply(project: Project, address: str) -> Changes:
         raise KbError(f"the quote of {address} is not in {target}", status=1)
     file = project.by_id[record_of(target)]
     long = read_long(file.content)
-    for path, text in correctable_texts(report.index, target):
+    for path, text in report.correctable_texts(target):
         if spans := occurrences(text, quote, suggest):
             for start, end in reversed(spans):
                 text = text[:start] + suggest + text[end:]

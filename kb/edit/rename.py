@@ -7,23 +7,17 @@ from typing import Any
 from kb.edit.changes import Changes, content_of
 from kb.edit.long_form import edited, put, read_long
 from kb.edit.moves import WORD, Move
-from kb.model.address import ID, NAME, canonical, record_of
+from kb.model.address import ID, NAME, canonical, join, name_of, record_of, split
 from kb.model.digests import digest
-from kb.model.fields import prose_fields
-from kb.model.problems import KbError, KeyPath
+from kb.model.problems import KbError
+from kb.model.records import Record
 from kb.model.results import Fingerprint
-from kb.model.shapes import record_shape
+from kb.model.shapes import record_shape, texts
 from kb.notation.spans import occurrences
 from kb.project import Project
-from kb.reasoning.fingerprints import fingerprint
 from kb.store.checkcode import read_check_files
 from kb.store.lockfile import format_lock
 from kb.store.records import RecordFile
-
-_REFERENCES = {
-    "source", "assumes", "implies", "uses", "discharges", "cites", "without", "parts", "sharpens", "target",
-    "requires",
-}  # fmt: skip
 
 
 def rename(project: Project, old: str, new: str) -> Changes:
@@ -48,28 +42,28 @@ def rename(project: Project, old: str, new: str) -> Changes:
 
 def planned_move(project: Project, old: str, new: str) -> Move:
     """The two addresses in full, or the reason why the new one cannot be used."""
-    index = project.report.index
-    old = project.report.address(old)
-    home, _, name = old.partition("/")
+    report = project.report
+    old = report.address(old)
+    home, name = split(old)
     record, slash, word = new.rpartition("/")
     if not name and (not ID.fullmatch(new) or len(new) > 100):
         raise KbError(f"'{new}' cannot be an ID: write a kind, a dash and a number, such as THEORY-001")
-    if name and slash and index.resolve(record) != home:
+    if name and slash and report.resolve(record) != home:
         raise KbError(f"a name stays in its record, so {old} cannot become {new}")
     if name and not NAME.fullmatch(word):
         raise KbError(f"'{word}' cannot be a name: use letters, digits and _, with - or . between them")
-    new = f"{home}/{word}" if name else canonical(new)
-    holder = new if new in project.by_id else index.resolve(word, home if name else "")
+    new = join(home, word) if name else canonical(new)
+    holder = new if new in project.by_id else report.resolve(word, home if name else "")
     if new == old or holder not in (None, old):
         raise KbError(f"{new} is taken" + (f": it stands for {holder}" if holder != new else ""), status=1)
-    if index.groups[old] in ("symbols", "formulas"):
+    if report.groups[old] in ("symbols", "formulas"):
         _check_meaning(project, old, word)
-    return Move(index, old, new)
+    return Move(report, old, new)
 
 
 def mentions_in_checks(project: Project, old: str) -> list[str]:
     """The lines of check code that name an address, as `file:line: text`. No edit ever changes code."""
-    home, _, name = old.partition("/")
+    home, name = split(old)
     quoted = rf"""|["']{re.escape(name)}["']""" if name else ""
     pattern = re.compile(rf"(?<![\w-]){re.escape(old)}(?![\w-]|\.\w){quoted}")
     return [
@@ -83,21 +77,21 @@ def mentions_in_checks(project: Project, old: str) -> list[str]:
 
 def _check_meaning(project: Project, old: str, word: str) -> None:
     """A formula must say the same afterwards."""
-    graph, index = project.report.graph, project.report.index
-    home, _, name = old.partition("/")
+    report = project.report
+    home, name = split(old)
     if not WORD.fullmatch(word):
         raise KbError(f"'{word}' cannot be a name in a formula: start with a letter, and use no - or .")
-    for path, text in _texts(read_long(project.by_id[home].content)):
-        if _is_formula(path) and word in WORD.findall(text):
+    for text in _formulas(report.entry(home)):
+        if word in WORD.findall(text):
             raise KbError(f"'{word}' already has a meaning in the formula {text}", status=1)
     # An inline check joins its symbols by name with those of the conditions of other records.
-    for address, node in graph.nodes.items():
-        if not any(check.holds for check in index.entry(address).checks):
+    for address, statement in report.statements.items():
+        if not any(check.check.holds for check in statement.checks):
             continue
-        for assumption in sorted(node.assumes):
-            owner, condition = record_of(assumption), index.formula_source(assumption)
-            if condition and owner != node.record and home in (owner, node.record):
-                theirs = index.scope(owner).reach(condition)
+        for assumption in sorted(statement.assumes):
+            owner, condition = record_of(assumption), report.formula_source(assumption)
+            if condition and owner != statement.record and home in (owner, statement.record):
+                theirs = report.scope(owner).reach(condition)
                 if {name, word} & {*theirs.symbols, *theirs.formulas}:
                     cause = f"{address} shares it by name with the condition of {assumption}"
                     raise KbError(f"'{name}' cannot be renamed in one record alone: {cause}", status=1)
@@ -107,41 +101,26 @@ def _may_mention(file: RecordFile, move: Move) -> bool:
     """Saves rewriting each of many records. A reference from another record always holds an ID."""
     home = record_of(move.old)
     content = file.content.lower()
-    return any(name.lower().encode() in content for name in (home, *move.index.records[home].formerly))
+    return any(name.lower().encode() in content for name in (home, *move.report.entry(home).formerly))
 
 
-def _texts(value: Any, path: KeyPath = ()) -> Iterator[tuple[KeyPath, str]]:
-    if isinstance(value, str):
-        yield path, value
-    elif isinstance(value, dict | list) and path not in (("extra",), ("imported",)):
-        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
-            yield from _texts(item, (*path, key))
-
-
-def _field(path: KeyPath) -> str:
-    """The format's key for a text. Headings and relations are the author's own words, and do not count."""
-    keys = [step for step in path if isinstance(step, str)]
-    return keys[0] if keys[0] in ("sections", "links") else keys[-1]
-
-
-def _is_formula(path: KeyPath) -> bool:
-    return _field(path) in ("holds", "condition") or (path[0], path[-1]) == ("formulas", "text")
+def _formulas(record: Record) -> Iterator[str]:
+    return (text for _, role, text in texts(record) if role.kind in ("formula", "relation"))
 
 
 def _followed(file: RecordFile, move: Move) -> dict[str, Any]:
     assert file.record
     long = read_long(file.content)
-    prose = dict(prose_fields(file.record))
-    for path, text in list(_texts(long)):
-        key = _field(path)
-        if key in _REFERENCES or key == "links":
-            put(long, path, move.reference(text, file.id))
-        elif _is_formula(path):
-            put(long, path, move.formula(text, file.id))
-        elif path in prose or key == "at":
-            put(long, path, move.prose(text, file.id))
-        elif key in ("quote", "suggest"):
-            put(long, path, _quoted(text, file, str(path[1]), move))
+    for path, role, text in texts(file.record):
+        match role.kind:
+            case "reference":
+                put(long, path, move.reference(text, file.id))
+            case "formula" | "relation":
+                put(long, path, move.formula(text, file.id))
+            case "prose" | "place":
+                put(long, path, move.prose(text, file.id))
+            case "quotation":
+                put(long, path, _quoted(text, file, str(path[1]), move))
     return long
 
 
@@ -149,12 +128,10 @@ def _quoted(text: str, file: RecordFile, name: str, move: Move) -> str:
     """A correction's words change as its target's do, so that it stays open or applied."""
     assert file.record
     bearing = file.record.bearings[name]
-    home = record_of(move.index.resolve(bearing.target, file.id) or file.id)
+    home = record_of(move.report.resolve(bearing.target, file.id) or file.id)
     if home == record_of(move.old):
-        for path, source in _texts(move.index.records[home].model_dump(mode="json", exclude_defaults=True)):
-            if _is_formula(path) and (
-                occurrences(source, bearing.quote) or occurrences(source, bearing.suggest)
-            ):
+        for source in _formulas(move.report.entry(home)):
+            if occurrences(source, bearing.quote) or occurrences(source, bearing.suggest):
                 return move.formula(text, home)
     return move.prose(text, home)
 
@@ -162,7 +139,7 @@ def _quoted(text: str, file: RecordFile, name: str, move: Move) -> str:
 def _renamed(long: dict[str, Any], move: Move) -> dict[str, Any]:
     if "/" not in move.old:
         return _with_former(long, move.old, move.new)
-    group, old, new = move.index.groups[move.old], move.old.partition("/")[2], move.new.partition("/")[2]
+    group, old, new = move.report.groups[move.old], name_of(move.old), name_of(move.new)
     if "formerly" in record_shape().at(group).at(old).fields:
         long[group][old] = _with_former(long[group][old], old, new)
     return long | {group: {new if name == old else name: entry for name, entry in long[group].items()}}
@@ -184,7 +161,7 @@ def _lock(before: Project, after: Project, move: Move) -> Changes:
             continue
         moved, then, now = move.address(address), {}, {}
         if address in before.report.statements and moved in after.report.statements:
-            then, now = fingerprint(before.report.graph, address), fingerprint(after.report.graph, moved)
+            then, now = before.report.fingerprint(address), after.report.fingerprint(moved)
         lines[moved] = _carried(agreed, then, now, move)
     if lines == before.lock.lines:
         return {}

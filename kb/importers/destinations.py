@@ -53,7 +53,7 @@ def find_homes(project: Project, drafts: Iterable[Draft], problems: list[Problem
 
 class _Finder:
     def __init__(self, project: Project) -> None:
-        self._index = project.report.index
+        self._report = project.report
         self._by_id = {key.lower(): file for key, file in project.by_id.items()}
         self._by_source = {source_id(file).lower(): file for file in project.by_id.values()}
 
@@ -66,7 +66,7 @@ class _Finder:
                 return own[0]
         if stand_ins := list(filter(_is_placeholder, found)):
             return stand_ins[0]
-        return self._by_id.get((self._index.resolve(draft.id) or "").lower())
+        return self._by_id.get((self._report.resolve(draft.id) or "").lower())
 
 
 def _is_placeholder(file: RecordFile) -> bool:

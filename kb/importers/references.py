@@ -12,7 +12,7 @@ from urllib.parse import unquote
 
 from kb.importers.drafts import NUMBERED, Draft, as_id, unused
 from kb.importers.readers.markdown import CODE, made_up_id
-from kb.model.address import ID, canonical, kind_of, record_of
+from kb.model.address import ID, canonical, join, kind_of, record_of
 from kb.notation.mathml import LatexError, mathml
 from kb.notation.spans import FORMULA, MATH, MENTION, longest_known, without_code
 from kb.project import Project
@@ -33,14 +33,14 @@ class References:
 
     def __init__(self, project: Project, drafts: Mapping[str, Draft]) -> None:
         """`drafts` are by the ID that each will have."""
-        self._index, self._files = project.report.index, project.by_id
+        self._report, self._files = project.report, project.by_id
         self._by_path = {os.path.normpath(draft.file): draft.id for draft in drafts.values()}
         self._arriving: dict[str, str] = {}
         for record_id, draft in drafts.items():
             for alias in (*draft.formerly, draft.id):
                 self._arriving[alias.lower()] = record_id
                 for name in draft.data.get("claims", ()):
-                    self._arriving[f"{alias}/{name}".lower()] = f"{record_id}/{name}"
+                    self._arriving[join(alias, name).lower()] = join(record_id, name)
         self.old_kinds = {*project.settings.statuses(), *map(kind_of, project.by_id)}
         self.kinds = {"LIT", *self.old_kinds, *map(kind_of, drafts)}
         for draft in drafts.values():
@@ -49,9 +49,9 @@ class References:
     def resolve(self, reference: str) -> str | None:
         if found := self._arriving.get(reference.lower()):
             return found
-        found = self._index.resolve(reference)
+        found = self._report.resolve(reference)
         if found is None:
-            return reference if record_of(reference) in self._index.unloaded else None
+            return reference if record_of(reference) in self._report.unloaded else None
         return self._arriving.get(found.lower(), found)
 
     def missing(self, mention: str) -> str | None:
@@ -106,7 +106,7 @@ class References:
     def _as_mention(self, link: re.Match[str], draft: Draft) -> str:
         if not (target := self._target(link, draft)):
             return link[0]
-        if link["anchor"] and self.resolve(f"{target}/{link['anchor']}"):
+        if link["anchor"] and self.resolve(join(target, link["anchor"])):
             target += f"/{link['anchor']}"
         words = link["words"] or link["alias"] or ""
         if words.strip("`").upper() in ("", record_of(target).upper()):

@@ -8,7 +8,7 @@ from kb.importers.destinations import Home, source_id
 from kb.importers.drafts import Draft
 from kb.importers.merge import Hashes, Merge, Side
 from kb.importers.references import References
-from kb.model.address import ID, kind_of
+from kb.model.address import ID, join, kind_of
 from kb.model.problems import Problem
 from kb.model.spellings import fold_word
 from kb.project import Project
@@ -52,7 +52,7 @@ class Updater:
         pinned = [
             f"claims/{name}"
             for name in ours.get("claims", {}).keys() - theirs.get("claims", {}).keys()
-            if f"claims/{name}/text" in base and f"{record_id}/{in_kb.get(name, name)}" in self._referred
+            if f"claims/{name}/text" in base and join(record_id, in_kb.get(name, name)) in self._referred
         ]
         merge = Merge(base, self._prefer, pinned, self._as_source)
         data, hashes = merge.record(ours, theirs)
@@ -85,18 +85,9 @@ class Updater:
     @cached_property
     def _referred(self) -> set[str]:
         """Every address that something other than prose refers to."""
-        report, found = self._project.report, set[str]()
-        for record_id, record in report.records.items():
-            found.update(link.target for link in record.links)
-            found.update(bearing.target for bearing in record.bearings)
-            found.update(*(condition.requires for condition in record.conditions))
-            written = [*record.record.assumes]
-            for *_, statement in record.record.statements():
-                written += statement.assumes + statement.parts + statement.sharpens
-                for route in statement.support:
-                    written += route.uses + route.assumes + route.discharges + route.cites
-            found.update(report.index.resolve(reference, record_id) or "" for reference in written)
-        return found
+        report = self._project.report
+        keys = (targets for record_id in report.records for targets in report.references(record_id).values())
+        return set[str]().union(*keys)
 
 
 def _names_in_kb(ours: Data, theirs: Data, base: Hashes) -> dict[str, str]:

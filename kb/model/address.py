@@ -6,12 +6,6 @@ ID = re.compile(r"[A-Za-z][A-Za-z0-9]*-\w(?:[\w.-]*\w)?")
 NAME = re.compile(r"(?!index\.html$)\w(?:[\w.-]*\w)?")
 """A name is also a folder of the site, beside the record's own `index.html`."""
 
-STATUSES: dict[str, tuple[str, ...]] = {
-    "THEORY": ("proposed", "active", "deferred", "superseded", "rejected"),
-    "NOTE": ("unread", "skimmed", "read", "superseded"),
-    "QUESTION": ("open", "answered"),
-}
-"""The first is the default. Any other kind takes any status."""
 FOLDERS = {"THEORY": "theory", "NOTE": "notes", "QUESTION": "questions", "LIT": "literature"}
 
 
@@ -23,8 +17,27 @@ def usual_folder(kind: str) -> str:
     return f"records/{FOLDERS.get(kind, kind.lower())}"
 
 
+def join(record_id: str, name: str) -> str:
+    return f"{record_id}/{name}"
+
+
+def split(address: str) -> tuple[str, str]:
+    """The record's ID and the name in it, which is empty for the record itself."""
+    record_id, _, name = address.partition("/")
+    return record_id, name
+
+
 def record_of(address: str) -> str:
-    return address.partition("/")[0]
+    return split(address)[0]
+
+
+def name_of(address: str) -> str:
+    return split(address)[1]
+
+
+def relative(address: str, within: str) -> str:
+    """As a reference inside a record may write it."""
+    return address.removeprefix(join(within, ""))
 
 
 def canonical(record_id: str) -> str:

@@ -7,68 +7,94 @@ So a cached record is rebuilt only when someone looks inside it.
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import compress
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
-from kb.model.records import NAMED_GROUPS, By, Record
+from kb.model.address import join
+from kb.model.problems import KeyPath
+from kb.model.records import By, Record
+from kb.model.roles import NAMED_GROUPS, RECORD, TARGETS
+from kb.model.shapes import Filled, filled
 
-References = Sequence[str]
-"""As written, except that the record's own names have become addresses."""
-RouteOutline = tuple[By, References, References, References, References, str, str]
-"""by, uses, assumes, discharges, cites, at, text"""
-StatementOutline = tuple[str, str, str, References, Sequence[RouteOutline], References, References]
-"""address, group, name, assumes, support, parts, sharpens"""
+
+class Reference(NamedTuple):
+    """The value of one key that refers to other things."""
+
+    path: KeyPath
+    to: str
+    """A key of `TARGETS`."""
+    targets: Sequence[str]
+    """As written, except that the record's own names have become addresses where no ID could be meant."""
+
+
+class RouteOutline(NamedTuple):
+    by: By
+    at: str
+    text: str
+
+
+class StatementOutline(NamedTuple):
+    address: str
+    group: str
+    name: str
+    routes: Sequence[RouteOutline]
 
 
 class Outline(NamedTuple):
-    """Plain JSON."""
-
     status: str
     formerly: Sequence[str]
-    source: References
-    links: Mapping[str, References]
-    assumes: References
     groups: Mapping[str, str]
     """The group of each address in the record."""
-    implies: Mapping[str, References]
-    """For each of its assumptions."""
     statements: Sequence[StatementOutline]
+    references: Sequence[Reference]
     marks: Mapping[str, str]
     """For each address that has any: whether it is `checked`, `withdrawn`, `strong` or `untestable`."""
     has_bearings: bool
     has_conditions: bool
 
+    @classmethod
+    def from_json(cls, data: list[Any]) -> Self:
+        """The inverse of dumping it, which leaves only lists."""
+        status, formerly, groups, statements, references, *rest = data
+        make = tuple.__new__  # Twice as fast as the constructors, and a warm load is mostly this.
+        statements = [
+            make(StatementOutline, (address, group, name, [make(RouteOutline, route) for route in routes]))
+            for address, group, name, routes in statements
+        ]
+        references = [make(Reference, (tuple(path), to, targets)) for path, to, targets in references]
+        return cls(status, formerly, groups, statements, references, *rest)
 
-def outline_of(record_id: str, record: Record) -> Outline:
+
+def outline_of(record_id: str, record: Record, keys: Sequence[Filled]) -> Outline:
     # A name that is used twice is an error; until it is mended, it means its first use.
     groups = {name: group for group in reversed(NAMED_GROUPS) for name in getattr(record, group)}
-    local = {name: f"{record_id}/{name}" for name in groups}
-    assumptions = {local[name]: a for name, a in record.assumptions.items() if groups[name] == "assumptions"}
-
-    def qualified(references: References) -> References:
-        return references and [local.get(reference, reference) for reference in references]
-
-    statements: list[StatementOutline] = []
-    marks = {address: "untestable" for address, assumption in assumptions.items() if assumption.untestable}
+    local = {name: join(record_id, name) for name in groups}
+    references = []
+    for path, role, value in keys:
+        if role.to:
+            targets = [value] if isinstance(value, str) else value
+            if RECORD not in TARGETS[role.to]:
+                targets = [local.get(target, target) for target in targets]
+            references.append(Reference(path, role.to, targets))
+    statements = []
+    marks = {
+        local[name]: "untestable"
+        for name, assumption in record.assumptions.items()
+        if assumption.untestable and groups[name] == "assumptions"
+    }
     for group, name, s in record.statements():
         if groups[name] != group:
             continue
-        routes = [
-            (r.by, qualified(r.uses), qualified(r.assumes), qualified(r.discharges), r.cites, r.at, r.text)
-            for r in s.support
-        ]
-        statements.append((local[name], group, name, qualified(s.assumes), routes, s.parts, s.sharpens))
+        routes = [RouteOutline(route.by, route.at, route.text) for route in s.support]
+        statements.append(StatementOutline(local[name], group, name, routes))
         if s.checks or s.withdrawn or s.untestable or s.strength == "strong":
             applies = (s.checks, s.withdrawn, s.strength == "strong", s.untestable)
             marks[local[name]] = " ".join(compress(("checked", "withdrawn", "strong", "untestable"), applies))
     return Outline(
         status=record.status,
         formerly=record.formerly,
-        source=record.source,
-        links=record.links,
-        assumes=qualified(record.assumes),
         groups={local[name]: group for name, group in groups.items()},
-        implies={address: qualified(assumption.implies) for address, assumption in assumptions.items()},
         statements=statements,
+        references=references,
         marks=marks,
         has_bearings=bool(record.bearings),
         has_conditions=bool(record.promote_when),
@@ -82,8 +108,9 @@ class Filed:
         self.outline, self._fetch = outline, fetch
 
     @classmethod
-    def of(cls, record_id: str, record: Record) -> Self:
-        return cls(outline_of(record_id, record), lambda: record)
+    def of(cls, record_id: str, record: Record, keys: Sequence[Filled] = ()) -> Self:
+        """`keys` saves a second walk, for a caller that has made one."""
+        return cls(outline_of(record_id, record, keys or filled(record)), lambda: record)
 
     @cached_property
     def record(self) -> Record:

@@ -1,10 +1,24 @@
-"""The record format. This one declaration validates files and yields the JSON Schema."""
+"""The record format. It validates files, yields the JSON Schema and gives each key its role."""
 
 from collections.abc import Iterator
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
+from kb.model.roles import (
+    FormulaText,
+    Line,
+    Place,
+    Prose,
+    Quotation,
+    RelationText,
+    Tex,
+    ToAnything,
+    ToAssumable,
+    ToAssumption,
+    ToCitable,
+    ToStatement,
+)
 from kb.model.spellings import Date, Entry, Many, Name, Reason, Word
 
 FORMAT = 1
@@ -16,8 +30,6 @@ Relation = Literal["confirms", "corrects", "contradicts", "informs"]
 SymbolType = Literal["real", "positive", "nonnegative", "integer", "positive integer", "complex", "function"]
 
 STATEMENT_GROUPS: dict[str, Kind] = {"definitions": "definition", "results": "result", "claims": "claim"}
-NAMED_GROUPS = ("symbols", "formulas", "assumptions", *STATEMENT_GROUPS, "bearings", "promote_when")
-"""The keys whose entries have an address, and so share one set of names."""
 
 
 def _optional(description: str, default: Any = "") -> Any:
@@ -33,23 +45,23 @@ class Symbol(Entry):
 
     bare = "type"
     type: Word[SymbolType] = _optional("What it ranges over.", "real")
-    tex: str = _optional("How to typeset it, when its name is not enough.")
+    tex: Tex = _optional("How to typeset it, when its name is not enough.")
 
 
 class Formula(Entry):
     r"""An expression that pages show with \formula{name} and that checks read."""
 
-    text: str = Field(description="Python syntax over the record's symbols and other formulas.")
+    text: FormulaText = Field(description="Python syntax over the record's symbols and other formulas.")
     loose: Reason = _optional("Why this bound is not tight, so that some altered versions also hold.")
 
 
 class Assumption(Entry):
     """A hypothesis that statements rest on."""
 
-    text: str = _optional("What is assumed. Markdown with TeX.")
-    condition: str = _optional("The same as a relation over the symbols, for inline checks.")
-    implies: Many[str] = _optional("Assumptions that follow from this one.", ())
-    at: str = _optional("Where the source states it.")
+    text: Prose = _optional("What is assumed. Markdown with TeX.")
+    condition: RelationText = _optional("The same as a relation over the symbols, for inline checks.")
+    implies: Many[ToAssumption] = _optional("Assumptions that follow from this one.", ())
+    at: Place = _optional("Where the source states it.")
     untestable: Reason = _optional("Why no computation can show what breaks without it.")
     formerly: Many[str] = _optional("Its earlier names.", ())
 
@@ -58,12 +70,14 @@ class Route(Entry):
     """One argument for a statement. Each route suffices alone."""
 
     by: Word[By] = _optional("The kind of argument.", "inference")
-    uses: Many[str] = _optional("The statements that it rests on. All are needed.", ())
-    assumes: Many[str] = _optional("Assumptions of this route only.", ())
-    discharges: Many[str] = _optional("Assumptions of its premises that the argument establishes.", ())
-    cites: Many[str] = _optional("The records in which the argument is found.", ())
-    at: str = _optional("Where in them.")
-    text: str = _optional("The argument. Markdown with TeX.")
+    uses: Many[ToStatement] = _optional("The statements that it rests on. All are needed.", ())
+    assumes: Many[ToAssumable] = _optional("Assumptions of this route only.", ())
+    discharges: Many[ToAssumable] = _optional(
+        "Assumptions of its premises that the argument establishes.", ()
+    )
+    cites: Many[ToCitable] = _optional("The records in which the argument is found.", ())
+    at: Place = _optional("Where in them.")
+    text: Prose = _optional("The argument. Markdown with TeX.")
 
 
 class Check(Entry):
@@ -71,10 +85,12 @@ class Check(Entry):
 
     bare = "run"
     run: str = _optional("A pytest node ID, such as checks/test_log.py::test_bound.")
-    holds: str = _optional("A relation over the symbols, such as log(1 + x) <= x.")
-    scope: str = _optional("What it covers, in words.")
+    holds: RelationText = _optional("A relation over the symbols, such as log(1 + x) <= x.")
+    scope: Line = _optional("What it covers, in words.")
     complete: bool = _optional("Your word that it covers the whole statement.", False)
-    without: str = _optional("It passes by showing the statement fail once this assumption is dropped.")
+    without: ToAssumption = _optional(
+        "It passes by showing the statement fail once this assumption is dropped."
+    )
     refutes: bool = _optional("It passes by showing the statement false as it stands.", False)
 
     @model_validator(mode="after")
@@ -89,15 +105,19 @@ class Check(Entry):
 class Statement(Entry):
     """A definition, a result or a claim."""
 
-    text: str = Field(description="What is stated. Markdown with TeX.")
-    title: str = _optional("A short name for readers, such as 'Riesz representation'.")
-    at: str = _optional("Where the source states it.")
+    text: Prose = Field(description="What is stated. Markdown with TeX.")
+    title: Line = _optional("A short name for readers, such as 'Riesz representation'.")
+    at: Place = _optional("Where the source states it.")
     strength: Word[Strength] | None = _optional("The author's opinion of it.", None)
-    assumes: Many[str] = _optional("Its assumptions. A statement here stands for its assumptions.", ())
+    assumes: Many[ToAssumable] = _optional(
+        "Its assumptions. A statement here stands for its assumptions.", ()
+    )
     support: Many[Route] = _optional("Alternative routes to it.", ())
     checks: Many[Check] = _optional("What can be run to test it.", ())
-    parts: Many[str] = _optional("The statements that are its halves, when it says several things.", ())
-    sharpens: Many[str] = _optional("Looser statements of which this is the precise version.", ())
+    parts: Many[ToStatement] = _optional(
+        "The statements that are its halves, when it says several things.", ()
+    )
+    sharpens: Many[ToStatement] = _optional("Looser statements of which this is the precise version.", ())
     withdrawn: Reason = _optional("Why it is no longer asserted.")
     untestable: Reason = _optional("Why no computation can touch it.")
     formerly: Many[str] = _optional("Its earlier names.", ())
@@ -107,19 +127,19 @@ class Bearing(Entry):
     """What this record does to another."""
 
     bare = "target"
-    target: str = Field(description="A record's ID, or an address in it.")
+    target: ToAnything = Field(description="A record's ID, or an address in it.")
     relation: Word[Relation] = _optional("How it bears on the target.", "informs")
-    text: str = _optional("The point. Markdown with TeX.")
-    at: str = _optional("Where the source makes it.")
-    quote: str = _optional("For a correction: the words that are wrong.")
-    suggest: str = _optional("For a correction: the words to put in their place.")
+    text: Prose = _optional("The point. Markdown with TeX.")
+    at: Place = _optional("Where the source makes it.")
+    quote: Quotation = _optional("For a correction: the words that are wrong.")
+    suggest: Quotation = _optional("For a correction: the words to put in their place.")
 
 
 class Condition(Entry):
     """What must happen before a theory is promoted."""
 
-    text: str = _optional("The condition, in words.")
-    requires: Many[str] = _optional("Statements that must be supported, and tested or proved.", ())
+    text: Prose = _optional("The condition, in words.")
+    requires: Many[ToStatement] = _optional("Statements that must be supported, and tested or proved.", ())
 
 
 class Revision(Entry):
@@ -128,7 +148,7 @@ class Revision(Entry):
     bare = "note"
     version: str = _optional("The version that it made.")
     date: Date | None = _optional("When, as YYYY-MM-DD.", None)
-    note: str = _optional("What changed and why.")
+    note: Prose = _optional("What changed and why.")
 
 
 def _one_condition(value: Any) -> Any:
@@ -139,23 +159,23 @@ class Record(Entry):
     """One YAML file. Its name is the record's ID."""
 
     bare = None
-    title: str = Field(description="One line that says what the record is about.")
+    title: Line = Field(description="One line that says what the record is about.")
     status: str = _optional("Where the record is in its life; the values depend on its kind.")
     date: Date | None = _optional("When it was filed, as YYYY-MM-DD.", None)
-    source: Many[str] = _optional("The records that its facts come from.", ())
+    source: Many[ToAnything] = _optional("The records that its facts come from.", ())
     tags: Many[str] = _optional("Free labels.", ())
-    summary: str = _optional("Markdown with TeX. An ID or address becomes a link.")
+    summary: Prose = _optional("Markdown with TeX. An ID or address becomes a link.")
     authors: Many[str] = _optional("For literature: who wrote it.", ())
     year: str = _optional("For literature: when it appeared.")
     venue: str = _optional("For literature: where it appeared.")
     doi: str = _optional("For literature: its DOI.")
     arxiv: str = _optional("For literature: its arXiv identifier.")
     url: str = _optional("For literature: where to read it.")
-    links: dict[str, Many[str]] = _mapping("Relations to other records. The reverse is computed.")
-    sections: dict[str, str] = _mapping("Prose, by heading.")
+    links: dict[str, Many[ToAnything]] = _mapping("Relations to other records. The reverse is computed.")
+    sections: dict[str, Prose] = _mapping("Prose, by heading.")
     symbols: dict[Name, Symbol] = _mapping("The variables of its formulas.")
     formulas: dict[Name, Formula] = _mapping("Expressions that are both shown and checked.")
-    assumes: Many[str] = _optional("Assumptions of all its results and claims.", ())
+    assumes: Many[ToAssumable] = _optional("Assumptions of all its results and claims.", ())
     assumptions: dict[Name, Assumption] = _mapping("Hypotheses that statements can name.")
     definitions: dict[Name, Statement] = _mapping("The terms that it uses.")
     results: dict[Name, Statement] = _mapping("What a source states.")

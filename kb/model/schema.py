@@ -5,9 +5,9 @@ pydantic's own schema knows only the long forms, and an editor reads `3.10` as a
 
 from typing import Annotated, Any, Literal, get_args, get_origin
 
-from kb.model.address import STATUSES
 from kb.model.records import Record
 from kb.model.spellings import Entry
+from kb.model.status import STATUSES
 
 Schema = dict[str, Any]
 _SCALAR = ["string", "number", "boolean", "null"]

@@ -6,6 +6,7 @@ from typing import Annotated, Any, ClassVar, TypeVar
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, model_validator
 
 from kb.model.address import NAME
+from kb.model.roles import Line
 
 T = TypeVar("T")
 
@@ -57,7 +58,7 @@ def read_date(value: Any) -> Any:
 Many = Annotated[tuple[T, ...], BeforeValidator(_listed)]
 Word = Annotated[T, BeforeValidator(fold_word)]
 Name = Annotated[str, AfterValidator(_name)]
-Reason = Annotated[str, AfterValidator(_reason)]
+Reason = Annotated[Line, AfterValidator(_reason)]
 Date = Annotated[date, BeforeValidator(read_date)]
 
 

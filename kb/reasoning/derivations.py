@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from kb.reasoning.graph import ResolvedRoute
+from kb.reasoning.routes import ResolvedRoute
 from kb.reasoning.statements import StatementReport
 from kb.reasoning.support import Support
 from kb.reasoning.trust import is_doubtful, trouble

@@ -1,35 +1,24 @@
 """Statements and their routes, with every reference resolved."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
+from kb.model.address import name_of
 from kb.model.outline import Outline, RouteOutline
 from kb.model.problems import Finding, KeyPath
-from kb.model.records import STATEMENT_GROUPS, By
+from kb.model.records import STATEMENT_GROUPS
 from kb.reasoning.flow import ordered, reachable
-from kb.reasoning.index import RECORD, Index
+from kb.reasoning.index import Index
+from kb.reasoning.routes import NOTHING, ResolvedRoute
 
-NOTHING: frozenset[str] = frozenset()
-ASSUMABLE = ("assumptions", *STATEMENT_GROUPS)
-CITABLE = (RECORD, *ASSUMABLE)
-
-
-class ResolvedRoute(NamedTuple):
-    """A route. `assumes` and `discharges` have grown by `implies`."""
-
-    by: By
-    uses: tuple[str, ...]
-    assumes: frozenset[str]
-    discharges: frozenset[str]
-    cites: tuple[str, ...]
-    at: str
-    text: str
+Resolved = Mapping[KeyPath, Sequence[str]]
+"""The addresses under each of a record's keys that refer to something."""
 
 
 @lru_cache(maxsize=4096)
-def _plain_route(by: By, at: str, text: str) -> ResolvedRoute:
-    return ResolvedRoute(by, (), NOTHING, NOTHING, (), at, text)
+def _plain_route(route: RouteOutline) -> ResolvedRoute:
+    return ResolvedRoute(route.by, (), NOTHING, NOTHING, (), route.at, route.text)
 
 
 class Node(NamedTuple):
@@ -47,6 +36,7 @@ class Graph:
     def __init__(self, index: Index) -> None:
         self.index = index
         self.findings: list[Finding] = []
+        self.references: dict[str, Resolved] = {}
         self.implies: dict[str, Sequence[str]] = {}
         """What each assumption directly implies."""
         self.nodes: dict[str, Node] = {}
@@ -57,9 +47,12 @@ class Graph:
         """For a statement, what it assumes; for an assumption, what it implies. Absent if nothing."""
         self._grown: dict[tuple[str, ...], frozenset[str]] = {(): NOTHING}
         for record_id, outline in index.records.outlines.items():
-            self._read_assumptions(record_id, outline)
+            self.references[record_id] = resolved = {
+                key.path: index.addresses(key, record_id, self.findings) for key in outline.references
+            }
+            self._read_assumptions(outline, resolved)
         for record_id, outline in index.records.outlines.items():
-            self._read_statements(record_id, outline)
+            self._read_statements(record_id, outline, self.references[record_id])
         order, self.cycles = ordered(self.premises)
         self.rank = {address: rank for rank, address in enumerate(order)}
         """The place of each statement that has premises, after those premises."""
@@ -90,58 +83,48 @@ class Graph:
             )
         return found
 
-    def _read_assumptions(self, record_id: str, outline: Outline) -> None:
-        resolve, findings = self.index.addresses, self.findings
-        for address, implied in outline.implies.items():
-            if implied:
-                path = ("assumptions", address.partition("/")[2], "implies")
-                implied = self._stands_for[address] = resolve(
-                    implied, record_id, path, ("assumptions",), findings
-                )
-            self.implies[address] = implied
-        shared = resolve(outline.assumes, record_id, ("assumes",), ASSUMABLE, findings)
-        for address, group, name, stated, _, _, _ in outline.statements:
-            stated = resolve(stated, record_id, (group, name, "assumes"), ASSUMABLE, findings)
-            if shared and group != "definitions":
+    def _read_assumptions(self, outline: Outline, resolved: Resolved) -> None:
+        for address, group in outline.groups.items():
+            if group == "assumptions":
+                self.implies[address] = implied = resolved.get((group, name_of(address), "implies"), ())
+                if implied:
+                    self._stands_for[address] = implied
+        shared = resolved.get(("assumes",))
+        for statement in outline.statements:
+            stated = resolved.get((statement.group, statement.name, "assumes"), ())
+            if shared and statement.group != "definitions":
                 stated = (*shared, *stated)
             if stated:
-                self._stands_for[address] = stated
+                self._stands_for[statement.address] = stated
 
-    def _read_statements(self, record_id: str, outline: Outline) -> None:
-        resolve, findings = self.index.addresses, self.findings
-        for address, group, name, _, support, parts, sharpens in outline.statements:
-            routes: tuple[ResolvedRoute, ...] = ()
-            premises: list[str] = []
-            for number, (by, uses, assumes, discharges, cites, at, text) in enumerate(support):
-                if uses or assumes or discharges or cites:
-                    route = self._route(support[number], record_id, (group, name, "support", number))
-                    premises += route.uses
-                else:
-                    route = _plain_route(by, at, text)
-                routes += (route,)
-            if premises:
-                self.premises[address] = premises = list(dict.fromkeys(premises))
+    def _read_statements(self, record_id: str, outline: Outline, resolved: Resolved) -> None:
+        # Most statements refer to nothing but their assumptions.
+        linked = {path[1] for path in resolved if len(path) > 2 and path[2] != "assumes"}
+        for statement in outline.statements:
+            address, group, name = statement.address, statement.group, statement.name
+            stated = self.grown(self._stands_for.get(address, ()))
+            if name not in linked:
+                routes = tuple(map(_plain_route, statement.routes))
+                self.nodes[address] = Node(record_id, group, name, stated, routes, (), ())
+                continue
+            routes = tuple(
+                self._route(route, resolved, (group, name, "support", number))
+                for number, route in enumerate(statement.routes)
+            )
+            if premises := list(dict.fromkeys(premise for route in routes for premise in route.uses)):
+                self.premises[address] = premises
                 for premise in premises:
                     self.users.setdefault(premise, []).append(address)
-            if parts or sharpens:
-                parts = resolve(parts, record_id, (group, name, "parts"), STATEMENT_GROUPS, findings)
-                sharpens = resolve(sharpens, record_id, (group, name, "sharpens"), STATEMENT_GROUPS, findings)
-            stated = self.grown(self._stands_for.get(address, ()))
-            self.nodes[address] = Node(record_id, group, name, stated, routes, parts or (), sharpens or ())
+            parts, sharpens = (resolved.get((group, name, key), ()) for key in ("parts", "sharpens"))
+            self.nodes[address] = Node(record_id, group, name, stated, routes, parts, sharpens)
 
-    def _route(self, route: RouteOutline, within: str, path: KeyPath) -> ResolvedRoute:
-        resolve, findings = self.index.addresses, self.findings
-        by, uses, assumes, discharges, cites, at, text = route
+    def _route(self, route: RouteOutline, resolved: Resolved, path: KeyPath) -> ResolvedRoute:
         return ResolvedRoute(
-            by,
-            tuple(resolve(uses, within, (*path, "uses"), STATEMENT_GROUPS, findings)) if uses else (),
-            self.grown(resolve(assumes, within, (*path, "assumes"), ASSUMABLE, findings))
-            if assumes
-            else NOTHING,
-            self.grown(resolve(discharges, within, (*path, "discharges"), ASSUMABLE, findings))
-            if discharges
-            else NOTHING,
-            tuple(resolve(cites, within, (*path, "cites"), CITABLE, findings)) if cites else (),
-            at,
-            text,
+            route.by,
+            tuple(resolved.get((*path, "uses"), ())),
+            self.grown(resolved.get((*path, "assumes"), ())),
+            self.grown(resolved.get((*path, "discharges"), ())),
+            tuple(resolved.get((*path, "cites"), ())),
+            route.at,
+            route.text,
         )

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from kb.reasoning.flow import fixed_point, reachable
-from kb.reasoning.graph import ResolvedRoute
+from kb.reasoning.routes import ResolvedRoute
 from kb.reasoning.support import Needs, Support, route_needs
 
 

@@ -5,13 +5,11 @@ from functools import cached_property
 from typing import Any
 
 from kb.formulas.scope import Scope
-from kb.model.address import canonical, record_of
-from kb.model.outline import Shelf
+from kb.model.address import canonical, join, record_of, split
+from kb.model.outline import Reference, Shelf
 from kb.model.problems import Finding, KeyPath, nearest
-from kb.model.records import NAMED_GROUPS, Record
-
-RECORD = "records"
-"""The group of an address that is a bare ID."""
+from kb.model.records import Record
+from kb.model.roles import NAMED_GROUPS, RECORD, TARGETS
 
 _NOUNS = {
     RECORD: "a record", "symbols": "a symbol", "formulas": "a formula", "assumptions": "an assumption",
@@ -35,11 +33,11 @@ class Index:
 
     def resolve(self, reference: str, within: str = "") -> str | None:
         """The address meant, allowing for letter case and former names."""
-        if (local := f"{within}/{reference}") in self.groups:
+        if (local := join(within, reference)) in self.groups:
             return local
         if reference in self.groups:
             return reference
-        record, slash, name = reference.partition("/")
+        (record, name), slash = split(reference), "/" in reference
         if not slash and within and (found := self._name_in(within, reference)):
             return found
         record_id = record if record in self.records else self._other_ids.get(record.lower())
@@ -47,7 +45,7 @@ class Index:
 
     def entry(self, address: str) -> Any:
         """The record, statement, assumption or other entry at an address."""
-        record_id, _, name = address.partition("/")
+        record_id, name = split(address)
         record = self.records[record_id]
         return getattr(record, self.groups[address])[name] if name else record
 
@@ -72,35 +70,29 @@ class Index:
         source = self.formula_source(address) if address else ""
         return self.scope(record_of(address)).digest(source) if address and source else None
 
-    def addresses(
-        self,
-        references: Sequence[str],
-        within: str,
-        path: KeyPath,
-        wanted: Collection[str],
-        out: list[Finding],
-    ) -> Sequence[str]:
-        """Resolve a list, adding its faults to `out`.
+    def addresses(self, reference: Reference, within: str, out: list[Finding]) -> Sequence[str]:
+        """Resolve one key's targets, adding their faults to `out`.
 
-        A bad reference stays in the list: dropping a premise or an assumption would flatter a statement.
+        A bad one stays in the list: dropping a premise or an assumption would flatter a statement.
         """
-        for reference in references:
-            if self.groups.get(reference) not in wanted:
+        wanted = TARGETS[reference.to]
+        for target in reference.targets:
+            if self.groups.get(target) not in wanted:
                 break
         else:
-            return references
+            return reference.targets
         found = []
-        for number, reference in enumerate(references):
-            address = self.resolve(reference, within)
+        for number, target in enumerate(reference.targets):
+            address = self.resolve(target, within)
             if address is None or self.groups[address] not in wanted:
-                out += self._fault(reference, address, within, (*path, number), wanted)
-                address = reference if "/" in reference else f"{within}/{reference}"
+                out += self._fault(target, address, within, (*reference.path, number), wanted)
+                address = target if "/" in target else join(within, target)
             found.append(address)
         return tuple(found)
 
     def suggestion(self, reference: str, within: str = "", wanted: Collection[str] = _NOUNS) -> str:
         """The ending of a message that offers the nearest address."""
-        record, slash, name = reference.partition("/")
+        (record, name), slash = split(reference), "/" in reference
         home = self.resolve(record) if slash else within
         if slash and not home:
             return nearest(record, self.records)
@@ -127,11 +119,11 @@ class Index:
         return [Finding(within, path, "error", "unknown-reference", message, reference)]
 
     def _name_in(self, record_id: str, name: str) -> str | None:
-        if (exact := f"{record_id}/{name}") in self.groups:
+        if (exact := join(record_id, name)) in self.groups:
             return exact
         record = self.records[record_id]
         matches = [
-            f"{record_id}/{other}"
+            join(record_id, other)
             for group in NAMED_GROUPS
             for other, entry in getattr(record, group).items()
             # In a formula, N and n are different things.

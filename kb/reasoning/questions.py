@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from kb.formulas.question import Question
 from kb.formulas.scope import Scope
-from kb.model.address import record_of
+from kb.model.address import join, record_of, relative
 from kb.model.digests import digest
 from kb.model.records import Check
 from kb.reasoning.graph import Graph, Node
@@ -22,17 +22,17 @@ def pose(graph: Graph, node: Node, check: Check, dropped: str | None) -> Questio
                 scope = Scope({**scope.symbols, **theirs.symbols}, {**scope.formulas, **theirs.formulas})
             else:
                 condition = ""
-        conditions[assumption.removeprefix(f"{node.record}/")] = condition
+        conditions[relative(assumption, node.record)] = condition
     spare = {
         name: assumption.condition
         for name, assumption in index.records[node.record].assumptions.items()
-        if assumption.condition and f"{node.record}/{name}" not in node.assumes
+        if assumption.condition and join(node.record, name) not in node.assumes
     }
     reached = scope.reach(check.holds, *conditions.values(), *spare.values())
     return Question(
         holds=check.holds,
         goal="without" if check.without else "refute" if check.refutes else "hold",
-        dropped=(dropped or "").removeprefix(f"{node.record}/"),
+        dropped=relative(dropped or "", node.record),
         conditions=conditions,
         spare=spare,
         symbols=dict(reached.symbols),

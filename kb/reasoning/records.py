@@ -7,15 +7,11 @@ from typing import Any
 from kb.model.address import kind_of, record_of
 from kb.model.problems import Finding
 from kb.model.records import Record
-from kb.reasoning.bearings import (
-    BearingReport,
-    ConditionReport,
-    Link,
-    read_bearings,
-    read_conditions,
-    read_links,
-)
-from kb.reasoning.index import Index
+from kb.model.spellings import fold_word
+from kb.model.status import GREEN
+from kb.reasoning.bearings import BearingReport, Link, read_bearings, read_links
+from kb.reasoning.graph import Graph
+from kb.reasoning.promotion import ConditionReport, read_conditions
 from kb.reasoning.statements import StatementReport
 
 
@@ -64,6 +60,18 @@ class RecordReport:
         ]
         return (unmet if self.conditions else ["it has no conditions under promote_when"]) + refuted
 
+    @property
+    def unsettled(self) -> list[tuple[str, str]]:
+        """The claims that are not both supported and checked, and the unmet conditions, with reasons."""
+        found = []
+        for s in self.statements:
+            if s.group == "claims" and s.standing != "out":
+                if s.standing != "supported":
+                    found.append((s.address, s.standing_reason))
+                elif s.verification not in GREEN:
+                    found.append((s.address, s.verification_reason))
+        return found + [(c.address, c.reason) for c in self.conditions if not c.met]
+
     def as_json(self) -> dict[str, Any]:
         return {
             "title": self.record.title,
@@ -73,26 +81,29 @@ class RecordReport:
         }
 
 
+def status_of(record_id: str, written: str, statuses: Mapping[str, tuple[str, ...]]) -> str:
+    return fold_word(written) or statuses.get(kind_of(record_id), ("",))[0]
+
+
 def judge_records(
-    index: Index,
+    graph: Graph,
     statements: Mapping[str, StatementReport],
     statuses: Mapping[str, str],
     findings: list[Finding],
 ) -> dict[str, RecordReport]:
+    index = graph.index
     records = {key: RecordReport(key, status, index.records) for key, status in statuses.items()}
     for statement in statements.values():
         records[statement.record].statements.append(statement)
-    for link in read_links(index, findings):
+    for link in read_links(graph):
         records[link.origin].links.append(link)
         if target := records.get(record_of(link.target)):
             target.links_in.append(link)
-    for bearing in read_bearings(index, findings):
+    for bearing in read_bearings(graph, findings):
         records[record_of(bearing.address)].bearings.append(bearing)
         if target := records.get(record_of(bearing.target)):
             target.bearings_in.append(bearing)
     for key, record in records.items():
         if index.records.outlines[key].has_conditions:
-            record.conditions += read_conditions(
-                index, key, statements, record.bearings_in, statuses, findings
-            )
+            record.conditions += read_conditions(graph, key, statements, record.bearings_in, statuses)
     return records

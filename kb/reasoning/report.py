@@ -1,38 +1,29 @@
 """Everything that kb concludes. The terminal, the JSON and the site only print it."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from kb.formulas.scope import Scope
 from kb.model.address import natural, record_of
-from kb.model.problems import Finding, KbError
+from kb.model.problems import Finding, KbError, KeyPath, Problem
 from kb.model.records import FORMAT, Record
-from kb.model.results import CodeFile, Fingerprint, Mutation, Results
-from kb.notation.spans import Mention, longest_known
-from kb.reasoning import mutations, trust, worklist
-from kb.reasoning.bearings import ConditionReport, status_of
+from kb.model.results import Fingerprint, Mutation
+from kb.model.status import Tone
+from kb.notation.spans import longest_known
+from kb.reasoning import assumptions, bearings, fingerprints, mutations, trust, worklist
 from kb.reasoning.derivations import Why, why
+from kb.reasoning.facts import Facts
 from kb.reasoning.flow import reachable
 from kb.reasoning.graph import Graph
 from kb.reasoning.impact import Price, fallout
 from kb.reasoning.index import Index
-from kb.reasoning.records import RecordReport, judge_records
+from kb.reasoning.lint import project as lint
+from kb.reasoning.promotion import ConditionReport
+from kb.reasoning.records import RecordReport, judge_records, status_of
 from kb.reasoning.statements import StatementReport, judge
 from kb.reasoning.verification import CheckReport, Outcomes
-
-
-@dataclass(frozen=True)
-class Facts:
-    """All that a `Report` is computed from."""
-
-    records: Mapping[str, Record]
-    statuses: Mapping[str, tuple[str, ...]]
-    results: Results = field(default_factory=lambda: Results(checks={}, mutations={}))
-    code: Mapping[str, CodeFile] = field(default_factory=dict)
-    lock: Mapping[str, Fingerprint] = field(default_factory=dict)
-    mentions: Mapping[str, Sequence[Mention]] = field(default_factory=dict)
-    unloaded: Collection[str] = ()
 
 
 class Impact(NamedTuple):
@@ -47,29 +38,44 @@ class Report:
     """`records` and `statements` are by address, in reading order. The rest is computed when asked for."""
 
     def __init__(self, facts: Facts) -> None:
-        self.facts = facts
-        self.index = Index(facts.records, facts.unloaded)
-        self.graph = Graph(self.index)
-        self.outcomes = Outcomes(self.graph, facts.results["checks"], facts.code, facts.lock)
+        self._facts = facts
+        self._index = Index(facts.records, facts.unloaded)
+        self._graph = Graph(self._index)
+        self._outcomes = Outcomes(self._graph, facts.results["checks"], facts.code, facts.lock)
         statuses = {
-            key: status_of(key, o.status, facts.statuses) for key, o in self.index.records.outlines.items()
+            key: status_of(key, o.status, facts.statuses) for key, o in self._index.records.outlines.items()
         }
         rejected = {key for key, status in statuses.items() if status == "rejected"}
         self.statements: dict[str, StatementReport]
-        self.statements, self.support = judge(self.graph, self.outcomes, rejected)
-        self.findings: list[Finding] = self.graph.findings + self.outcomes.findings
-        """The faults met on the way. `Project.problems` has these and the rest, with positions."""
+        self.statements, self._support = judge(self._graph, self._outcomes, rejected)
+        self._findings: list[Finding] = self._graph.findings + self._outcomes.findings
         self.records: dict[str, RecordReport] = judge_records(
-            self.index, self.statements, statuses, self.findings
+            self._graph, self.statements, statuses, self._findings
         )
+        self.groups: Mapping[str, str] = self._index.groups
+        """The group of every address that exists, such as `claims`."""
+        self.unloaded = facts.unloaded
+        """The IDs of the records that were left out for their errors."""
+        self.assumptions: Mapping[str, Sequence[str]] = self._graph.implies
+        """What each assumption directly implies."""
+
+    def with_records(self, records: Mapping[str, Record]) -> "Report":
+        """What would follow if these records read otherwise."""
+        return Report(replace(self._facts, records={**self._facts.records, **records})) if records else self
+
+    # What addresses mean.
+
+    def resolve(self, reference: str, within: str = "") -> str | None:
+        """The address meant, allowing for letter case and former names."""
+        return self._index.resolve(reference, within)
 
     def address(self, reference: str) -> str:
         """The address that a user means, or a `KbError` that offers the nearest."""
-        if address := self.index.resolve(reference.strip().rstrip("/")):
+        if address := self._index.resolve(reference.strip().rstrip("/")):
             return address
-        if record_of(reference) in self.facts.unloaded:
+        if record_of(reference) in self.unloaded:
             raise KbError(f"{record_of(reference)} has errors and did not load; see `kb lint`", status=1)
-        raise KbError(f"there is no '{reference}'{self.index.suggestion(reference)}")
+        raise KbError(f"there is no '{reference}'{self._index.suggestion(reference)}")
 
     def select(self, references: Iterable[str]) -> list[StatementReport]:
         """The statements that these addresses name. An ID names all of its record's."""
@@ -83,6 +89,44 @@ class Report:
             chosen |= {statement.address: statement for statement in group}
         return list(chosen.values())
 
+    def entry(self, address: str) -> Any:
+        """The record, statement, assumption or other entry at an address, as it was written."""
+        return self._index.entry(address)
+
+    def formula_source(self, address: str) -> str:
+        """The text of a formula or of an assumption's condition. Empty for anything else."""
+        return self._index.formula_source(address)
+
+    def scope(self, record_id: str) -> Scope:
+        return self._index.scope(record_id)
+
+    def references(self, record_id: str) -> Mapping[KeyPath, Sequence[str]]:
+        """The addresses under each of a record's keys that refer to something."""
+        return self._graph.references[record_id]
+
+    def correctable_texts(self, address: str) -> Iterator[tuple[KeyPath, str]]:
+        return bearings.correctable_texts(self._index, address)
+
+    # What rests on what, and how far to trust it.
+
+    def premises(self, address: str) -> Sequence[str]:
+        """Over all of its routes."""
+        return self._graph.premises.get(address, ())
+
+    def users(self, address: str) -> Sequence[str]:
+        """The statements with a route that uses a statement, or that assume an assumption."""
+        graph = self._graph
+        return (graph.assumers if address in self.assumptions else graph.users).get(address, ())
+
+    def uses(self, address: str) -> list[assumptions.Use]:
+        return assumptions.uses(self._graph, self.statements, address, self.sometimes_needs(address))
+
+    def strongest(self, among: frozenset[str]) -> list[str]:
+        return assumptions.strongest(self._graph, among)
+
+    def tone(self, address: str) -> Tone:
+        return trust.tone_of(self.statements[address], doubted=bool(self.doubts(address)))
+
     def trust(self, address: str) -> str:
         """One plain sentence on how far to trust a statement, and why."""
         return trust.sentence(self.statements[address], self.doubts(address), self.unchecked_parts(address))
@@ -92,7 +136,7 @@ class Report:
         if address not in self._doubted:
             return []
         above = reachable(
-            [address], lambda a: filter(self._doubted.__contains__, self.graph.premises.get(a, ()))
+            [address], lambda a: filter(self._doubted.__contains__, self._graph.premises.get(a, ()))
         )
         return [self.statements[a] for a in above[1:] if trust.is_doubtful(self.statements[a])]
 
@@ -104,7 +148,7 @@ class Report:
         """The assumptions that some derivations need and others avoid."""
         statement = self.statements[address]
         return (
-            self.support.ever_needs(address) - statement.needs
+            self._support.ever_needs(address) - statement.needs
             if statement.standing == "supported"
             else frozenset()
         )
@@ -113,27 +157,35 @@ class Report:
         address = self.address(reference)
         if address not in self.statements:
             raise KbError(f"{address} is not a statement; name a claim, a result or a definition, as ID/name")
-        return why(self.statements, self.support, address, self.sometimes_needs(address))
+        return why(self.statements, self._support, address, self.sometimes_needs(address))
 
     def impact(self, reference: str) -> Impact:
         """Suppose that a statement is out, or that an assumption is dropped."""
         address = self.address(reference)
-        if address not in self.statements and address not in self.graph.implies:
+        if address not in self.statements and address not in self.assumptions:
             raise KbError(f"{address} is neither a statement nor an assumption; name one, as ID/name")
-        found = sorted(fallout(self.support, address).items(), key=lambda item: natural(item[0]))
+        found = sorted(fallout(self._support, address).items(), key=lambda item: natural(item[0]))
         lost = [other for other, price in found if price is None]
         conditions = {c.address: c for other in (address, *lost) for c in self._required_by.get(other, ())}
         return Impact(
             address, lost, {other: price for other, price in found if price}, list(conditions.values())
         )
 
+    # What checks are held to.
+
+    def fingerprint(self, address: str) -> Fingerprint:
+        return fingerprints.fingerprint(self._graph, address)
+
+    def shown_digests(self, address: str) -> dict[str, str]:
+        return fingerprints.shown_digests(self._graph, address)
+
     def mutation(self, formula: str) -> Mutation | None:
         """What `kb mutate` found for a formula, while that is current."""
-        found = self.facts.results["mutations"].get(formula)
+        found = self._facts.results["mutations"].get(formula)
         return found if found and found["basis"] == self.mutation_basis(formula) else None
 
     def mutation_basis(self, formula: str) -> str:
-        return mutations.basis(self.index, formula, self.readers.get(formula, {}))
+        return mutations.basis(self._index, formula, self.readers.get(formula, {}))
 
     @cached_property
     def readers(self) -> dict[str, dict[str, CheckReport]]:
@@ -150,13 +202,31 @@ class Report:
                     found.setdefault(check.without, []).append((statement, check))
         return found
 
+    # The project as a whole.
+
+    def findings(self, *, with_warnings: bool) -> list[Finding]:
+        """Faults between records. `Project.problems` has these and the rest, with positions."""
+        facts, index = self._facts, self._index
+        found = [*self._findings, *lint.unknown_formulas(facts, index)]
+        if not with_warnings:
+            return [finding for finding in found if finding.severity == "error"]
+        found += lint.faulty_statements(self._graph, self._outcomes, self.statements.values())
+        return [
+            *found,
+            *lint.unknown_mentions(facts, index),
+            *lint.unread_formulas(facts, index, self.readers),
+        ]
+
+    def unlinked_checks(self) -> Iterator[Problem]:
+        return lint.unlinked_checks(self._facts, self.statements.values())
+
     @cached_property
     def backlinks(self) -> dict[str, list[str]]:
         """For each address, the other records whose prose mentions it."""
         found: dict[str, dict[str, None]] = {}
-        for record_id, mentions in self.facts.mentions.items():
+        for record_id, mentions in self._facts.mentions.items():
             for _, words, is_formula in mentions:
-                known = not is_formula and longest_known(words, self.index.resolve)
+                known = not is_formula and longest_known(words, self._index.resolve)
                 if known and record_of(known[1]) != record_id:
                     found.setdefault(known[1], {})[record_id] = None
         return {address: list(origins) for address, origins in found.items()}
@@ -164,7 +234,7 @@ class Report:
     @cached_property
     def work(self) -> list[worklist.Task]:
         """What needs attention, with what most rests on first."""
-        return worklist.work_list(self.graph, self.statements, self.records, self.counterexamples)
+        return worklist.work_list(self._graph, self.statements, self.records, self.counterexamples)
 
     def as_json(self) -> dict[str, Any]:
         """What `kb status --json` prints."""
@@ -178,7 +248,7 @@ class Report:
     @cached_property
     def _doubted(self) -> set[str]:
         doubtful = (address for address, statement in self.statements.items() if trust.is_doubtful(statement))
-        return set(reachable(doubtful, self.graph.users.get))
+        return set(reachable(doubtful, self._graph.users.get))
 
     @cached_property
     def _required_by(self) -> dict[str, list[ConditionReport]]:

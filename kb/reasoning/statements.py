@@ -1,23 +1,14 @@
 """Each statement's standing and verification, with the reasons."""
 
 from collections.abc import Collection, Mapping, Sequence
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 from kb.model.records import STATEMENT_GROUPS, Kind, Record, Statement
-from kb.reasoning.graph import Graph, Node, ResolvedRoute
+from kb.model.status import Standing, Verification
+from kb.reasoning.graph import Graph, Node
+from kb.reasoning.routes import ROUTE_WORDS, ResolvedRoute
 from kb.reasoning.support import Support, would_stand
-from kb.reasoning.verification import UNCHECKED, Checked, CheckReport, Outcomes, Verification
-
-Standing = Literal["out", "supported", "undermined", "open"]
-
-ROUTE_WORDS = {
-    "proof": "a proof",
-    "sketch": "a sketch of a proof",
-    "citation": "a citation",
-    "inference": "the record's own inference",
-    "experiment": "an experiment",
-    "check": "its complete check",
-}
+from kb.reasoning.verification import UNCHECKED, Checked, CheckReport, Outcomes
 
 
 class StatementReport(NamedTuple):
@@ -73,7 +64,7 @@ def judge(
     checked = {address: outcomes.of(address) for address in index.marked("checked") if address in graph.nodes}
     out = {a: "it is refuted" for a, found in checked.items() if found.verification == "refuted"}
     for record_id in rejected:
-        out |= {s[0]: "its record is rejected" for s in index.records.outlines[record_id].statements}
+        out |= {s.address: "its record is rejected" for s in index.records.outlines[record_id].statements}
     out |= dict.fromkeys(index.marked("withdrawn"), "it is withdrawn")
     disputed = {address for address, found in checked.items() if any(c.check.refutes for c in found.checks)}
     proved = {address for address, found in checked.items() if found.verification == "proved"}

@@ -8,7 +8,8 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from kb.reasoning.flow import fixed_point, reachable
-from kb.reasoning.graph import NOTHING, Graph, ResolvedRoute
+from kb.reasoning.graph import Graph
+from kb.reasoning.routes import NOTHING, ResolvedRoute
 
 Needs = frozenset[str] | None
 """None for a statement with no derivation."""

@@ -1,5 +1,6 @@
 """How far to trust a statement, in one sentence."""
 
+from kb.model.status import DOUBTFUL, Tone, tone
 from kb.reasoning.statements import StatementReport, some_of
 
 _STANDING = {
@@ -21,7 +22,7 @@ _VERIFICATION = {
 
 
 def is_doubtful(statement: StatementReport) -> bool:
-    return statement.standing == "out" or statement.verification in ("failing", "broken", "stale")
+    return statement.standing == "out" or statement.verification in DOUBTFUL
 
 
 def trouble(statement: StatementReport) -> str:
@@ -31,6 +32,18 @@ def trouble(statement: StatementReport) -> str:
         if statement.standing == "out" and statement.verification != "refuted"
         else statement.verification
     )
+
+
+def tone_of(statement: StatementReport, *, doubted: bool) -> Tone:
+    """The colour that it may wear. Green is only for what passed and still stands."""
+    own = tone(statement.verification)
+    if own in ("false", "bad"):
+        return own
+    if statement.standing == "out":
+        return "bad"
+    if statement.standing == "undermined" or doubted:
+        return "warn"
+    return "plain" if statement.standing == "open" and own == "good" else own
 
 
 def sentence(

@@ -2,18 +2,17 @@
 
 from collections.abc import Mapping
 from functools import cache
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 from kb.formulas.question import Question
+from kb.model.address import join
 from kb.model.problems import Finding, KeyPath, nearest
 from kb.model.records import Check
 from kb.model.results import CodeFile, Fingerprint, Method, Result, covers, file_of, function_of, weakest
+from kb.model.status import Outcome, Verification
 from kb.reasoning.fingerprints import changes, fingerprint, shown_digests
 from kb.reasoning.graph import Graph, Node
 from kb.reasoning.questions import formulas_read, key_of, pose
-
-Outcome = Literal["pending", "failed", "broken", "stale", "passed"]
-Verification = Literal["refuted", "failing", "broken", "pending", "stale", "proved", "tested", "unchecked"]
 
 
 class CheckReport(NamedTuple):
@@ -32,6 +31,12 @@ class CheckReport(NamedTuple):
     question: Question | None = None
     runnable: bool = True
     """False when the record itself is at fault, so that running cannot help."""
+
+    @property
+    def verdict(self) -> str:
+        """Its outcome, except that passing by breaking a statement should not read as support for it."""
+        breaks = self.without or self.check.refutes
+        return "counterexample" if breaks and self.outcome == "passed" else self.outcome
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -116,9 +121,7 @@ class Outcomes:
         if not check.without:
             return None, ""
         graph = self.graph
-        (dropped,) = graph.index.addresses(
-            [check.without], node.record, path, ("assumptions",), self.findings
-        )
+        (dropped,) = graph.references[node.record][path]
         if dropped not in graph.implies:
             return dropped, f"'{check.without}' is not an assumption"
         assumed = node.assumes if check.holds else node.assumes.union(*(r.assumes for r in node.routes))
@@ -134,7 +137,7 @@ class Outcomes:
     def _inline(self, node: Node, check: Check, without: str | None, shown: Mapping[str, str]) -> CheckReport:
         question = pose(self.graph, node, check, without)
         key = key_of(question, shown)
-        reads = tuple(f"{node.record}/{name}" for name in formulas_read(question))
+        reads = tuple(join(node.record, name) for name in formulas_read(question))
         if key in self.results:
             report = _combined(check, key, {key: self.results[key]}, whole=True)
         else:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
 from typing import NamedTuple
 
+from kb.model.status import DOUBTFUL
 from kb.reasoning.flow import fixed_point
 from kb.reasoning.graph import Graph
 from kb.reasoning.records import RecordReport
@@ -12,7 +13,7 @@ from kb.reasoning.statements import StatementReport, some_of
 from kb.reasoning.verification import CheckReport
 
 KINDS = (
-    "failing", "broken", "stale", "open-correction", "hidden-assumption", "pending", "unchecked-claim",
+    *DOUBTFUL, "open-correction", "hidden-assumption", "pending", "unchecked-claim",
     "no-counterexample", "ready",
 )  # fmt: skip
 """In order of urgency, which settles ties."""

@@ -7,6 +7,8 @@ from pathlib import Path
 from types import FrameType
 from typing import TYPE_CHECKING, Any
 
+from kb.model.address import join, record_of
+
 if TYPE_CHECKING:
     from kb.reasoning.index import Index
 
@@ -86,13 +88,13 @@ def formula(address: str, /, **values: object) -> Any:
         # Its absence was read, so that adding it makes the check pending.
         ledger.note(address, {address: ""}, sys._getframe(1))
         raise KbError(f"there is no formula '{address}'{index.suggestion(address, wanted=('formulas',))}")
-    record_id = found.partition("/")[0]
+    record_id = record_of(found)
     scope, source = index.scope(record_id), index.formula_source(found)
-    reached = (found, *(f"{record_id}/{name}" for name in scope.reach(source).formulas))
+    reached = (found, *(join(record_id, name) for name in scope.reach(source).formulas))
     ledger.note(address, {other: index.formula_digest(other) or "" for other in reached}, sys._getframe(1))
 
     formulas = {
-        name: ledger.altered.get(f"{record_id}/{name}", text) for name, text in scope.formulas.items()
+        name: ledger.altered.get(join(record_id, name), text) for name, text in scope.formulas.items()
     }
     try:
         return to_sympy(ledger.altered.get(found, source), replace(scope, formulas=formulas), values)

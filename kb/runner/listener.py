@@ -12,8 +12,8 @@ from kb.runner.faults import skip_reason
 class Listener:
     def __init__(self, config: pytest.Config, emit: Callable[..., None]) -> None:
         self.emit = emit
-        witness: Any = config.pluginmanager.get_plugin("kb-witness")
-        self.key = witness.key
+        watcher: Any = config.pluginmanager.get_plugin("kb-watcher")
+        self.key = watcher.key
 
     def pytest_collectstart(self, collector: pytest.Collector) -> None:
         if isinstance(collector, pytest.Module):

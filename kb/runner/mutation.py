@@ -8,14 +8,15 @@ from threading import Event
 from typing import NamedTuple
 
 from kb.formulas.mutants import Mutant, mutants
-from kb.model.address import record_of
+from kb.model.address import name_of, record_of
 from kb.model.results import Mutation
+from kb.model.status import NOT_PASSING
 from kb.project import Project
 from kb.reasoning.verification import CheckReport
 from kb.relations.equivalence import equivalent
 from kb.runner.jobs import Job, Tally
 from kb.runner.results import job_for, with_results
-from kb.runner.run import NOT_PASSING, Progress, run_job
+from kb.runner.run import Progress, run_job
 from kb.runner.supervisor import SERIAL, Supervisor
 from kb.store import atomic
 from kb.store.results import read_results, write_mutations
@@ -38,7 +39,7 @@ def mutate(
     """Addresses name formulas, or the statements and records whose checks' formulas are to be tried."""
     stop = stop or Event()
     targets = {project.report.address(address) for address in addresses}
-    named = {address for address in targets if project.report.index.groups[address] == "formulas"}
+    named = {address for address in targets if project.report.groups[address] == "formulas"}
     asked = {statement.address for statement in project.report.select(targets - named)}
     # Which checks read a formula is known only once they have run, here in memory.
     job = job_for(
@@ -55,7 +56,7 @@ def mutate(
     versions = {
         address: _versions(project, address)
         for address in sorted(formulas)
-        if report.index.groups.get(address) == "formulas"
+        if report.groups.get(address) == "formulas"
     }
     tasks = [(address, mutant) for address, found in versions.items() for mutant in found]
     survived = _try_all(project, tasks, workers, progress, stop)
@@ -63,7 +64,7 @@ def mutate(
         address: Mutation(
             mutants=len(altered),
             survivors=[mutant.change for mutant in altered if (address, mutant) in survived],
-            loose=bool(report.index.entry(address).loose),
+            loose=bool(report.entry(address).loose),
             basis=report.mutation_basis(address),
         )
         for address, altered in versions.items()
@@ -81,8 +82,7 @@ def is_fault(mutation: Mutation) -> bool:
 
 
 def _versions(project: Project, address: str) -> list[Mutant]:
-    index = project.report.index
-    source, scope = index.formula_source(address), index.scope(record_of(address))
+    source, scope = project.report.formula_source(address), project.report.scope(record_of(address))
     return [mutant for mutant in mutants(source, scope) if not equivalent(source, mutant.source, scope)]
 
 
@@ -111,7 +111,7 @@ def _try_all(
 
 def _job(address: str, mutant: Mutant, readers: Mapping[str, CheckReport], timeout: float) -> Job:
     checks = [check for check in readers.values() if check.outcome not in NOT_PASSING]
-    name = address.partition("/")[2]
+    name = name_of(address)
     slowest = max((result["seconds"] for check in checks for result in check.results.values()), default=0)
     return Job(
         runs=[check.key for check in checks if not check.question],

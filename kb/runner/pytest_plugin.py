@@ -33,18 +33,18 @@ _MOST_ASSERTS = 20
 
 def attend(config: pytest.Config, root: Path) -> None:
     """Called before any of the project's code is imported."""
-    witness = Witness(config, root)
+    watcher = CheckWatcher(config, root)
     # Cached bytecode misses a same-size edit within one second, and lacks the hook for passing asserts.
-    for folder in {Path(importlib.util.cache_from_source(root / path)).parent for path in witness.code}:
+    for folder in {Path(importlib.util.cache_from_source(root / path)).parent for path in watcher.code}:
         shutil.rmtree(folder, ignore_errors=True)
     config._inicache["enable_assertion_pass_hook"] = True
     sys.path += [path for path in (str(root / "checks"), str(root)) if path not in sys.path]
-    open_ledgers.append(witness.ledger)
+    open_ledgers.append(watcher.ledger)
     config.add_cleanup(open_ledgers.clear)
-    config.pluginmanager.register(witness, "kb-witness")
+    config.pluginmanager.register(watcher, "kb-watcher")
 
 
-class Witness:
+class CheckWatcher:
     def __init__(self, config: pytest.Config, root: Path) -> None:
         self.config, self.root = config, root
         contents = read_check_files(root)

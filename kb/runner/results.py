@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from kb.model.results import Fingerprint, Result, file_of
 from kb.project import Project
-from kb.reasoning.fingerprints import fingerprint, shown_digests
 from kb.reasoning.statements import StatementReport
 from kb.reasoning.verification import CheckReport
 from kb.runner.jobs import Job, holders
@@ -35,7 +34,7 @@ def with_results(project: Project, new: Mapping[str, Result]) -> Project:
     shown: dict[str, dict[str, str]] = {}
     for address, statement in report.statements.items():
         for check in statement.checks:
-            shown.setdefault(check.key, {}).update(shown_digests(report.graph, address))
+            shown.setdefault(check.key, {}).update(report.shown_digests(address))
     for key, result in new.items():
         result["shown"] = {a: digest for run in holders(key) for a, digest in shown.get(run, {}).items()}
     checks = merged(project.results["checks"], dict(new))
@@ -65,7 +64,7 @@ def _first_passes(project: Project, lock: Lock) -> dict[str, Fingerprint]:
         return {}
     report = project.report
     return {
-        address: fingerprint(report.graph, address)
+        address: report.fingerprint(address)
         for address, statement in report.statements.items()
         if address not in lock.lines and any(check.outcome == "stale" for check in statement.checks)
     }
@@ -74,7 +73,7 @@ def _first_passes(project: Project, lock: Lock) -> dict[str, Fingerprint]:
 def _still_wanted(project: Project) -> dict[str, Result]:
     """Results are dropped with their file or inline check, but not while a record fails to load."""
     report, results = project.report, project.results["checks"]
-    if report.facts.unloaded:
+    if report.unloaded:
         return results
     keys = {check.key for statement in report.statements.values() for check in statement.checks}
     return {key: result for key, result in results.items() if key in keys or file_of(key) in project.code}

@@ -5,13 +5,13 @@ from contextlib import closing
 from threading import Event
 from typing import NamedTuple
 
+from kb.model.status import NOT_PASSING
 from kb.project import Project
 from kb.runner.jobs import Job, Tally
 from kb.runner.results import job_for, record
 from kb.runner.supervisor import SERIAL, Supervisor
 
 Progress = Callable[[int, int], None]
-NOT_PASSING = ("pending", "failed", "broken")
 
 
 class Run(NamedTuple):

@@ -12,7 +12,6 @@ from kb.edit.templates import write_schema
 from kb.model.digests import digest
 from kb.model.problems import KbError
 from kb.project import Project
-from kb.reasoning.fingerprints import fingerprint
 from kb.server import drafts, views
 from kb.server.completions import completions
 from kb.server.drafts import OpenRecord
@@ -82,7 +81,7 @@ class Api:
         changed = [statement for statement in project.report.select([act.address]) if statement.changed]
         if not changed:
             raise KbError(f"{act.address} has not changed since it was confirmed", status=1)
-        seen = digest([fingerprint(project.report.graph, statement.address) for statement in changed])
+        seen = digest([project.report.fingerprint(statement.address) for statement in changed])
         if act.seen is None:
             return {"html": views.confirmation(project.report, changed), "seen": seen}
         act.insist_on(seen)

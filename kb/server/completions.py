@@ -28,12 +28,12 @@ def completions(project: Project, groups: Collection[str], words: str, within: s
 
 
 def _candidates(project: Project, groups: Collection[str], within: str) -> Iterator[tuple[str, str]]:
-    index = project.report.index
+    report = project.report
     if "tags" in groups:
-        yield from sorted({(tag, "") for record in index.records.values() for tag in record.tags})
+        yield from sorted({(tag, "") for record in report.records.values() for tag in record.record.tags})
     if "tests" in groups:
         yield from ((test, "") for file in project.code.values() for test in file.tests or ())
-    for address, group in index.groups.items():
+    for address, group in report.groups.items():
         if group in groups and record_of(address) != within:
-            entry = index.entry(address)
+            entry = report.entry(address)
             yield address, getattr(entry, "title", "") or getattr(entry, "text", "")

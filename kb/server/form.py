@@ -1,20 +1,23 @@
-"""The editor's form, as data. The browser draws it; keys that it leaves out are kept as they are."""
+"""The editor's form, as data. The browser draws it; keys that it leaves out are kept as they are.
+
+The record format says which keys there are and what each holds. This adds their order and their wording.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Literal, get_args
+from typing import Literal, NamedTuple
 
-from kb.model.records import STATEMENT_GROUPS, By, Relation, Strength, SymbolType
-from kb.reasoning.bearings import ANYTHING
-from kb.reasoning.graph import ASSUMABLE
-from kb.reasoning.index import RECORD
+from kb.model.roles import RECORD, TARGETS
+from kb.model.shapes import Shape, record_shape
+
+Widget = Literal["line", "prose", "code", "choice", "flag", "pick", "picks", "named", "list"]
 
 
 @dataclass(frozen=True)
 class Field:
     key: str
     label: str
-    widget: Literal["line", "prose", "code", "choice", "flag", "pick", "picks", "named", "list"]
+    widget: Widget
     hint: str = ""
     example: str = ""
     """Shown while the field is empty."""
@@ -33,118 +36,183 @@ class Field:
 VALUE = "value"
 """The key of the one field of an entry that is not a mapping, such as a section."""
 
-_STATEMENTS = tuple(STATEMENT_GROUPS)
-_AT = Field("at", "Place in the source", "line", example="Lemma 2, p. 3", more=True)
-_UNTESTABLE = Field("untestable", "Untestable because", "line", "Why no computation can touch it.", more=True)
+_KEPT_BY_KB = ("history", "formerly", "placeholder", "imported", "extra")
+
+
+class _Label(NamedTuple):
+    key: str
+    label: str
+    hint: str = ""
+    example: str = ""
+    offers: tuple[str, ...] = ()
+    """What its picker completes from, where that is not all that the key may point to."""
+    more: bool = False
+    inside: tuple["_Label", ...] = ()
+    noun: str = ""
+    names: str = ""
+
+
+_AT = _Label("at", "Place in the source", example="Lemma 2, p. 3", more=True)
+_UNTESTABLE = _Label("untestable", "Untestable because", "Why no computation can touch it.", more=True)
 
 # fmt: off
 _ROUTE = (
-    Field("by", "Kind of argument", "choice", example="inference", choices=get_args(By)),
-    Field("uses", "Rests on", "picks", "The statements that this argument needs.", choices=_STATEMENTS),
-    Field("text", "Argument", "prose"),
-    Field("cites", "Found in", "picks", "The records that give the argument.", choices=(RECORD,), more=True),
+    _Label("by", "Kind of argument"),
+    _Label("uses", "Rests on", "The statements that this argument needs."),
+    _Label("text", "Argument"),
+    _Label("cites", "Found in", "The records that give the argument.", offers=(RECORD,), more=True),
     _AT,
-    Field("assumes", "Also assumes", "picks", "For this argument only.", choices=ASSUMABLE, more=True),
-    Field("discharges", "Discharges", "picks", "Assumptions of its premises that the argument establishes.",
-          choices=ASSUMABLE, more=True),
+    _Label("assumes", "Also assumes", "For this argument only.", more=True),
+    _Label("discharges", "Discharges", "Assumptions of its premises that the argument establishes.",
+           more=True),
 )
 _CHECK = (
-    Field("holds", "Relation to check", "code", "kb proves it or looks for a counterexample, under the "
+    _Label("holds", "Relation to check", "kb proves it or looks for a counterexample, under the "
           "conditions of the statement's assumptions. Write * for products and ** for powers.",
           "log(1 + x) <= x"),
-    Field("complete", "This check covers the whole statement", "flag",
+    _Label("complete", "This check covers the whole statement",
           "Your word. With it, a symbolic or exact pass counts as a proof."),
-    Field("run", "Python test", "pick", "In place of a relation.", "checks/test_log.py::test_bound",
+    _Label("run", "Python test", "In place of a relation.", "checks/test_log.py::test_bound",
           ("tests",), more=True),
-    Field("scope", "What it covers", "line", example="Matrices up to size 4", more=True),
-    Field("without", "Counterexample without", "pick",
-          "It passes by showing the statement fail once this assumption is dropped.",
-          choices=("assumptions",), more=True),
-    Field("refutes", "This check shows the statement false as it stands", "flag", more=True),
+    _Label("scope", "What it covers", example="Matrices up to size 4", more=True),
+    _Label("without", "Counterexample without",
+          "It passes by showing the statement fail once this assumption is dropped.", more=True),
+    _Label("refutes", "This check shows the statement false as it stands", more=True),
 )
 _STATEMENT = (
-    Field("text", "Statement", "prose", example=r"$\log(1+x) \le x$"),
-    Field("assumes", "Assumes", "picks", "Its checks may rely on these, and on nothing else.",
-          choices=ASSUMABLE),
-    Field("support", "Arguments", "list", "Routes to it: a proof, a citation, an inference. Each suffices.",
-          fields=_ROUTE, noun="argument"),
-    Field("checks", "Checks", "list", "What kb can run to test it.", fields=_CHECK, noun="check"),
-    Field("title", "Short title", "line", more=True),
-    Field("strength", "Strength", "choice", "Your opinion of it.", choices=get_args(Strength), more=True),
+    _Label("text", "Statement", example=r"$\log(1+x) \le x$"),
+    _Label("assumes", "Assumes", "Its checks may rely on these, and on nothing else."),
+    _Label("support", "Arguments", "Routes to it: a proof, a citation, an inference. Each suffices.",
+          inside=_ROUTE, noun="argument"),
+    _Label("checks", "Checks", "What kb can run to test it.", inside=_CHECK, noun="check"),
+    _Label("title", "Short title", more=True),
+    _Label("strength", "Strength", "Your opinion of it.", more=True),
     _AT,
-    Field("parts", "Parts", "picks", "If it says several things.", choices=_STATEMENTS, more=True),
-    Field("sharpens", "Sharpens", "picks", "Looser statements of it.", choices=_STATEMENTS, more=True),
-    Field("withdrawn", "Withdrawn because", "line", "A reason here withdraws it.", more=True),
+    _Label("parts", "Parts", "If it says several things.", more=True),
+    _Label("sharpens", "Sharpens", "Looser statements of it.", more=True),
+    _Label("withdrawn", "Withdrawn because", "A reason here withdraws it.", more=True),
     _UNTESTABLE,
 )
 _ASSUMPTION = (
-    Field("text", "What is assumed", "prose", example="$x > -1$"),
-    Field("condition", "As a condition", "code", "The same as a relation, so that checks can rely on it.",
+    _Label("text", "What is assumed", example="$x > -1$"),
+    _Label("condition", "As a condition", "The same as a relation, so that checks can rely on it.",
           "x > -1"),
-    Field("implies", "Implies", "picks", "Assumptions that follow.", choices=("assumptions",), more=True),
+    _Label("implies", "Implies", "Assumptions that follow.", more=True),
     _AT,
     _UNTESTABLE,
 )
 _SYMBOL = (
-    Field("type", "Ranges over", "choice", example="real", choices=get_args(SymbolType)),
-    Field("tex", "Typeset as", "code", example=r"\Delta l", more=True),
+    _Label("type", "Ranges over"),
+    _Label("tex", "Typeset as", example=r"\Delta l", more=True),
 )
 _FORMULA = (
-    Field("text", "Expression", "code", example="x/(1 + x)"),
-    Field("loose", "Not tight because", "line", "Why some altered versions also hold.", more=True),
+    _Label("text", "Expression", example="x/(1 + x)"),
+    _Label("loose", "Not tight because", "Why some altered versions also hold.", more=True),
 )
 _BEARING = (
-    Field("target", "Target", "pick", "A record, or something in one.", choices=ANYTHING),
-    Field("relation", "What it does to the target", "choice", example="informs", choices=get_args(Relation)),
-    Field("text", "The point", "prose"),
-    Field("quote", "Wrong words", "line", "For a correction: as they stand in the target."),
-    Field("suggest", "Right words", "line", "For a correction: what to put in their place."),
+    _Label("target", "Target", "A record, or something in one."),
+    _Label("relation", "What it does to the target"),
+    _Label("text", "The point"),
+    _Label("quote", "Wrong words", "For a correction: as they stand in the target."),
+    _Label("suggest", "Right words", "For a correction: what to put in their place."),
     _AT,
 )
 _CONDITION = (
-    Field("text", "Condition", "prose", example="The main claim holds up."),
-    Field("requires", "Requires", "picks", "Met once these are supported and tested. With none, it is met "
-          "when another record confirms it.", choices=_STATEMENTS),
+    _Label("text", "Condition", example="The main claim holds up."),
+    _Label("requires", "Requires", "Met once these are supported and tested. With none, it is met "
+          "when another record confirms it."),
 )
 _LITERATURE = (
-    Field("authors", "Authors", "picks", "Press Enter after each."),
-    Field("year", "Year", "line"),
-    Field("venue", "Venue", "line"),
-    Field("doi", "DOI", "line"),
-    Field("arxiv", "arXiv identifier", "line"),
-    Field("url", "URL", "line"),
+    _Label("authors", "Authors", "Press Enter after each."),
+    _Label("year", "Year"),
+    _Label("venue", "Venue"),
+    _Label("doi", "DOI"),
+    _Label("arxiv", "arXiv identifier"),
+    _Label("url", "URL"),
 )
 _BODY = (
-    Field("tags", "Tags", "picks", choices=("tags",)),
-    Field("summary", "Summary", "prose", "Markdown, with TeX between dollar signs. An ID becomes a link."),
-    Field("assumptions", "Assumptions", "named", "The hypotheses that claims rest on.",
-          fields=_ASSUMPTION, noun="assumption", names="A"),
-    Field("claims", "Claims", "named", "What you assert.", fields=_STATEMENT, noun="claim", names="C"),
-    Field("symbols", "Symbols", "named", "The variables in conditions, checks and formulas.",
-          fields=_SYMBOL, noun="symbol", names="x"),
-    Field("formulas", "Formulas", "named", r"Checks use one by name, and \formula{name} shows it.",
-          fields=_FORMULA, noun="formula", names="f"),
-    Field("definitions", "Definitions", "named", "The terms that it uses.",
-          fields=_STATEMENT, noun="definition", names="D"),
-    Field("results", "Results", "named", "What sources state.", fields=_STATEMENT, noun="result", names="R"),
-    Field("sections", "Sections", "named", "Further prose, under headings.",
-          fields=(Field(VALUE, "Text", "prose"),), noun="section", names="Section "),
-    Field("bearings", "Bearings", "named", "What it confirms, corrects or contradicts in other records.",
-          fields=_BEARING, noun="bearing", names="B"),
-    Field("promote_when", "Promotion conditions", "named", "What must happen before a theory is active.",
-          fields=_CONDITION, noun="condition", names="P"),
-    Field("source", "Sources", "picks", "Where its facts come from.", choices=(RECORD,), more=True),
-    Field("assumes", "Assumed throughout", "picks", "By all its results and claims.", choices=ASSUMABLE,
+    _Label("tags", "Tags", offers=("tags",)),
+    _Label("summary", "Summary", "Markdown, with TeX between dollar signs. An ID becomes a link."),
+    _Label("assumptions", "Assumptions", "The hypotheses that claims rest on.",
+          inside=_ASSUMPTION, noun="assumption", names="A"),
+    _Label("claims", "Claims", "What you assert.", inside=_STATEMENT, noun="claim", names="C"),
+    _Label("symbols", "Symbols", "The variables in conditions, checks and formulas.",
+          inside=_SYMBOL, noun="symbol", names="x"),
+    _Label("formulas", "Formulas", r"Checks use one by name, and \formula{name} shows it.",
+          inside=_FORMULA, noun="formula", names="f"),
+    _Label("definitions", "Definitions", "The terms that it uses.",
+          inside=_STATEMENT, noun="definition", names="D"),
+    _Label("results", "Results", "What sources state.", inside=_STATEMENT, noun="result", names="R"),
+    _Label("sections", "Sections", "Further prose, under headings.",
+          inside=(_Label(VALUE, "Text"),), noun="section", names="Section "),
+    _Label("bearings", "Bearings", "What it confirms, corrects or contradicts in other records.",
+          inside=_BEARING, noun="bearing", names="B"),
+    _Label("promote_when", "Promotion conditions", "What must happen before a theory is active.",
+          inside=_CONDITION, noun="condition", names="P"),
+    _Label("source", "Sources", "Where its facts come from.", offers=(RECORD,), more=True),
+    _Label("assumes", "Assumed throughout", "By all its results and claims.",
           more=True),
-    Field("date", "Filed on", "line", example="YYYY-MM-DD", more=True),
-    Field("links", "Links", "named", "Each is named for its relation, such as answers or extends.",
-          fields=(Field(VALUE, "To", "picks", choices=ANYTHING),), noun="link", names="related", more=True),
+    _Label("date", "Filed on", example="YYYY-MM-DD", more=True),
+    _Label("links", "Links", "Each is named for its relation, such as answers or extends.",
+          inside=(_Label(VALUE, "To"),), noun="link", names="related", more=True),
 )
 # fmt: on
 
 
 def record_fields(kind: str, statuses: Mapping[str, tuple[str, ...]]) -> tuple[Field, ...]:
-    status = Field("status", "Status", "line")
+    labels = (_Label("title", "Title"), _Label("status", "Status"), *_LITERATURE, *_BODY)
+    hidden = () if kind == "LIT" else [label.key for label in _LITERATURE]
+    title, status, *rest = (field for field in _fields(record_shape(), labels) if field.key not in hidden)
     if allowed := statuses.get(kind):
         status = replace(status, widget="choice", example=allowed[0], choices=allowed)
-    return (Field("title", "Title", "line"), status, *(_LITERATURE if kind == "LIT" else ()), *_BODY)
+    return (title, status, *rest)
+
+
+def _fields(entry: Shape, labels: tuple[_Label, ...]) -> tuple[Field, ...]:
+    """A key with no label comes last, in the format's own words."""
+    if entry.kind != "entry":
+        return tuple(_field(entry, label) for label in labels or [_Label(VALUE, "Value")])
+    known = {*_KEPT_BY_KB, *(label.key for label in labels)}
+    labels += tuple(
+        _Label(key, key.replace("_", " ").capitalize(), shape.description, more=True)
+        for key, shape in entry.fields.items()
+        if key not in known
+    )
+    return tuple(_field(entry.fields[label.key], label) for label in labels)
+
+
+def _field(shape: Shape, label: _Label) -> Field:
+    targets = TARGETS[shape.role.to] if shape.role and shape.role.to else ()
+    choices = label.offers or targets or shape.choices
+    widget = _widget(shape, picked=bool(choices))
+    inside = _fields(shape.at(0), label.inside) if widget in ("named", "list") else ()
+    example = label.example or shape.default
+    return Field(
+        label.key,
+        label.label,
+        widget,
+        label.hint,
+        example,
+        choices,
+        label.more,
+        inside,
+        label.noun,
+        label.names,
+    )
+
+
+def _widget(shape: Shape, *, picked: bool) -> Widget:
+    match shape.kind, shape.role.kind if shape.role and not shape.role.one_line else None:
+        case "named", _:
+            return "named"
+        case "list", _:
+            return "list" if shape.at(0).kind == "entry" else "picks"
+        case "word", _:
+            return "choice"
+        case "flag", _:
+            return "flag"
+        case _, "prose":
+            return "prose"
+        case _, "tex" | "formula" | "relation":
+            return "code"
+    return "pick" if picked else "line"

@@ -47,7 +47,7 @@ class Pages:
     def _missing(self, path: str, record_id: str, state: str) -> Response:
         """It is live too, so the page appears when its record does."""
         project = self.workspace.project
-        broken = record_id if record_id in project.report.facts.unloaded else ""
+        broken = record_id if record_id in project.report.unloaded else ""
         title = f"{broken} has errors" if broken else "No such page"
         page = self.workspace.site.frame(title, render("missing", title=title, broken=broken), path)
         return _live(page, state, status=200 if broken else 404)

@@ -2,18 +2,18 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from typing import Any, get_args
+from typing import Any
 
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from kb.edit.changes import Preview, StatusChange
+from kb.model.status import VERIFICATIONS
 from kb.reasoning.report import Report
 from kb.reasoning.statements import StatementReport
-from kb.reasoning.verification import Verification
 from kb.reasoning.worklist import hidden_assumptions
-from kb.site import environment
 from kb.site.catalogue import Catalogue
+from kb.site.environment import environment
 from kb.site.prose import Prose
 from kb.site.urls import ROOT
 
@@ -51,8 +51,7 @@ def confirmation(report: Report, statements: list[StatementReport]) -> str:
 
 def verdicts(report: Report, statements: Iterable[StatementReport], *, stopped: bool) -> tuple[str, str]:
     """A summary in words, and each statement's verdict with the worst first."""
-    order = get_args(Verification)
-    checked = sorted((s for s in statements if s.checks), key=lambda s: order.index(s.verification))
+    checked = sorted((s for s in statements if s.checks), key=lambda s: VERIFICATIONS.index(s.verification))
     counts = Counter(statement.verification for statement in checked)
     summary = ", ".join(f"{count} {word}" for word, count in counts.items()) or "there are no checks"
     html = _as_on_the_site(report, "verdicts", statements=checked)
@@ -65,7 +64,7 @@ def refusal(cause: object) -> str:
 
 def _as_on_the_site(report: Report, template: str, **values: Any) -> str:
     """With the site's own typesetting and badges, so that the editor never shows more green than it does."""
-    site = environment.environment(Prose(report), Catalogue(report))
+    site = environment(Prose(report), Catalogue(report))
     site.loader = ChoiceLoader([_LOADER, site.loader or _LOADER])
     html = site.get_template(f"{template}.html").render(values, most=_MOST)
     return html.replace(f'="{ROOT}', '="/')

@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from kb.edit.changes import Changes, Preview, commit
-from kb.model.address import STATUSES
 from kb.model.digests import digest
 from kb.model.problems import KbError
 from kb.model.results import Results
+from kb.model.status import STATUSES
 from kb.project import Project, load
 from kb.site.catalogue import kinds_among
 from kb.site.live import LiveSite

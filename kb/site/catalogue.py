@@ -4,13 +4,13 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from typing import NamedTuple, get_args
+from typing import NamedTuple
 
-from kb.model.address import ID, NAME, kind_of, record_of
+from kb.model.address import ID, NAME, join, kind_of, record_of
+from kb.model.status import BEST_FIRST
 from kb.reasoning.records import RecordReport
 from kb.reasoning.report import Report
 from kb.reasoning.statements import StatementReport
-from kb.reasoning.verification import Verification
 from kb.site.urls import figure_url, has_page, url_of
 
 _KINDS = {"NOTE": "Notes", "THEORY": "Theories", "QUESTION": "Questions", "LIT": "Literature"}
@@ -39,8 +39,7 @@ def kind_title(kind: str) -> str:
 def tally(statements: Iterable[StatementReport]) -> dict[str, int]:
     """How many have each verification, best first. Definitions count only when they have checks."""
     counts = Counter[str](s.verification for s in statements if s.checks or s.group != "definitions")
-    order = ("proved", "tested", "unchecked", *reversed(get_args(Verification)[:5]))
-    return {word: counts[word] for word in order if counts[word]}
+    return {word: counts[word] for word in BEST_FIRST if counts[word]}
 
 
 def is_remainder(heading: str) -> bool:
@@ -79,8 +78,7 @@ class Catalogue:
         """False readings are told apart from the rest of what is out, since they are there on purpose."""
         statements = self.report.statements.values()
         counts = Counter[str]("refuted" if s.verification == "refuted" else s.standing for s in statements)
-        order = ("supported", "open", "undermined", "out", "refuted")
-        return {word: counts[word] for word in order if counts[word]}
+        return {word: counts[word] for word in BEST_FIRST if counts[word]}
 
     @cached_property
     def sharpened_by(self) -> dict[str, list[StatementReport]]:
@@ -108,7 +106,7 @@ class Catalogue:
         found += [Reference(b.address, b.bearing.relation, b.target) for b in record.bearings_in]
         found += self._citations.get(record_id, ())
         for statement in record.statements:
-            users = self.report.graph.users.get(statement.address, ())
+            users = self.report.users(statement.address)
             found += [Reference(user, "uses", statement.address) for user in users]
         found += self._mentions.get(record_id, ())
         return [reference for reference in dict.fromkeys(found) if record_of(reference.origin) != record_id]
@@ -123,26 +121,13 @@ class Catalogue:
         return {p.address: p.standing_reason for p in ends}, weakest
 
     def unsettled(self, record_ids: Iterable[str]) -> list[tuple[str, str]]:
-        """The claims that are not both supported and checked, and the unmet conditions, with reasons."""
-        found = []
-        for record in map(self.report.records.__getitem__, record_ids):
-            for s in record.statements:
-                if s.group == "claims" and s.standing in ("open", "undermined"):
-                    found.append((s.address, s.standing_reason))
-                elif (
-                    s.group == "claims" and s.standing != "out" and s.verification not in ("tested", "proved")
-                ):
-                    found.append((s.address, s.verification_reason))
-            found += [(c.address, c.reason) for c in record.conditions if not c.met]
-        return found
+        return [item for record_id in record_ids for item in self.report.records[record_id].unsettled]
 
     @cached_property
     def redirects(self) -> dict[str, str]:
         """From each former URL to the present one."""
         moves = [move for record in self.report.records.values() for move in self._moves(record)]
-        return {
-            f"{old}/": url_of(self.report, new) for old, new in moves if old not in self.report.index.groups
-        }
+        return {f"{old}/": url_of(self.report, new) for old, new in moves if old not in self.report.groups}
 
     def _moves(self, record: RecordReport) -> Iterator[tuple[str, str]]:
         old_ids = [
@@ -155,17 +140,17 @@ class Catalogue:
             if old_ids or statement.statement.formerly:
                 names = self.former_names(statement.address) + [statement.name] * has_page(statement)
                 yield from (
-                    (f"{i}/{name}", statement.address) for i in (record.id, *old_ids) for name in names
+                    (join(i, name), statement.address) for i in (record.id, *old_ids) for name in names
                 )
 
     def former_names(self, address: str) -> list[str]:
         """Those that can be an anchor, and that nothing else has taken since."""
         return [
             name
-            for name in dict.fromkeys(self.report.index.entry(address).formerly)
+            for name in dict.fromkeys(self.report.entry(address).formerly)
             if NAME.fullmatch(name)
             and len(name) <= _LONGEST_NAME
-            and f"{record_of(address)}/{name}" not in self.report.index.groups
+            and join(record_of(address), name) not in self.report.groups
         ]
 
     @cached_property

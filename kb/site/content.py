@@ -10,8 +10,9 @@ from typing import Any, NamedTuple
 
 from kb.model.address import kind_of
 from kb.project import Project
-from kb.site import environment, search, table
+from kb.site import search, table
 from kb.site.catalogue import Catalogue, kind_title, kinds_among
+from kb.site.environment import environment
 from kb.site.prose import Prose
 from kb.site.urls import has_page, kind_url, page_url, rooted, tag_url
 
@@ -69,7 +70,7 @@ class Content:
         self.prose = Prose(self.report)
         self.catalogue = Catalogue(self.report)
         self.table = table.StatementTable(self.report)
-        self._templates = environment.environment(self.prose, self.catalogue)
+        self._templates = environment(self.prose, self.catalogue)
 
     def urls(self) -> list[str]:
         """Of the pages."""
@@ -121,9 +122,9 @@ class Content:
             return _json([rooted(str(row(s)), "claims/") for s in rows]) if rows else None
         return None
 
-    def write_search_index(self, folder: Path, others: Sequence[search.Entry] = ()) -> None:
+    def write_search_index(self, folder: Path, others: Sequence[search.Excerpt] = ()) -> None:
         template = self._templates.get_template("searchable.html")
-        home = search.Entry("", "", *map(self.prose.words, self._introduction))
+        home = search.Excerpt("", "", *map(self.prose.words, self._introduction))
         found = [[home], *search.documents(self.prose), *([entry] for entry in others)]
         search.write_index(found, lambda entries: template.render(entries=entries), folder)
 

@@ -9,27 +9,26 @@ from urllib.parse import quote
 
 import jinja2
 
-from kb.model.address import record_of
+from kb.model.address import join, name_of, record_of, relative
+from kb.model.status import DOUBTFUL, tone
 from kb.notation import html
 from kb.notation.plurals import counted
 from kb.reasoning.trust import trouble
-from kb.site import assumptions, catalogue, graphs, tones, urls, wording
+from kb.site import assumption_matrix, catalogue, graphs, urls, wording
 from kb.site.catalogue import Catalogue
 from kb.site.prose import Prose
 from kb.site.whatif import WhatIf
 
 _FUNCTIONS: tuple[Callable[..., object], ...] = (
-    quote, record_of, trouble, html.plain, html.typeset, graphs.caption_lines,
+    quote, join, name_of, record_of, relative, trouble, html.plain, html.typeset, graphs.caption_lines,
     catalogue.by_origin, catalogue.is_remainder, catalogue.kind_title, catalogue.tally,
-    tones.checks_in_words, tones.verdict,
+    wording.checks_in_words,
     urls.anchor, urls.figure_url, urls.has_page, urls.href, urls.kind_url, urls.page_url, urls.place_of,
     urls.tag_url,
     wording.as_text, wording.bare_identifier, wording.check_title, counted, wording.evidence_of,
     wording.formulas_of, wording.headings, wording.highlighted, wording.shortened,
 )  # fmt: skip
-_OF_A_REPORT: tuple[Callable[..., object], ...] = (
-    assumptions.matrix, assumptions.strongest, assumptions.uses, graphs.draw, tones.tone_of, urls.url_of,
-)  # fmt: skip
+_OF_A_REPORT: tuple[Callable[..., object], ...] = (assumption_matrix.matrix, graphs.draw, urls.url_of)
 """Templates call these without their first argument."""
 
 
@@ -40,7 +39,12 @@ def environment(prose: Prose, found: Catalogue) -> jinja2.Environment:
     result.globals |= {function.__name__: function for function in (*_FUNCTIONS, *of_prose)}
     result.globals |= {function.__name__: partial(function, report) for function in _OF_A_REPORT}
     result.globals |= {"report": report, "catalogue": found, "whatif": WhatIf(report)}
-    result.globals |= {"TONES": tones.TONES, "STATEMENT": graphs.STATEMENT, "ROUTE": graphs.ROUTE}
+    result.globals |= {
+        "tone_of": tone,
+        "DOUBTFUL": DOUBTFUL,
+        "STATEMENT": graphs.STATEMENT,
+        "ROUTE": graphs.ROUTE,
+    }
     # For the few macros that pages call over and over with the same words.
     result.globals["remembered"] = lru_cache(maxsize=4096)
     return result

@@ -14,7 +14,7 @@ from mkdocs.structure.files import File, Files
 from mkdocs.structure.nav import Navigation
 
 from kb.site.content import Page
-from kb.site.search import Entry
+from kb.site.search import Excerpt
 
 _TITLE, _BODY = "\ue010", "\ue011"
 
@@ -25,7 +25,7 @@ class Frame:
     templates: jinja2.Environment
     files: Files
     navigation: Navigation
-    entries: list[Entry]
+    entries: list[Excerpt]
     """The hand-written pages, for search."""
     _shells: dict[tuple[str, int], list[str]] = field(default_factory=dict)
 

@@ -6,8 +6,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from kb.reasoning.flow import reachable
-from kb.reasoning.graph import ResolvedRoute
 from kb.reasoning.report import Report
+from kb.reasoning.routes import ResolvedRoute
 from kb.reasoning.statements import StatementReport
 from kb.site.layout import Arrow, Layout, lay_out
 
@@ -44,10 +44,9 @@ def caption_lines(title: str) -> list[str]:
 
 def draw(report: Report, centre: Sequence[StatementReport], *, with_users: bool) -> Drawing | None:
     """The nearest premises of `centre` and perhaps its users. None when it has neither."""
-    graph = report.graph
-    starts = [s.address for s in centre if s.address in graph.premises or s.address in graph.users]
-    below = [address for address in reachable(starts, graph.premises.get) if address in graph.nodes]
-    users = dict.fromkeys(u for start in starts if with_users for u in graph.users.get(start, ()))
+    starts = [s.address for s in centre if report.premises(s.address) or report.users(s.address)]
+    below = [address for address in reachable(starts, report.premises) if address in report.statements]
+    users = dict.fromkeys(u for start in starts if with_users for u in report.users(start))
     above = [user for user in users if user not in below[:MOST_STATEMENTS]]
     shown = below[:MOST_STATEMENTS] + above[:MOST_USERS]
     places = {address: number for number, address in enumerate(shown)}
@@ -56,7 +55,7 @@ def draw(report: Report, centre: Sequence[StatementReport], *, with_users: bool)
     arrows: dict[Arrow, str] = {}
     routes_left_out = 0
     for number, statement in enumerate(statements):
-        if not any(premise in places for premise in graph.premises.get(statement.address, ())):
+        if not any(premise in places for premise in report.premises(statement.address)):
             continue
         routes = statement.routes
         if statement.address in above:

@@ -52,7 +52,7 @@ class Prose:
 
     def link(self, address: str, label: str = "") -> Markup:
         """An address that did not load is shown, and leads nowhere."""
-        if address not in self.report.index.groups:
+        if address not in self.report.groups:
             return escape(label or address)
         target, label = href(url_of(self.report, address)), label or address
         # A line should not break at the hyphen of a short address.
@@ -62,7 +62,7 @@ class Prose:
     def formula(self, source: str, record_id: str, *, display: bool = False) -> Markup:
         """A formula, a condition or an inline check, from its Python syntax."""
         try:
-            return typeset(tex(source, self.report.index.scope(record_id)), display=display, source=source)
+            return typeset(tex(source, self.report.scope(record_id)), display=display, source=source)
         except FormulaError:
             return as_source(source)
 
@@ -74,11 +74,11 @@ class Prose:
 
     def _formula_tex(self, match: re.Match[str], record_id: str) -> str:
         """A faulty one is left in place, where it makes the whole show as source."""
-        index = self.report.index
-        address = index.resolve(match["name"], record_id if record_id in index.records else "") or ""
-        source = index.formula_source(address)
+        report = self.report
+        address = report.resolve(match["name"], record_id if record_id in report.records else "") or ""
+        source = report.formula_source(address)
         try:
-            written = tex(source, index.scope(record_of(address))) if source else match[0]
+            written = tex(source, report.scope(record_of(address))) if source else match[0]
         except FormulaError:
             return match[0]
         before, after = match.string[: match.start()].rstrip(), match.string[match.end() :].lstrip()
@@ -165,7 +165,7 @@ class _Passage:
         def replaced(match: re.Match[str]) -> str:
             if match[1]:
                 return self._mathematics(self._aside(match))
-            known = links and longest_known(match[0], self.prose.report.index.resolve)
+            known = links and longest_known(match[0], self.prose.report.resolve)
             return f"{self.prose.link(known[1], known[0])}{match[0][len(known[0]) :]}" if known else match[0]
 
         return _MARK_OR_MENTION.sub(replaced, str(escape(text)))

@@ -27,7 +27,7 @@ from kb.project import Project
 from kb.site.config import look, read_config
 from kb.site.content import sections
 from kb.site.frame import Frame
-from kb.site.search import Entry
+from kb.site.search import Excerpt
 
 _MATHEMATICS = re.compile(r'<(span|div) class="arithmatex">\\[(\[](.*?)\\[)\]]</\1>', re.DOTALL)
 _WRAPPER = '<div id="kb-page" class="kb-written"><div id="kb-actions"></div>{}</div>'
@@ -62,14 +62,14 @@ class Scaffold(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         extensions = [*config.markdown_extensions, *settings["markdown_extensions"], "pymdownx.arithmatex"]
         config.markdown_extensions = list(dict.fromkeys(extensions))
         config.mdx_configs["pymdownx.arithmatex"] = {"generic": True}
-        self._entries: list[Entry] = []
+        self._entries: list[Excerpt] = []
 
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> None:
         if introduction := files.get_file_from_path("index.md"):
             files.remove(introduction)
         written, ours = files.documentation_pages(), sections(self.project)
         for file in written:
-            if (url := file.url.removeprefix("./")) in ours or url[:-1] in self.project.report.index.groups:
+            if (url := file.url.removeprefix("./")) in ours or url[:-1] in self.project.report.groups:
                 raise PluginError(f"site/{file.src_uri}: kb makes the page /{url} itself; rename this file")
         navigation: list[Any] = [{title: f"{url}index.md"} for url, title in ours.items()]
         for url in ours:
@@ -86,7 +86,7 @@ class Scaffold(BasePlugin[Options]):  # type: ignore[no-untyped-call]
     def on_page_content(self, content: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> str:
         content = _MATHEMATICS.sub(lambda m: typeset(html.unescape(m[2]), display=m[1] == "div"), content)
         if content:
-            self._entries.append(Entry(page.url, "", plain(str(page.title)), plain(content)))
+            self._entries.append(Excerpt(page.url, "", plain(str(page.title)), plain(content)))
         if page.is_top_level:
             page.meta.setdefault("hide", ["navigation"])
         return _WRAPPER.format(content)

@@ -8,6 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
+from kb.model.address import join
 from kb.model.problems import KbError
 from kb.notation.html import plain
 from kb.reasoning.records import RecordReport
@@ -57,7 +58,7 @@ def addresses(prose: Prose, records: Iterable[RecordReport]) -> dict[str, tuple[
         title = prose.words(record.record.title, record.id)
         found[record.id.lower()] = (record.id, f"{record.id}/", title)
         for name in record.record.assumptions:
-            address = f"{record.id}/{name}"
+            address = join(record.id, name)
             found[address.lower()] = (address, place_of(address), title)
         for s in record.statements:
             own = prose.words(s.statement.title, record.id) if s.statement.title else title
@@ -93,7 +94,7 @@ def _entries(prose: Prose, report: RecordReport) -> Iterator[Excerpt]:
             url_of(prose.report, s.address), s.address, prose.words(s.statement.title, report.id), text
         )
     for name, assumption in record.assumptions.items():
-        yield Excerpt(place_of(f"{report.id}/{name}"), f"{report.id}/{name}", "", words(assumption.text))
+        yield Excerpt(place_of(join(report.id, name)), join(report.id, name), "", words(assumption.text))
     for number, (heading, text) in enumerate(record.sections.items(), 1):
         yield Excerpt(f"{report.id}/#-section-{number}", report.id, heading, words(text))
 

@@ -5,9 +5,11 @@ A column is a file with one character for each row. The rows themselves come in 
 
 from collections.abc import Callable
 from functools import cached_property
-from typing import Any
+from typing import Any, get_args
 
 from kb.model.address import kind_of
+from kb.model.records import Kind, Strength
+from kb.model.status import URGENT_FIRST
 from kb.reasoning.report import Report
 from kb.reasoning.statements import StatementReport
 
@@ -15,12 +17,7 @@ SHARD = 10
 FIRST_CODE = 48
 """The character that stands for a column's first value. `table.js` has both numbers too."""
 UNRATED = "unrated"
-_ORDER = [
-    *("failing", "broken", "stale", "pending", "refuted", "unchecked", "tested", "proved"),
-    *("out", "undermined", "open", "supported"),
-    *("strong", "moderate", "weak", UNRATED),
-    *("claim", "result", "definition"),
-]
+_ORDER = [*URGENT_FIRST, *get_args(Strength), UNRATED, *reversed(get_args(Kind))]
 COLUMNS = ("status", "strength", "kind", "record", "tag")
 Value = tuple[str, ...]
 

@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 from urllib.parse import quote
 
+from kb.model.address import split
 from kb.model.digests import digest
 from kb.reasoning.report import Report
 from kb.reasoning.statements import StatementReport
@@ -34,7 +35,7 @@ def anchor(name: str) -> str:
 
 def place_of(address: str) -> str:
     """An address's place on its record's page."""
-    record_id, _, name = address.partition("/")
+    record_id, name = split(address)
     return f"{record_id}/#{anchor(name)}" if name else f"{record_id}/"
 
 

@@ -3,11 +3,12 @@
 from functools import lru_cache
 from typing import Any
 
-from kb.model.address import natural, record_of
+from kb.model.address import join, natural, record_of, relative
 from kb.reasoning.impact import Price
 from kb.reasoning.records import RecordReport
 from kb.reasoning.report import Report
-from kb.reasoning.statements import ROUTE_WORDS, some_of
+from kb.reasoning.routes import ROUTE_WORDS
+from kb.reasoning.statements import some_of
 
 MOST_NAMED = 12
 """Of the statements affected in other records. The rest are counted."""
@@ -17,7 +18,7 @@ MOST_FOREIGN = 40
 
 def price_words(price: Price, within: str) -> str:
     words = "by " + " or ".join(ROUTE_WORDS[kind] for kind in price.routes)
-    extra = [address.removeprefix(f"{within}/") for address in sorted(price.assumptions)]
+    extra = [relative(address, within) for address in sorted(price.assumptions)]
     return f"{words}, now also assuming {some_of(extra)}" if extra else words
 
 
@@ -31,22 +32,25 @@ class WhatIf:
         return {target: self._answer(record, target) for target in self._targets(record)}
 
     def _targets(self, record: RecordReport) -> list[str]:
-        graph = self.report.graph
-        own = [f"{record.id}/{name}" for name in record.record.assumptions]
-        own += [s.address for s in record.statements if s.address in graph.users]
-        used = {a for s in record.statements for a in (*s.needs, *graph.premises.get(s.address, ()))}
-        foreign = [a for a in used if record_of(a) != record.id and (a in graph.nodes or a in graph.implies)]
+        report = self.report
+        own = [join(record.id, name) for name in record.record.assumptions]
+        own += [s.address for s in record.statements if report.users(s.address)]
+        used = {a for s in record.statements for a in (*s.needs, *report.premises(s.address))}
+        foreign = [
+            a
+            for a in used
+            if record_of(a) != record.id and (a in report.statements or a in report.assumptions)
+        ]
         return own + sorted(foreign, key=natural)[:MOST_FOREIGN]
 
     def _answer(self, record: RecordReport, target: str) -> dict[str, Any]:
         impact = self.impact(target)
 
         def named(addresses: list[str]) -> list[str]:
-            here = [address for address in addresses if address.startswith(prefix)]
+            here = [address for address in addresses if record_of(address) == record.id]
             here.sort(key=lambda address: self.report.statements[address].group != "claims")
-            return here + [address for address in addresses if not address.startswith(prefix)][:MOST_NAMED]
+            return here + [address for address in addresses if record_of(address) != record.id][:MOST_NAMED]
 
-        prefix = f"{record.id}/"
         lost, kept = named(impact.lost), named(list(impact.kept))
         return {
             "lost": lost,

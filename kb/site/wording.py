@@ -3,6 +3,7 @@
 import json
 import re
 import textwrap
+from collections import Counter
 from functools import lru_cache
 
 from markupsafe import Markup
@@ -62,3 +63,11 @@ def highlighted(source: str) -> Markup:
     from pygments.lexers import PythonLexer
 
     return Markup(highlight(source, PythonLexer(), HtmlFormatter(nowrap=True)))
+
+
+def checks_in_words(statement: StatementReport) -> str:
+    """Such as "2 passed (symbolic, numeric), 1 counterexample"."""
+    methods = dict.fromkeys(c.method for c in statement.checks if c.method and c.verdict == "passed")
+    counts = Counter(check.verdict for check in statement.checks)
+    endings = {"passed": f" ({', '.join(methods)})", "counterexample": "s" * (counts["counterexample"] > 1)}
+    return ", ".join(f"{count} {word}{endings.get(word, '')}" for word, count in counts.items())

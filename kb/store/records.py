@@ -1,7 +1,7 @@
 """Reads the files under `records/`. Reading never changes them."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,10 +9,10 @@ from pydantic_core import from_json, to_json
 
 from kb.model.address import ID, canonical
 from kb.model.outline import Filed, Outline
-from kb.model.problems import Problem
+from kb.model.problems import Finding, Problem
 from kb.model.records import Record
+from kb.model.shapes import Filled, filled
 from kb.notation.spans import Mention
-from kb.reasoning.lint.record import inspect
 from kb.store.cache import Cache
 from kb.store.settings import Settings
 from kb.store.validation import validate
@@ -20,6 +20,11 @@ from kb.store.yaml.parser import parse
 from kb.store.yaml.positions import locate
 
 MAX_BYTES = 1_000_000
+
+Inspect = Callable[
+    [str, Record, Sequence[Filled], Mapping[str, tuple[str, ...]]], tuple[list[Finding], list[Mention]]
+]
+"""The lint of one record. It is handed in, so that what it finds is cached with the record."""
 
 
 class RecordFile(NamedTuple):
@@ -49,7 +54,9 @@ def id_of(path: str) -> str:
     return canonical(path.rpartition("/")[2].rpartition(".")[0])
 
 
-def read_records(root: Path, settings: Settings, previous: Mapping[str, RecordFile]) -> dict[str, RecordFile]:
+def read_records(
+    root: Path, settings: Settings, inspect: Inspect, previous: Mapping[str, RecordFile]
+) -> dict[str, RecordFile]:
     """Every file by path. One whose bytes are unchanged comes from `previous`, or else from the cache."""
     cache = None if previous else Cache(root, settings.model_dump_json())
     files = {}
@@ -63,7 +70,7 @@ def read_records(root: Path, settings: Settings, previous: Mapping[str, RecordFi
         if content and path in previous and previous[path].content == content:
             files[path] = previous[path]
         else:
-            files[path] = read_record(path, content, settings, cache)
+            files[path] = read_record(path, content, settings, inspect, cache)
     if cache:
         cache.save(files)
     return files
@@ -82,13 +89,15 @@ def _record_paths(root: Path) -> Iterator[str]:
                 yield f"{prefix}/{name}"
 
 
-def read_record(path: str, content: bytes, settings: Settings, cache: Cache | None = None) -> RecordFile:
+def read_record(
+    path: str, content: bytes, settings: Settings, inspect: Inspect, cache: Cache | None = None
+) -> RecordFile:
     if cache and (payload := cache.get(path, content)):
         head, _, data = payload.partition(b"\n")
         outline, problems, mentions = from_json(head, cache_strings="none")
         mentions = [(tuple(where), words, shown) for where, words, shown in mentions]
         problems = [Problem(**problem) for problem in problems]
-        return RecordFile(path, content, _packed(Outline(*outline), data), True, problems, mentions)
+        return RecordFile(path, content, _packed(Outline.from_json(outline), data), True, problems, mentions)
 
     record_id = id_of(path)
     if not ID.fullmatch(record_id):
@@ -109,14 +118,15 @@ def read_record(path: str, content: bytes, settings: Settings, cache: Cache | No
     problems = [Problem(path, line, column, "error", code, message) for line, column, code, message in faults]
     record, findings = validate(record_id, data) if data is not None else (None, [])
     whole = not faults and not findings
-    mentions = []
+    mentions, filed = [], None
     if record:
-        more, mentions = inspect(record_id, record, settings.statuses())
+        keys = filled(record)
+        filed = Filed.of(record_id, record, keys)
+        more, mentions = inspect(record_id, record, keys, settings.statuses())
         findings += more
         whole = whole and not any(finding.code in ("duplicate-name", "bad-value") for finding in more)
     if findings:
         problems += locate(findings, path, text)
-    filed = Filed.of(record_id, record) if record else None
     if cache and filed and whole:
         packed = to_json(data)
         cache.put(path, content, to_json([filed.outline, problems, mentions]) + b"\n" + packed)

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from kb.model.address import STATUSES
 from kb.model.problems import KbError, nearest
 from kb.model.records import FORMAT
+from kb.model.status import STATUSES
 
 
 class Settings(BaseModel):

@@ -11,7 +11,6 @@ from kb.edit.changes import commit
 from kb.edit.long_form import read_long
 from kb.model.problems import KbError
 from kb.model.schema import json_schema
-from kb.reasoning.fingerprints import fingerprint
 from kb.store.lockfile import format_lock
 
 from sandbox import REPOSITORY
@@ -78,8 +77,8 @@ def filed(box):
     """C1 is confirmed as it stands, and C2 is stale."""
     box.record("THEORY-1", THEORY)
     box.record("NOTE-1", NOTE)
-    graph = box.load().report.graph
-    box.write("kb.lock", format_lock({a: fingerprint(graph, a) for a in ("THEORY-1/C1", "THEORY-1/C2")}))
+    report = box.load().report
+    box.write("kb.lock", format_lock({a: report.fingerprint(a) for a in ("THEORY-1/C1", "THEORY-1/C2")}))
     box.edit("records/THEORY-1.yaml", "Follows", "It follows")
     assert not box.load().errors
     return box

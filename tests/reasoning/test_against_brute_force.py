@@ -1,12 +1,14 @@
 """Standing, needs and impact, against a listing of what every derivation needs and contains."""
 
 import random
-from itertools import product
+from itertools import count, product
 
 import pytest
 
 from kb.model.records import Record
-from kb.reasoning.report import Facts, Report
+from kb.model.results import blank
+from kb.reasoning.facts import Facts
+from kb.reasoning.report import Report
 
 ASSUMPTIONS = ["a", "b", "c", "d"]
 STATEMENTS = ["p", "q", "r", "s", "t", "u"]
@@ -27,10 +29,60 @@ def random_record(rng):
     def statement():
         routes = [route() for _ in range(rng.choice([0, 1, 2, 2, 3]))]
         withdrawn = "gone" if rng.random() < 0.08 else ""
-        return {"text": "x", "assumes": some(ASSUMPTIONS, 1), "support": routes, "withdrawn": withdrawn}
+        checks = [
+            {"holds": f"{next(numbers)} > 0", **rng.choice([{"complete": True}, {"refutes": True}, {}])}
+            for _ in range(rng.choice([0, 0, 0, 1, 2]))
+        ]
+        assumes = some(ASSUMPTIONS, 1)
+        return {"text": "x", "assumes": assumes, "support": routes, "withdrawn": withdrawn, "checks": checks}
+
+    numbers = count()
 
     implies = {name: {"implies": some(ASSUMPTIONS, 1) if rng.random() < 0.4 else []} for name in ASSUMPTIONS}
     return {"title": "x", "assumptions": implies, "results": {name: statement() for name in STATEMENTS}}
+
+
+def report_of(data, rng):
+    """The report after a run with random results, which are also noted on `data`'s checks."""
+    records = {"X-1": Record.model_validate(data)}
+    before, results = Report(Facts(records, {})), {}
+    for name, statement in data["results"].items():
+        for check, found in zip(statement["checks"], before.statements[f"X-1/{name}"].checks, strict=True):
+            check["ran"] = rng.choice(["symbolic", "symbolic", "exact", "numeric", "failed", "never"])
+            if check["ran"] == "failed":
+                results[found.key] = blank("failed", "")
+            elif check["ran"] != "never":
+                results[found.key] = blank("passed", "") | {"method": check["ran"]}
+    lock = {address: before.fingerprint(address) for address in before.statements}
+    return Report(Facts(records, {}, results={"checks": results, "mutations": {}}, lock=lock))
+
+
+def passed(check):
+    return check["ran"] not in ("failed", "never")
+
+
+def is_refuted(statement):
+    return any(check.get("refutes") and passed(check) for check in statement["checks"])
+
+
+def is_out(statement):
+    return statement["withdrawn"] or is_refuted(statement)
+
+
+def is_proved(statement):
+    checks = statement["checks"]
+    complete = any(check.get("complete") and check["ran"] in ("symbolic", "exact") for check in checks)
+    return complete and all(map(passed, checks)) and not is_refuted(statement)
+
+
+def routes_of(statement, *, honour_out):
+    if is_out(statement):
+        if honour_out:
+            return []
+    elif any(check.get("refutes") for check in statement["checks"]):
+        return []
+    own_check = {"by": "check", "uses": [], "assumes": [], "discharges": []}
+    return statement["support"] + [own_check] * is_proved(statement)
 
 
 def grown(data, names):
@@ -46,7 +98,7 @@ def derivations(data, *, honour_out=True):
     while True:
         before = sum(map(len, found.values()))
         for name, statement in data["results"].items():
-            for route in [] if honour_out and statement["withdrawn"] else statement["support"]:
+            for route in routes_of(statement, honour_out=honour_out):
                 for below in product(*({tree[:2] for tree in found[premise]} for premise in route["uses"])):
                     inherited = frozenset().union(*(needs for needs, _ in below)) - grown(
                         data, route["discharges"]
@@ -69,14 +121,17 @@ def common(trees):
 
 @pytest.mark.parametrize("batch", range(8))
 def test_random_graphs(batch):
-    rng = random.Random(batch)
+    rng, seen = random.Random(batch), set()
     for _ in range(50):
         data = random_record(rng)
-        report = Report(Facts({"X-1": Record.model_validate(data)}, {}))
+        report = report_of(data, rng)
         trees, otherwise = derivations(data), derivations(data, honour_out=False)
         for name, source in data["results"].items():
             statement = report.statements[f"X-1/{name}"]
-            unsupported = "out" if source["withdrawn"] else "undermined" if otherwise[name] else "open"
+            assert (statement.verification == "proved") == is_proved(source)
+            assert (statement.verification == "refuted") == is_refuted(source)
+            seen.add(statement.verification)
+            unsupported = "out" if is_out(source) else "undermined" if otherwise[name] else "open"
             assert statement.standing == ("supported" if trees[name] else unsupported)
             assert names(statement.needs) == (
                 common(trees[name]) if trees[name] else grown(data, source["assumes"])
@@ -94,6 +149,7 @@ def test_random_graphs(batch):
                 (name,) = names([address])
                 assert names(price.assumptions) == common(avoiding[name]) - common(trees[name])
                 assert set(price.routes) == {tree[2] for tree in avoiding[name]}
+    assert seen >= {"proved", "refuted", "tested", "failing", "pending"}
 
 
 def test_a_deep_chain_needs_no_recursion():

@@ -6,8 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kb.model.address import STATUSES, kind_of
+from kb.model.address import kind_of
 from kb.model.shapes import record_shape
+from kb.model.status import STATUSES
 from kb.server.form import VALUE, record_fields
 from kb.server.formdata import FormError, from_form, paths_at, to_form
 from kb.server.lines import MARKERS, as_stored, as_typed, merged

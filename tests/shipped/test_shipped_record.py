@@ -45,7 +45,7 @@ def test_nothing_is_left_untried_without_a_reason(project):
     for statement in report.statements.values():
         assert statement.kind == "definition" or statement.checks or statement.statement.untestable
         if any(check.check.refutes for check in statement.checks):
-            assert statement.address not in report.graph.users
+            assert not report.users(statement.address)
 
 
 def test_the_old_misprint_goes_red(box):

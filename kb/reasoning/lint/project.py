@@ -1,18 +1,21 @@
 """Faults that change no status, and so are looked for only when someone asks."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from kb.model.address import kind_of, record_of
+from kb.model.address import join, kind_of, record_of, split
 from kb.model.problems import Finding, Problem
 from kb.model.results import covers, file_of, function_of
 from kb.notation.spans import longest_known
-from kb.reasoning.report import Report
+from kb.reasoning.facts import Facts
+from kb.reasoning.graph import Graph
+from kb.reasoning.index import Index
+from kb.reasoning.statements import StatementReport
+from kb.reasoning.verification import Outcomes
 from kb.reasoning.worklist import hidden_assumptions
 
 
-def unknown_formulas(report: Report) -> Iterator[Finding]:
-    index = report.index
-    for record_id, mentions in report.facts.mentions.items():
+def unknown_formulas(facts: Facts, index: Index) -> Iterator[Finding]:
+    for record_id, mentions in facts.mentions.items():
         for path, name, is_formula in mentions:
             if is_formula and not index.formula_source(index.resolve(name, record_id) or ""):
                 if record_of(name) not in index.unloaded:
@@ -22,27 +25,26 @@ def unknown_formulas(report: Report) -> Iterator[Finding]:
                     )
 
 
-def warnings(report: Report) -> Iterator[Finding]:
-    for cycle in report.graph.cycles:
-        node = report.graph.nodes[cycle[0]]
+def faulty_statements(
+    graph: Graph, outcomes: Outcomes, statements: Iterable[StatementReport]
+) -> Iterator[Finding]:
+    for cycle in graph.cycles:
+        node = graph.nodes[cycle[0]]
         message = f"a circle supports nothing: {' -> '.join([*cycle, cycle[0]])}"
         yield Finding(node.record, (node.group, node.name), "warning", "cycle", message)
-    for s in report.statements.values():
+    for s in statements:
         if hidden := hidden_assumptions(s):
             message = f"{s.name}: {hidden}; add it under 'assumes', or under a route's 'discharges'"
             yield Finding(s.record, (s.group, s.name, "assumes"), "warning", "hidden-assumption", message)
         for number, check in enumerate(s.checks):
-            if check.check.run and (missing := report.outcomes.missing(check.key)):
+            if check.check.run and (missing := outcomes.missing(check.key)):
                 path = (s.group, s.name, "checks", number, "run")
                 yield Finding(s.record, path, "warning", "missing-check", missing.removeprefix("missing: "))
-    yield from _unknown_mentions(report)
-    yield from _unread_formulas(report)
 
 
-def _unknown_mentions(report: Report) -> Iterator[Finding]:
-    index = report.index
-    kinds = {*report.facts.statuses, *map(kind_of, index.records)}
-    for record_id, mentions in report.facts.mentions.items():
+def unknown_mentions(facts: Facts, index: Index) -> Iterator[Finding]:
+    kinds = {*facts.statuses, *map(kind_of, index.records)}
+    for record_id, mentions in facts.mentions.items():
         for path, words, is_formula in mentions:
             if (
                 is_formula
@@ -67,33 +69,32 @@ def _unknown_mentions(report: Report) -> Iterator[Finding]:
             yield Finding(record_id, path, "warning", "unknown-mention", message, words)
 
 
-def _unread_formulas(report: Report) -> Iterator[Finding]:
-    index = report.index
+def unread_formulas(facts: Facts, index: Index, known_read: Iterable[str]) -> Iterator[Finding]:
     # A fresh clone has no results, so an address written in a check's code counts as read.
-    named = {index.resolve(address) for file in report.facts.code.values() for address in file.addresses}
-    read = set(report.readers)
+    named = {index.resolve(address) for file in facts.code.values() for address in file.addresses}
+    read = set(known_read)
     for address in filter(None, named):
         reached = index.scope(record_of(address)).reach(index.formula_source(address))
-        read |= {address, *(f"{record_of(address)}/{name}" for name in reached.formulas)}
+        read |= {address, *(join(record_of(address), name) for name in reached.formulas)}
     shown = {
         index.resolve(name, record_id)
-        for record_id, mentions in report.facts.mentions.items()
+        for record_id, mentions in facts.mentions.items()
         for _, name, is_formula in mentions
         if is_formula
     }
     for address in sorted(filter(None, shown - read)):
         if index.groups[address] == "formulas":
-            record_id, _, name = address.partition("/")
+            record_id, name = split(address)
             message = f"the formula '{name}' is shown, but no check reads it"
             yield Finding(record_id, ("formulas", name), "warning", "unread-formula", message)
 
 
-def unlinked_checks(report: Report) -> Iterator[Problem]:
+def unlinked_checks(facts: Facts, statements: Iterable[StatementReport]) -> Iterator[Problem]:
     by_file: dict[str, set[str]] = {}
-    for statement in report.statements.values():
+    for statement in statements:
         for check in statement.checks:
             by_file.setdefault(file_of(check.key), set()).add(function_of(check.key))
-    for path, file in report.facts.code.items():
+    for path, file in facts.code.items():
         runs = by_file.get(path, set())
         groups = runs.difference(file.tests or ())
         for test, line in (file.tests or {}).items():

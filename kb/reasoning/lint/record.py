@@ -1,36 +1,44 @@
 """The faults that one record shows by itself, and what its prose refers to."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from kb.formulas.scope import Scope
 from kb.model.address import kind_of
-from kb.model.fields import prose_fields
 from kb.model.problems import Finding, KeyPath, nearest
-from kb.model.records import NAMED_GROUPS, Record
+from kb.model.records import Record
+from kb.model.roles import NAMED_GROUPS
+from kb.model.shapes import Filled
 from kb.model.spellings import fold_word
 from kb.notation.mathml import LatexError, mathml
 from kb.notation.spans import FORMULA, MENTION, Mention, mathematics, shown_formulas, without_code
 
 
 def inspect(
-    record_id: str, record: Record, statuses: Mapping[str, tuple[str, ...]]
+    record_id: str, record: Record, keys: Sequence[Filled], statuses: Mapping[str, tuple[str, ...]]
 ) -> tuple[list[Finding], list[Mention]]:
-    findings = [
-        *_status(record_id, record, statuses),
-        *_names(record_id, record),
-        *_formulas(record_id, record),
-    ]
+    findings = [*_status(record_id, record, statuses), *_names(record_id, record)]
     mentions: list[Mention] = []
-    for name, symbol in record.symbols.items():
-        findings += _tex(record_id, ("symbols", name, "tex"), symbol.tex)
-    for path, text in prose_fields(record):
-        if "$" in text:
-            for tex in mathematics(text):
-                findings += _tex(record_id, path, tex)
-        if "-" in text:
-            mentions += [(path, found, False) for found in MENTION.findall(without_code(text))]
-        if "\\formula" in text:
-            mentions += [(path, name, True) for name in shown_formulas(text)]
+    scope = None
+    for path, role, text in keys:
+        if role.kind == "prose":
+            if "$" in text:
+                for tex in mathematics(text):
+                    findings += _tex(record_id, path, tex)
+            if "-" in text:
+                mentions += [(path, found, False) for found in MENTION.findall(without_code(text))]
+            if "\\formula" in text:
+                mentions += [(path, name, True) for name in shown_formulas(text)]
+        elif role.kind == "tex":
+            findings += _tex(record_id, path, text)
+        elif role.kind in ("formula", "relation"):
+            scope = scope or Scope.of(record)
+            faults = scope.faults(text, relation=role.kind == "relation" or None)
+            # A fault inside a formula that it uses is reported at that formula.
+            findings += [
+                Finding(record_id, path, "error", "formula", f.message, f.near)
+                for f in faults
+                if not f.within
+            ]
     return findings, mentions
 
 
@@ -48,26 +56,6 @@ def _names(record_id: str, record: Record) -> Iterator[Finding]:
             if seen.setdefault(name, group) != group:
                 message = f"the name '{name}' is used under both '{seen[name]}' and '{group}'; rename one"
                 yield Finding(record_id, (group, name), "error", "duplicate-name", message)
-
-
-def _formulas(record_id: str, record: Record) -> Iterator[Finding]:
-    sources: list[tuple[KeyPath, str, bool | None]] = []
-    for name, formula in record.formulas.items():
-        sources.append((("formulas", name, "text"), formula.text, None))
-    for name, assumption in record.assumptions.items():
-        if assumption.condition:
-            sources.append((("assumptions", name, "condition"), assumption.condition, True))
-    for group, name, statement in record.statements():
-        for number, check in enumerate(statement.checks):
-            if check.holds:
-                sources.append(((group, name, "checks", number, "holds"), check.holds, True))
-    if sources:
-        scope = Scope.of(record)
-        for path, source, relation in sources:
-            for fault in scope.faults(source, relation=relation):
-                # A fault inside a formula that it uses is reported at that formula.
-                if not fault.within:
-                    yield Finding(record_id, path, "error", "formula", fault.message, fault.near)
 
 
 def _tex(record_id: str, path: KeyPath, tex: str) -> list[Finding]:

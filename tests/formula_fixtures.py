@@ -1,3 +1,5 @@
+"""A scope, and formulas that use every piece of syntax."""
+
 import pytest
 from hypothesis import strategies as st
 

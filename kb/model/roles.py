@@ -1,0 +1,47 @@
+"""What the text under a key is for. Lint, rename, the graph and the editor's form all learn it here."""
+
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+RECORD = "records"
+"""The group of an address that is a bare ID."""
+STATEMENTS = ("definitions", "results", "claims")
+NAMED_GROUPS = ("symbols", "formulas", "assumptions", *STATEMENTS, "bearings", "promote_when")
+"""The keys whose entries have an address, and so share one set of names."""
+
+TARGETS: dict[str, tuple[str, ...]] = {
+    "statement": STATEMENTS,
+    "assumption": ("assumptions",),
+    "assumable": ("assumptions", *STATEMENTS),
+    "citable": (RECORD, "assumptions", *STATEMENTS),
+    "anything": (RECORD, *NAMED_GROUPS),
+}
+"""The groups that each sort of reference may point into."""
+
+
+@dataclass(frozen=True)
+class Role:
+    kind: Literal["prose", "place", "quotation", "tex", "formula", "relation", "reference"]
+    to: str = ""
+    """For a reference, a key of `TARGETS`."""
+    one_line: bool = False
+
+
+Prose = Annotated[str, Role("prose")]
+"""Markdown with TeX."""
+Line = Annotated[str, Role("prose", one_line=True)]
+Place = Annotated[str, Role("place")]
+"""Where in a source. It may mention an address, and is not linted."""
+Quotation = Annotated[str, Role("quotation")]
+"""Words from the target of a correction."""
+Tex = Annotated[str, Role("tex")]
+FormulaText = Annotated[str, Role("formula")]
+"""An expression or a relation."""
+RelationText = Annotated[str, Role("relation")]
+
+ToStatement = Annotated[str, Role("reference", "statement")]
+ToAssumption = Annotated[str, Role("reference", "assumption")]
+ToAssumable = Annotated[str, Role("reference", "assumable")]
+"""A statement stands for its assumptions."""
+ToCitable = Annotated[str, Role("reference", "citable")]
+ToAnything = Annotated[str, Role("reference", "anything")]

@@ -1,0 +1,53 @@
+"""Every status: its order, whether it is green, and its colour."""
+
+from typing import Literal, get_args
+
+STATUSES: dict[str, tuple[str, ...]] = {
+    "THEORY": ("proposed", "active", "deferred", "superseded", "rejected"),
+    "NOTE": ("unread", "skimmed", "read", "superseded"),
+    "QUESTION": ("open", "answered"),
+}
+"""The first is the default. Any other kind takes any status."""
+
+Standing = Literal["out", "supported", "undermined", "open"]
+Verification = Literal["refuted", "failing", "broken", "pending", "stale", "proved", "tested", "unchecked"]
+"""A statement's is the first that applies."""
+Outcome = Literal["pending", "failed", "broken", "stale", "passed"]
+Tone = Literal["good", "sound", "bad", "warn", "false", "plain"]
+
+STANDINGS: tuple[Standing, ...] = get_args(Standing)
+VERIFICATIONS: tuple[Verification, ...] = get_args(Verification)
+OUTCOMES: tuple[Outcome, ...] = get_args(Outcome)
+
+GREEN: tuple[Verification, ...] = ("proved", "tested")
+DOUBTFUL: tuple[Verification, ...] = ("failing", "broken", "stale")
+"""They cast doubt on all that rests on the statement."""
+UNVERIFIED: tuple[Verification, ...] = ("pending", "broken", "stale")
+"""It has checks, and they give no verdict on it as it is now."""
+NOT_PASSING: tuple[Outcome, ...] = ("pending", "failed", "broken")
+"""Running the check may change these."""
+
+BEST_FIRST = (
+    *(*GREEN, "unchecked", "stale", "pending", "broken", "failing"),
+    *("supported", "open", "undermined", "out", "refuted"),
+)
+"""For a tally. What is refuted comes last, as false readings are recorded on purpose."""
+URGENT_FIRST = (
+    *(*DOUBTFUL, "pending", "refuted", "unchecked", *reversed(GREEN)),
+    *("out", "undermined", "open", "supported"),
+)
+"""For a table that is sorted by status."""
+
+_TONES: dict[Tone, tuple[str, ...]] = {
+    "good": (*GREEN, "passed", "met", "applied", "ready"),
+    "sound": ("supported",),
+    "bad": ("failing", "failed", "broken", "out"),
+    "warn": ("stale", "doubt", "pending", "undermined", "lost", "open-correction", "hidden-assumption"),
+    "false": ("refuted", "counterexample"),
+}
+_TONE_OF = {word: tone for tone, words in _TONES.items() for word in words}
+
+
+def tone(word: str) -> Tone:
+    """The colour of a status, an outcome or a kind of work. Each medium chooses its own ink for it."""
+    return _TONE_OF.get(word, "plain")

@@ -1,0 +1,19 @@
+"""All that a `Report` is computed from."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from kb.model.records import Record
+from kb.model.results import CodeFile, Fingerprint, Results
+from kb.notation.spans import Mention
+
+
+@dataclass(frozen=True)
+class Facts:
+    records: Mapping[str, Record]
+    statuses: Mapping[str, tuple[str, ...]]
+    results: Results = field(default_factory=lambda: Results(checks={}, mutations={}))
+    code: Mapping[str, CodeFile] = field(default_factory=dict)
+    lock: Mapping[str, Fingerprint] = field(default_factory=dict)
+    mentions: Mapping[str, Sequence[Mention]] = field(default_factory=dict)
+    unloaded: Collection[str] = ()

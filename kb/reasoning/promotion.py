@@ -1,0 +1,62 @@
+"""Whether a theory's conditions for promotion are met."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from kb.model.address import join, kind_of, record_of
+from kb.model.status import GREEN
+from kb.reasoning.bearings import BearingReport
+from kb.reasoning.graph import Graph
+from kb.reasoning.statements import StatementReport
+
+
+class ConditionReport(NamedTuple):
+    address: str
+    text: str
+    requires: Sequence[str]
+    met: bool
+    reason: str
+
+
+def read_conditions(
+    graph: Graph,
+    record_id: str,
+    statements: Mapping[str, StatementReport],
+    bearings: list[BearingReport],
+    statuses: Mapping[str, str],
+) -> Iterator[ConditionReport]:
+    for name, condition in graph.index.records[record_id].promote_when.items():
+        address = join(record_id, name)
+        requires = graph.references[record_id].get(("promote_when", name, "requires"), ())
+        met, reason = _required(requires, statements) if requires else _confirmed(address, bearings, statuses)
+        yield ConditionReport(address, condition.text, requires, met, reason)
+
+
+def _required(requires: Sequence[str], statements: Mapping[str, StatementReport]) -> tuple[bool, str]:
+    short = []
+    for address in requires:
+        if address not in statements:
+            short.append(f"{address} did not load")
+        elif statements[address].standing != "supported":
+            short.append(f"{address} is {statements[address].standing}")
+        elif statements[address].verification not in GREEN:
+            short.append(f"{address} is {statements[address].verification}")
+    return not short, ", ".join(short) or f"{', '.join(requires)}: supported, and tested or proved"
+
+
+def _confirmed(address: str, bearings: list[BearingReport], statuses: Mapping[str, str]) -> tuple[bool, str]:
+    reason = "no other record confirms it"
+    for bearing in bearings:
+        origin = record_of(bearing.address)
+        if (
+            bearing.target != address
+            or bearing.bearing.relation != "confirms"
+            or origin == record_of(address)
+        ):
+            continue
+        status = statuses[origin]
+        if status in ("rejected", "superseded") or (kind_of(origin) == "NOTE" and status != "read"):
+            reason = f"{origin} confirms it, but is {status}"
+        else:
+            return True, f"confirmed by {origin}"
+    return False, reason
