@@ -85,9 +85,8 @@ class Updater:
     @cached_property
     def _referred(self) -> set[str]:
         """Every address that something other than prose refers to."""
-        report = self._project.report
-        keys = (targets for record_id in report.records for targets in report.references(record_id).values())
-        return set[str]().union(*keys)
+        keys = self._project.report.references.values()
+        return {target for holders in keys for targets in holders.values() for target in targets}
 
 
 def _names_in_kb(ours: Data, theirs: Data, base: Hashes) -> dict[str, str]:

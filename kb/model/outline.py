@@ -15,15 +15,15 @@ from kb.model.records import By, Record
 from kb.model.roles import NAMED_GROUPS, RECORD, TARGETS
 from kb.model.shapes import Filled, filled
 
+References = dict[str, dict[str, Sequence[str]]]
+"""Targets by key, such as `support/0/uses`, and then by the address of the entry that has the key."""
 
-class Reference(NamedTuple):
-    """The value of one key that refers to other things."""
 
-    path: KeyPath
-    to: str
-    """A key of `TARGETS`."""
-    targets: Sequence[str]
-    """As written, except that the record's own names have become addresses where no ID could be meant."""
+def place(record_id: str, path: KeyPath) -> tuple[str, str]:
+    """The key and the address under which a reference at this path is filed."""
+    if path[0] in NAMED_GROUPS:
+        return "/".join(map(str, path[2:])), join(record_id, str(path[1]))
+    return "/".join(map(str, path)), record_id
 
 
 class RouteOutline(NamedTuple):
@@ -45,7 +45,8 @@ class Outline(NamedTuple):
     groups: Mapping[str, str]
     """The group of each address in the record."""
     statements: Sequence[StatementOutline]
-    references: Sequence[Reference]
+    references: Mapping[str, References]
+    """By what they may point to. The record's own names have become addresses, where no ID could be meant."""
     marks: Mapping[str, str]
     """For each address that has any: whether it is `checked`, `withdrawn`, `strong` or `untestable`."""
     has_bearings: bool
@@ -54,27 +55,27 @@ class Outline(NamedTuple):
     @classmethod
     def from_json(cls, data: list[Any]) -> Self:
         """The inverse of dumping it, which leaves only lists."""
-        status, formerly, groups, statements, references, *rest = data
+        status, formerly, groups, statements, *rest = data
         make = tuple.__new__  # Twice as fast as the constructors, and a warm load is mostly this.
         statements = [
             make(StatementOutline, (address, group, name, [make(RouteOutline, route) for route in routes]))
             for address, group, name, routes in statements
         ]
-        references = [make(Reference, (tuple(path), to, targets)) for path, to, targets in references]
-        return cls(status, formerly, groups, statements, references, *rest)
+        return cls(status, formerly, groups, statements, *rest)
 
 
 def outline_of(record_id: str, record: Record, keys: Sequence[Filled]) -> Outline:
     # A name that is used twice is an error; until it is mended, it means its first use.
     groups = {name: group for group in reversed(NAMED_GROUPS) for name in getattr(record, group)}
     local = {name: join(record_id, name) for name in groups}
-    references = []
+    references: dict[str, References] = {}
     for path, role, value in keys:
         if role.to:
             targets = [value] if isinstance(value, str) else value
             if RECORD not in TARGETS[role.to]:
                 targets = [local.get(target, target) for target in targets]
-            references.append(Reference(path, role.to, targets))
+            key, holder = place(record_id, path)
+            references.setdefault(role.to, {}).setdefault(key, {}).setdefault(holder, targets)
     statements = []
     marks = {
         local[name]: "untestable"

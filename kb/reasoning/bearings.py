@@ -1,6 +1,7 @@
 """What records do to each other: sources, links, bearings and corrections."""
 
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any, Literal, NamedTuple
 
 from kb.model.address import join, name_of
@@ -29,10 +30,11 @@ class BearingReport(NamedTuple):
 
 
 def read_links(graph: Graph) -> Iterator[Link]:
-    for record_id, resolved in graph.references.items():
-        for path, targets in resolved.items():
-            if path[0] in ("source", "links"):
-                yield from (Link(record_id, str(path[-1]).lower(), target) for target in targets)
+    for record_id, outline in graph.index.records.outlines.items():
+        for key in chain.from_iterable(outline.references.values()):
+            if key == "source" or key.startswith("links/"):
+                targets = graph.targets(key, record_id)
+                yield from (Link(record_id, key.removeprefix("links/").lower(), to) for to in targets)
 
 
 def read_bearings(graph: Graph, findings: list[Finding]) -> Iterator[BearingReport]:
@@ -40,7 +42,7 @@ def read_bearings(graph: Graph, findings: list[Finding]) -> Iterator[BearingRepo
     for record_id, outline in index.records.outlines.items():
         for name, bearing in index.records[record_id].bearings.items() if outline.has_bearings else ():
             path = ("bearings", name)
-            (target,) = graph.references[record_id][*path, "target"]
+            (target,) = graph.targets("target", join(record_id, name))
             correction = None
             if bearing.relation == "corrects" and target in index.groups:
                 correction = _correction(index, target, bearing)

@@ -1,24 +1,25 @@
 """Statements and their routes, with every reference resolved."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from kb.model.address import name_of
-from kb.model.outline import Outline, RouteOutline
-from kb.model.problems import Finding, KeyPath
+from kb.model.outline import RouteOutline
+from kb.model.problems import Finding
 from kb.model.records import STATEMENT_GROUPS
 from kb.reasoning.flow import ordered, reachable
 from kb.reasoning.index import Index
 from kb.reasoning.routes import NOTHING, ResolvedRoute
 
-Resolved = Mapping[KeyPath, Sequence[str]]
-"""The addresses under each of a record's keys that refer to something."""
-
 
 @lru_cache(maxsize=4096)
 def _plain_route(route: RouteOutline) -> ResolvedRoute:
     return ResolvedRoute(route.by, (), NOTHING, NOTHING, (), route.at, route.text)
+
+
+@lru_cache
+def _route_keys(number: int) -> list[str]:
+    return [f"support/{number}/{key}" for key in ("uses", "assumes", "discharges", "cites")]
 
 
 class Node(NamedTuple):
@@ -36,23 +37,18 @@ class Graph:
     def __init__(self, index: Index) -> None:
         self.index = index
         self.findings: list[Finding] = []
-        self.references: dict[str, Resolved] = {}
-        self.implies: dict[str, Sequence[str]] = {}
+        self.references = index.references(self.findings)
+        implies = self.references.get("implies", {})
+        self.implies = {a: implies.get(a, ()) for a, group in index.groups.items() if group == "assumptions"}
         """What each assumption directly implies."""
         self.nodes: dict[str, Node] = {}
         self.premises: dict[str, list[str]] = {}
         """Over all routes. Only statements that have premises are keys."""
         self.users: dict[str, list[str]] = {}
-        self._stands_for: dict[str, Sequence[str]] = {}
+        self._stands_for = implies | self._stated()
         """For a statement, what it assumes; for an assumption, what it implies. Absent if nothing."""
         self._grown: dict[tuple[str, ...], frozenset[str]] = {(): NOTHING}
-        for record_id, outline in index.records.outlines.items():
-            self.references[record_id] = resolved = {
-                key.path: index.addresses(key, record_id, self.findings) for key in outline.references
-            }
-            self._read_assumptions(outline, resolved)
-        for record_id, outline in index.records.outlines.items():
-            self._read_statements(record_id, outline, self.references[record_id])
+        self._read_statements()
         order, self.cycles = ordered(self.premises)
         self.rank = {address: rank for rank, address in enumerate(order)}
         """The place of each statement that has premises, after those premises."""
@@ -83,48 +79,44 @@ class Graph:
             )
         return found
 
-    def _read_assumptions(self, outline: Outline, resolved: Resolved) -> None:
-        for address, group in outline.groups.items():
-            if group == "assumptions":
-                self.implies[address] = implied = resolved.get((group, name_of(address), "implies"), ())
-                if implied:
-                    self._stands_for[address] = implied
-        shared = resolved.get(("assumes",))
-        for statement in outline.statements:
-            stated = resolved.get((statement.group, statement.name, "assumes"), ())
-            if shared and statement.group != "definitions":
-                stated = (*shared, *stated)
-            if stated:
-                self._stands_for[statement.address] = stated
+    def targets(self, key: str, holder: str) -> Sequence[str]:
+        """The addresses under one key of an entry."""
+        return self.references.get(key, {}).get(holder, ())
 
-    def _read_statements(self, record_id: str, outline: Outline, resolved: Resolved) -> None:
-        # Most statements refer to nothing but their assumptions.
-        linked = {path[1] for path in resolved if len(path) > 2 and path[2] != "assumes"}
-        for statement in outline.statements:
-            address, group, name = statement.address, statement.group, statement.name
-            stated = self.grown(self._stands_for.get(address, ()))
-            if name not in linked:
-                routes = tuple(map(_plain_route, statement.routes))
-                self.nodes[address] = Node(record_id, group, name, stated, routes, (), ())
-                continue
-            routes = tuple(
-                self._route(route, resolved, (group, name, "support", number))
-                for number, route in enumerate(statement.routes)
+    def _stated(self) -> dict[str, Sequence[str]]:
+        stated = dict(self.references.get("assumes", {}))
+        for record_id, outline in self.index.records.outlines.items():
+            for statement in outline.statements if (shared := stated.pop(record_id, ())) else ():
+                if statement.group != "definitions":
+                    stated[statement.address] = (*shared, *stated.get(statement.address, ()))
+        return stated
+
+    def _read_statements(self) -> None:
+        parts, sharpens = self.references.get("parts", {}), self.references.get("sharpens", {})
+        # Most routes refer to nothing.
+        linked = set[str]().union(*(of for key, of in self.references.items() if key.startswith("support/")))
+        for record_id, outline in self.index.records.outlines.items():
+            for address, group, name, written in outline.statements:
+                routes = (
+                    self._routes(address, written) if address in linked else tuple(map(_plain_route, written))
+                )
+                stated = self.grown(self._stands_for.get(address, ()))
+                self.nodes[address] = Node(
+                    record_id, group, name, stated, routes, parts.get(address, ()), sharpens.get(address, ())
+                )
+
+    def _routes(self, address: str, written: Sequence[RouteOutline]) -> tuple[ResolvedRoute, ...]:
+        routes, premises = [], dict[str, None]()
+        for number, route in enumerate(written):
+            uses, assumes, discharges, cites = [self.targets(key, address) for key in _route_keys(number)]
+            assumed = self.grown(assumes) if assumes else NOTHING
+            discharged = self.grown(discharges) if discharges else NOTHING
+            routes.append(
+                ResolvedRoute(route.by, tuple(uses), assumed, discharged, tuple(cites), route.at, route.text)
             )
-            if premises := list(dict.fromkeys(premise for route in routes for premise in route.uses)):
-                self.premises[address] = premises
-                for premise in premises:
-                    self.users.setdefault(premise, []).append(address)
-            parts, sharpens = (resolved.get((group, name, key), ()) for key in ("parts", "sharpens"))
-            self.nodes[address] = Node(record_id, group, name, stated, routes, parts, sharpens)
-
-    def _route(self, route: RouteOutline, resolved: Resolved, path: KeyPath) -> ResolvedRoute:
-        return ResolvedRoute(
-            route.by,
-            tuple(resolved.get((*path, "uses"), ())),
-            self.grown(resolved.get((*path, "assumes"), ())),
-            self.grown(resolved.get((*path, "discharges"), ())),
-            tuple(resolved.get((*path, "cites"), ())),
-            route.at,
-            route.text,
-        )
+            premises |= dict.fromkeys(uses)
+        if premises:
+            self.premises[address] = list(premises)
+            for premise in premises:
+                self.users.setdefault(premise, []).append(address)
+        return tuple(routes)

@@ -1,15 +1,18 @@
 """Turns the references that people write into addresses."""
 
+from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
 from kb.formulas.scope import Scope
 from kb.model.address import canonical, join, record_of, split
-from kb.model.outline import Reference, Shelf
+from kb.model.outline import References, Shelf, place
 from kb.model.problems import Finding, KeyPath, nearest
 from kb.model.records import Record
 from kb.model.roles import NAMED_GROUPS, RECORD, TARGETS
+from kb.model.shapes import filled
 
 _NOUNS = {
     RECORD: "a record", "symbols": "a symbol", "formulas": "a formula", "assumptions": "an assumption",
@@ -30,6 +33,7 @@ class Index:
             self.groups.update(outline.groups)
             self.marks.update(outline.marks)
         self._scopes: dict[str, Scope] = {}
+        self._paths: dict[tuple[str, str], KeyPath] = {}
 
     def resolve(self, reference: str, within: str = "") -> str | None:
         """The address meant, allowing for letter case and former names."""
@@ -70,25 +74,37 @@ class Index:
         source = self.formula_source(address) if address else ""
         return self.scope(record_of(address)).digest(source) if address and source else None
 
-    def addresses(self, reference: Reference, within: str, out: list[Finding]) -> Sequence[str]:
-        """Resolve one key's targets, adding their faults to `out`.
+    def references(self, out: list[Finding]) -> References:
+        """Resolve all that the records refer to, adding the faults to `out`.
 
-        A bad one stays in the list: dropping a premise or an assumption would flatter a statement.
+        A bad target stays in its list: dropping a premise or an assumption would flatter a statement.
         """
-        wanted = TARGETS[reference.to]
-        for target in reference.targets:
-            if self.groups.get(target) not in wanted:
-                break
-        else:
-            return reference.targets
-        found = []
-        for number, target in enumerate(reference.targets):
-            address = self.resolve(target, within)
+        found: References = {}
+        for to, wanted in TARGETS.items():
+            written: References = defaultdict(dict)
+            for outline in self.records.outlines.values():
+                for key, holders in outline.references.get(to, {}).items():
+                    written[key].update(holders)
+            for key, holders in written.items():
+                if not set(map(self.groups.get, chain.from_iterable(holders.values()))).issubset(wanted):
+                    for holder, targets in holders.items():
+                        holders[holder] = self._resolved(targets, key, holder, wanted, out)
+                found[key] = found.get(key, {}) | holders
+        return found
+
+    def _resolved(
+        self, targets: Sequence[str], key: str, holder: str, wanted: Collection[str], out: list[Finding]
+    ) -> list[str]:
+        within, found = record_of(holder), []
+        for number, target in enumerate(targets):
+            address = target if self.groups.get(target) in wanted else self.resolve(target, within)
             if address is None or self.groups[address] not in wanted:
-                out += self._fault(target, address, within, (*reference.path, number), wanted)
+                if (key, holder) not in self._paths:
+                    self._paths |= {place(within, path): path for path, _, _ in filled(self.records[within])}
+                out += self._fault(target, address, within, (*self._paths[key, holder], number), wanted)
                 address = target if "/" in target else join(within, target)
             found.append(address)
-        return tuple(found)
+        return found
 
     def suggestion(self, reference: str, within: str = "", wanted: Collection[str] = _NOUNS) -> str:
         """The ending of a message that offers the nearest address."""

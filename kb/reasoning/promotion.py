@@ -27,7 +27,7 @@ def read_conditions(
 ) -> Iterator[ConditionReport]:
     for name, condition in graph.index.records[record_id].promote_when.items():
         address = join(record_id, name)
-        requires = graph.references[record_id].get(("promote_when", name, "requires"), ())
+        requires = graph.targets("requires", address)
         met, reason = _required(requires, statements) if requires else _confirmed(address, bearings, statuses)
         yield ConditionReport(address, condition.text, requires, met, reason)
 

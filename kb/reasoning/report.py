@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from kb.formulas.scope import Scope
 from kb.model.address import natural, record_of
+from kb.model.outline import References
 from kb.model.problems import Finding, KbError, KeyPath, Problem
 from kb.model.records import FORMAT, Record
 from kb.model.results import Fingerprint, Mutation
@@ -58,6 +59,7 @@ class Report:
         """The IDs of the records that were left out for their errors."""
         self.assumptions: Mapping[str, Sequence[str]] = self._graph.implies
         """What each assumption directly implies."""
+        self.references: References = self._graph.references
 
     def with_records(self, records: Mapping[str, Record]) -> "Report":
         """What would follow if these records read otherwise."""
@@ -99,10 +101,6 @@ class Report:
 
     def scope(self, record_id: str) -> Scope:
         return self._index.scope(record_id)
-
-    def references(self, record_id: str) -> Mapping[KeyPath, Sequence[str]]:
-        """The addresses under each of a record's keys that refer to something."""
-        return self._graph.references[record_id]
 
     def correctable_texts(self, address: str) -> Iterator[tuple[KeyPath, str]]:
         return bearings.correctable_texts(self._index, address)

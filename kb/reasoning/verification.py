@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from kb.formulas.question import Question
 from kb.model.address import join
+from kb.model.outline import place
 from kb.model.problems import Finding, KeyPath, nearest
 from kb.model.records import Check
 from kb.model.results import CodeFile, Fingerprint, Method, Result, covers, file_of, function_of, weakest
@@ -121,7 +122,7 @@ class Outcomes:
         if not check.without:
             return None, ""
         graph = self.graph
-        (dropped,) = graph.references[node.record][path]
+        (dropped,) = graph.targets(*place(node.record, path))
         if dropped not in graph.implies:
             return dropped, f"'{check.without}' is not an assumption"
         assumed = node.assumes if check.holds else node.assumes.union(*(r.assumes for r in node.routes))

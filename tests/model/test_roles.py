@@ -16,8 +16,8 @@ LOOK = """
 import dataclasses, json, kb
 from kb.server.form import record_fields
 claims = next(field for field in record_fields("NOTE", {}) if field.key == "claims")
-references = kb.load().report.references("NOTE-1")
-print(json.dumps([dataclasses.asdict(claims.fields[-1]), references["claims", "C1", "contrasts"]]))
+references = kb.load().report.references
+print(json.dumps([dataclasses.asdict(claims.fields[-1]), references["contrasts"]["NOTE-1/C1"]]))
 """
 
 
