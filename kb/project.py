@@ -15,6 +15,7 @@ from kb.reasoning.lint.record import inspect
 from kb.reasoning.report import Report
 from kb.store import journal
 from kb.store.checkcode import read_code
+from kb.store.engine import engine_digest
 from kb.store.lockfile import Lock, parse_lock, read_lock
 from kb.store.records import RecordFile, read_record, read_records
 from kb.store.results import read_results
@@ -91,6 +92,8 @@ class Project:
         for path, content in changes.items():
             if path == "kb.lock":
                 lock = parse_lock(content or b"")
+            elif journal.CERTIFICATES.fullmatch(path):
+                continue
             elif content is None:
                 files.pop(path, None)
             else:
@@ -111,6 +114,7 @@ class Project:
                 results=self.results,
                 code=self.code,
                 lock=self.lock.lines,
+                engine=engine_digest(),
                 mentions={key: self.by_id[key].mentions for key in records},
                 unloaded=self.by_id.keys() - records,
             )

@@ -3,11 +3,12 @@
 import pytest
 from hypothesis import strategies as st
 
-from kb.formulas.scope import Scope
-from kb.formulas.syntax import CONSTANTS, FUNCTIONS
+from kb.formulas.usage import faults
+from kb.terms.scope import Scope
+from kb.terms.vocabulary import CONSTANTS, FUNCTIONS
 
 NAMES = ["x", "y", "n", "N", "dl", "lambda", "mu_P", "x1", "μ", "rate", "k_max", "_t", "ℓ", "é", "变量"]
-STRUCTURED = {"Sum", "Product", "Integral", "Derivative", "Limit", "Piecewise", "Matrix"}
+STRUCTURED = {"Sum", "Product", "Integral", "Derivative", "Limit", "Piecewise", "Matrix", "smooth"}
 SHAPES = [
     *(f"({{0}}) {sign} ({{1}})" for sign in ["+", "-", "*", "/", "**", "%", "@"]),
     "-({0})", "+({0})", "({0}).T", "f({0}, {1})", "Matrix([[{0}, 1], [{1}, x]])",
@@ -41,4 +42,4 @@ def sources(scope):
     leaves = st.sampled_from([*NAMES, *CONSTANTS, "lower", "total", "0", "2", "0.25", "1e-30", "2.5e8"])
     templates = st.sampled_from(SHAPES) | st.sampled_from(CALLS)
     grown = st.recursive(leaves, lambda part: st.builds(str.format, templates, part, part), max_leaves=10)
-    return grown.filter(lambda source: not scope.faults(source, relation=False))
+    return grown.filter(lambda source: not faults(source, scope, relation=False))

@@ -48,7 +48,7 @@ def verify(
     workers: Annotated[str, typer.Option("-n", metavar="N", help="Processes to run in, or 'auto'.")] = "",
     tx: Annotated[list[str] | None, typer.Option(metavar="SPEC", help="A pytest-xdist worker.")] = None,
     timeout: Annotated[float | None, typer.Option(metavar="SECONDS", help="The limit for one check.")] = None,
-    locked: Annotated[bool, typer.Option("--locked", help="Never write kb.lock.")] = False,
+    locked: Annotated[bool, typer.Option("--locked", help="Never write kb.lock or certificates.")] = False,
     watch: Annotated[bool, typer.Option("--watch", help="Stay, and run what each edit touches.")] = False,
     strict: Strict = False,
     as_json: AsJson = False,

@@ -46,9 +46,18 @@ def print_addresses(report: Report, title: str, addresses: Iterable[str]) -> Non
             say(f"  {address}  ", styled(headline(report, address), dim=True))
 
 
+def certified_mark(statement: StatementReport) -> tuple[str, ...]:
+    return ("  ", badge("certified")) if statement.certified else ()
+
+
 def print_statement_row(report: Report, statement: StatementReport, width: int) -> None:
     marks = (badge(statement.standing, 10), " ", badge(statement.verification, 9))
-    say(f"  {statement.name:<{width}}  ", *marks, f"  {headline(report, statement.address)}")
+    say(
+        f"  {statement.name:<{width}}  ",
+        *marks,
+        f"  {headline(report, statement.address)}",
+        *certified_mark(statement),
+    )
     for part in report.unchecked_parts(statement.address):
         say(styled(f"  {'':<{width}}  its part {part.address} is unchecked", dim=True))
 
@@ -80,7 +89,7 @@ def print_statement(report: Report, statement: StatementReport) -> None:
     )
     say(wording(report, source.text, statement.record))
     say()
-    say(badge(statement.standing), "  ", badge(statement.verification))
+    say(badge(statement.standing), "  ", badge(statement.verification), *certified_mark(statement))
     say(report.trust(address))
     for label, reason in (("Withdrawn", source.withdrawn), ("Untestable", source.untestable)):
         if reason:
@@ -97,7 +106,11 @@ def print_statement(report: Report, statement: StatementReport) -> None:
     if statement.checks:
         heading("Checks")
     for check in statement.checks:
-        roles = [check.method or "", f"without {check.without}" if check.without else ""]
+        roles = [
+            check.method or "",
+            "certified" * check.certified,
+            f"without {check.without}" if check.without else "",
+        ]
         roles += ["refutes" * check.check.refutes, "declared complete" * check.check.complete]
         notes = ", ".join(filter(None, roles))
         say(

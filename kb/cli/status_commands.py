@@ -89,9 +89,11 @@ def _overview(report: Report, *, everything: bool) -> None:
             f"{counted(len(report.records), 'record')}, {counted(len(statements), 'statement')}", bold=True
         )
     )
+    verifications = Counter[str](statement.verification for statement in statements)
+    verifications["certified"] = sum(s.certified for s in statements) if verifications["proved"] else 0
     for words, counts in (
         (STANDINGS, Counter[str](statement.standing for statement in statements)),
-        (VERIFICATIONS, Counter[str](statement.verification for statement in statements)),
+        ((*VERIFICATIONS, "certified"), verifications),
     ):
         say(*(piece for word in words if counts[word] for piece in ("  ", badge(word), f" {counts[word]:,}")))
 

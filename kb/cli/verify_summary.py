@@ -3,7 +3,7 @@
 import shlex
 from collections import Counter
 
-from kb.cli.descriptions import print_evidence, wording
+from kb.cli.descriptions import certified_mark, print_evidence, wording
 from kb.cli.terminal import badge, has_fault, print_json, print_problems, problems_json, say, styled
 from kb.notation.plurals import counted
 from kb.reasoning.statements import StatementReport
@@ -47,7 +47,12 @@ def summarise(run: Run, *, strict: bool, as_json: bool, only_news: bool = False)
     for statement in rows:
         tally = Counter(f"{check.outcome}" for check in statement.checks)
         outcomes = ", ".join(f"{count} {outcome}" for outcome, count in tally.items())
-        say(badge(statement.verification, 9), f" {statement.address:<{width}}  ", styled(outcomes, dim=True))
+        say(
+            badge(statement.verification, 9),
+            f" {statement.address:<{width}}  ",
+            styled(outcomes, dim=True),
+            *certified_mark(statement),
+        )
     for statement in troubled:
         _explain(statement, wording(report, statement.statement.text, statement.record))
     if rows:

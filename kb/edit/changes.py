@@ -91,7 +91,11 @@ class Preview:
     @cached_property
     def _moves(self) -> dict[str, str]:
         """The old path of each record that has a new one."""
-        deleted = {id_of(path): path for path, content in self.changes.items() if content is None}
+        deleted = {
+            id_of(path): path
+            for path, content in self.changes.items()
+            if content is None and path in self.before.files
+        }
         moves = {}
         for path, content in self.changes.items():
             file = self.after.files.get(path)
@@ -131,8 +135,8 @@ def commit(
 
 
 def content_of(project: Project, path: str) -> bytes | None:
-    """A record or `kb.lock` as the project has it. None if there is no such file."""
-    if path == "kb.lock":
+    """A record, `kb.lock` or a file of certificates as the project has it. None if there is no such file."""
+    if path == "kb.lock" or journal.CERTIFICATES.fullmatch(path):
         return journal.waiting(project.root).get(path) or journal.on_disk(project.root / path)
     return project.files[path].content if path in project.files else None
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from kb.edit import certificates
 from kb.edit.changes import Changes, content_of
 from kb.edit.long_form import edited, put, read_long
 from kb.edit.moves import WORD, Move
@@ -37,7 +38,8 @@ def rename(project: Project, old: str, new: str) -> Changes:
             changes |= {file.path: None, f"{folder}/{move.new}.{suffix}": content}
         elif content != file.content:
             changes[file.path] = content
-    return {**changes, **_lock(project, project.with_changes(changes), move)}
+    lock = _lock(project, project.with_changes(changes), move)
+    return {**changes, **lock, **certificates.followed(project, move)}
 
 
 def planned_move(project: Project, old: str, new: str) -> Move:

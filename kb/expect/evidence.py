@@ -16,6 +16,7 @@ class Sheet:
     tables: list[Table] = field(default_factory=list)
     remark: str = ""
     """An inline check's verdict in words."""
+    certificate: object = None
 
 
 # `expect` is called with no handle on the test, so the plugin leaves one here while a test body runs.

@@ -1,1 +1,1 @@
-"""Formulas as syntax: parsed, typeset and altered, never evaluated. Imports no sympy."""
+"""What is done with a formula as it is written, besides typesetting it: lint and mutation."""

@@ -1,16 +1,63 @@
 """Checks that each part of one formula is used as what it is: a number, a relation, a function or a range."""
 
-import ast
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from kb.formulas.source import SUM, binding
-from kb.formulas.syntax import FormulaError, children, unparse
-from kb.formulas.vocabulary import CONSTANTS, FUNCTIONS, RANGED, RESPELLINGS
 from kb.model.problems import nearest
+from kb.terms.errors import FormulaError
+from kb.terms.parser import parse
+from kb.terms.scope import Scope, inherited
+from kb.terms.source import SUM, binding, unparse
+from kb.terms.term import Term
+from kb.terms.vocabulary import CONSTANTS, FUNCTIONS, RANGED
 
 Bound = frozenset[str]
 """The variables of the sums, integrals and limits that enclose a node."""
+
+RESPELLINGS = {
+    "ln": "log", "log2": "log(x, 2)", "log10": "log(x, 10)", "log1p": "log(1 + x)", "expm1": "exp(x) - 1",
+    "abs": "Abs", "max": "Max", "min": "Min", "pow": "x**y", "mod": "Mod", "ceil": "ceiling", "sgn": "sign",
+    "arcsin": "asin", "arccos": "acos", "arctan": "atan", "arcsinh": "asinh", "arccosh": "acosh",
+    "arctanh": "atanh", "Gamma": "gamma", "lgamma": "loggamma", "comb": "binomial", "choose": "binomial",
+    "conj": "conjugate", "tr": "trace", "inv": "A**-1", "sum": "Sum", "summation": "Sum", "prod": "Product",
+    "product": "Product", "int": "Integral", "integrate": "Integral", "diff": "Derivative", "lim": "Limit",
+    "limit": "Limit", "Eq": "a == b", "Ne": "a != b", "And": "a and b", "Or": "a or b", "Not": "not a",
+    "inf": "oo", "infinity": "oo", "π": "pi", "e": "E", "i": "I",
+}  # fmt: skip
+"""What people write out of habit, and what to write here."""
+
+
+def faults(source: str, scope: Scope, *, relation: bool | None) -> list[FormulaError]:
+    """Everything wrong with the source. `relation` is what it has to be, or None for either.
+
+    A fault inside a formula that it uses is given too, with `within` set, so a source with no faults
+    can always be expanded.
+    """
+    try:
+        tree = parse(source)
+    except FormulaError as error:
+        return [error]
+    relations: dict[str, bool] = {}
+    found = []
+    try:
+        for name in scope.in_order(source):
+            inner, formula = Usage(scope.symbols, scope.formulas, relations), scope.parsed(name)
+            inner.check(formula, relation=None)
+            if inner.faults:
+                raise inherited(inner.faults[0], name)
+            relations[name] = bool(inner.is_relation(formula))
+        scope.expand(source)
+    except FormulaError as error:
+        found.append(error)
+    usage = Usage(scope.symbols, scope.formulas, relations)
+    usage.check(tree, relation=relation)
+    return list({fault.message: fault for fault in usage.faults + found}.values())
+
+
+def require_sound(source: str, scope: Scope, *, relation: bool | None = None) -> None:
+    """Raises the source's first fault."""
+    for fault in faults(source, scope, relation=relation):
+        raise fault
 
 
 @dataclass
@@ -21,29 +68,31 @@ class Usage:
     """Whether each formula is a relation, where that is known."""
     faults: list[FormulaError] = field(default_factory=list)
 
-    def is_relation(self, node: ast.expr) -> bool | None:
-        if isinstance(node, ast.Name) and node.id in self.formulas:
-            return self.relations.get(node.id)
-        return binding(node) < SUM
+    def is_relation(self, node: Term) -> bool | None:
+        if node.head == "name" and node.value in self.formulas:
+            return self.relations.get(node.value)
+        return binding(node) < SUM or (
+            node.head == "call" and node.value == "smooth" and not self._declares("smooth")
+        )
 
-    def check(self, node: ast.expr, bound: Bound = frozenset(), *, relation: bool | None = False) -> None:
+    def check(self, node: Term, bound: Bound = frozenset(), *, relation: bool | None = False) -> None:
         """Adds the node's faults. `relation` is what it has to be, or None for either."""
         before = len(self.faults)
         match node:
-            case ast.Name(id=name):
+            case Term("name", value=name):
                 self._name(name, bound)
-            case ast.Call(func=ast.Name(id=name), args=arguments):
+            case Term("call", arguments, name):
                 self._call(name, arguments, bound)
-            case ast.Tuple() | ast.List():
+            case Term("tuple" | "list"):
                 advice = "group with round brackets, join relations with 'and', and write Matrix([[1, 2]])"
                 self._fault(f"the list '{_brief(node)}' cannot stand here: {advice}", unparse(node))
-            case ast.Constant(value=bool() | str()):
+            case Term("word"):
                 self._fault(f"{unparse(node)} cannot stand here", unparse(node))
             case _:
-                logical = binding(node) < SUM and not isinstance(node, ast.Compare)
-                for child in children(node):
+                logical = binding(node) < SUM and node.head != "compare"
+                for child in node.args:
                     self.check(child, bound, relation=logical)
-        unknown = len(self.faults) > before and not isinstance(node, ast.BinOp | ast.Compare)
+        unknown = len(self.faults) > before and node.head not in ("compare", "**", *"+-*/%@")
         if relation is not None and self.is_relation(node) is (not relation) and not unknown:
             if relation:
                 message = f"'{_brief(node)}' is not a relation: compare it, using == != < <= > or >="
@@ -75,7 +124,7 @@ class Usage:
             return f"; did you mean '{'*'.join(name)}'?"
         return nearest(name, [*known, *CONSTANTS])
 
-    def _call(self, name: str, arguments: list[ast.expr], bound: Bound) -> None:
+    def _call(self, name: str, arguments: Sequence[Term], bound: Bound) -> None:
         if self.symbols.get(name) == "function" and name not in bound:
             if not arguments:
                 self._fault(f"'{name}' needs an argument", name)
@@ -87,10 +136,7 @@ class Usage:
             self._fault(
                 f"'{name}' is not a known function{hint or '; declare it with the type function'}", name
             )
-            if any(
-                isinstance(argument, ast.Tuple | ast.List) or binding(argument) < SUM
-                for argument in arguments
-            ):
+            if any(argument.head in ("tuple", "list") or binding(argument) < SUM for argument in arguments):
                 return  # What these should be depends on the function that was meant.
         elif len(arguments) not in FUNCTIONS[name]:
             return self._fault(f"'{name}' takes {_count(FUNCTIONS[name])}, not {len(arguments)}", name)
@@ -107,7 +153,7 @@ class Usage:
             return f"{message}; a formula takes no arguments"
         return f"{message}, or give it the type 'function'" if name in self.symbols else message
 
-    def _builtin(self, name: str, arguments: list[ast.expr], bound: Bound) -> None:
+    def _builtin(self, name: str, arguments: Sequence[Term], bound: Bound) -> None:
         if name in RANGED:
             self._ranged(name, arguments, bound)
         elif name == "Limit":
@@ -116,6 +162,9 @@ class Usage:
             self._derivative(arguments, bound)
         elif name == "Piecewise":
             self._piecewise(arguments, bound)
+        elif name == "smooth":
+            if arguments[0].head != "name" or self.symbols.get(arguments[0].value) != "function":
+                self._fault("write smooth(f), where f has the type function", name)
         elif name == "Matrix":
             self._matrix(arguments[0], bound)
         else:
@@ -128,10 +177,10 @@ class Usage:
             self._fault(f"'{name}' already has a meaning, so it cannot be a variable here", name)
         return bound | {name}
 
-    def _ranged(self, name: str, arguments: list[ast.expr], bound: Bound) -> None:
+    def _ranged(self, name: str, arguments: Sequence[Term], bound: Bound) -> None:
         for span in reversed(arguments[1:]):
             match span:
-                case ast.Tuple(elts=[ast.Name(id=variable), low, high]):
+                case Term("tuple", [Term("name", value=variable), low, high]):
                     self.check(low, bound)
                     self.check(high, bound)
                     bound = self._bind(variable, bound)
@@ -139,59 +188,59 @@ class Usage:
                     return self._fault(f"write {name}(expression, (variable, from, to))", name)
         self.check(arguments[0], bound)
 
-    def _limit(self, arguments: list[ast.expr], bound: Bound) -> None:
+    def _limit(self, arguments: Sequence[Term], bound: Bound) -> None:
         match arguments:
-            case [body, ast.Name(id=variable), point] | [
+            case [body, Term("name", value=variable), point] | [
                 body,
-                ast.Name(id=variable),
+                Term("name", value=variable),
                 point,
-                ast.Constant(str()),
+                Term("word", value=str()),
             ]:
                 self.check(body, self._bind(variable, bound))
                 self.check(point, bound)
             case _:
                 self._fault("write Limit(expression, variable, point), then '+' or '-' for one side", "Limit")
 
-    def _derivative(self, arguments: list[ast.expr], bound: Bound) -> None:
+    def _derivative(self, arguments: Sequence[Term], bound: Bound) -> None:
         self.check(arguments[0], bound)
         for before, argument in zip([None, *arguments[1:]], arguments[1:], strict=False):
             match argument:
-                case ast.Name(id=variable):
+                case Term("name", value=variable):
                     self._name(variable, bound)
                     self._bind(variable, bound)
-                case ast.Tuple(elts=[ast.Name(id=variable), order]):
+                case Term("tuple", [Term("name", value=variable), order]):
                     self._name(variable, bound)
                     self._bind(variable, bound)
                     self.check(order, bound)
-                case ast.Constant(value=order) if type(order) is int and isinstance(before, ast.Name):
+                case Term("number", value=int()) if before and before.head == "name":
                     pass
                 case _:
                     self._fault(
                         "write Derivative(expression, x), or Derivative(expression, x, 2)", "Derivative"
                     )
 
-    def _piecewise(self, pieces: list[ast.expr], bound: Bound) -> None:
+    def _piecewise(self, pieces: Sequence[Term], bound: Bound) -> None:
         for piece in pieces:
             match piece:
-                case ast.Tuple(elts=[value, ast.Constant(value=True)]):
+                case Term("tuple", [value, Term("word", value=True)]):
                     self.check(value, bound)
-                case ast.Tuple(elts=[value, condition]):
+                case Term("tuple", [value, condition]):
                     self.check(value, bound)
                     self.check(condition, bound, relation=True)
                 case _:
                     self._fault("write Piecewise((value, condition), ..., (value, True))", "Piecewise")
 
-    def _matrix(self, table: ast.expr, bound: Bound) -> None:
-        rows = table.elts if isinstance(table, ast.List) else []
-        widths = {len(row.elts) if isinstance(row, ast.List) else 0 for row in rows}
+    def _matrix(self, table: Term, bound: Bound) -> None:
+        rows = table.args if table.head == "list" else ()
+        widths = {len(row.args) if row.head == "list" else 0 for row in rows}
         if len(widths) != 1 or 0 in widths:
             return self._fault("write Matrix([[a, b], [c, d]]), with rows of one length", "Matrix")
         for row in rows:
-            for entry in children(row):
+            for entry in row.args:
                 self.check(entry, bound)
 
 
-def _brief(node: ast.expr) -> str:
+def _brief(node: Term) -> str:
     text = unparse(node)
     return text if len(text) <= 60 else f"{text[:59]}…"
 

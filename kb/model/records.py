@@ -20,6 +20,7 @@ from kb.model.roles import (
     ToStatement,
 )
 from kb.model.spellings import Date, Entry, Many, Name, Reason, Word
+from kb.terms.scope import Scope
 
 FORMAT = 1
 
@@ -189,6 +190,14 @@ class Record(Entry):
     placeholder: bool = _optional("It only stands in for a record that an import referred to.", False)
     imported: dict[str, str] = _mapping("Kept by `kb import`: a hash of each field that it brought in.")
     extra: dict[str, Any] = _mapping("Anything else. kb keeps it and does not read it.")
+
+    def scope(self) -> Scope:
+        """What the names in its formulas mean."""
+        return Scope(
+            {name: symbol.type for name, symbol in self.symbols.items()},
+            {name: formula.text for name, formula in self.formulas.items()},
+            {name: symbol.tex for name, symbol in self.symbols.items() if symbol.tex},
+        )
 
     def statements(self) -> Iterator[tuple[str, str, Statement]]:
         """Each statement with its group (`claims`, say) and its name."""

@@ -1,10 +1,12 @@
 """What running a check leaves behind. Plain JSON, so that it can travel on pytest's reports."""
 
 from collections.abc import Iterable
-from typing import Literal, NamedTuple, NotRequired, TypedDict, get_args
+from typing import Any, Literal, NamedTuple, NotRequired, TypedDict, get_args
 
 Method = Literal["symbolic", "exact", "numeric", "statistical", "asserted"]
 """Strongest first."""
+PROVING: tuple[Method, ...] = ("symbolic", "exact")
+"""The methods by which a complete check proves its statement."""
 RunOutcome = Literal["passed", "failed", "broken"]
 
 
@@ -42,6 +44,23 @@ class Table(TypedDict):
     rows: list[list[str]]
 
 
+class ProofLine(TypedDict):
+    depth: int
+    rule: str
+    fact: str
+    """In the notation of certificates."""
+    uses: list[int]
+    let: list[str]
+    """The name and sort of the variable that it brings in, if it does."""
+
+
+class Proof(TypedDict):
+    certificate: dict[str, Any]
+    symbols: dict[str, str]
+    lines: list[ProofLine]
+    """What the kernel concluded from each step."""
+
+
 class Result(TypedDict):
     """The run of one test case, or of one inline check."""
 
@@ -63,6 +82,12 @@ class Result(TypedDict):
     """The digest of each formula that it read, by address."""
     shown: dict[str, str]
     """The same for the formulas that its statements showed."""
+    engine: NotRequired[str]
+    """The digest of the code that decided its relations."""
+    certificate: NotRequired[Any]
+    """What a worker says proves it. It is checked, and never stored as it came."""
+    proof: NotRequired[str]
+    """A `Proof` as JSON, which is quicker to load. Only kb's own process sets it. It means certified."""
 
 
 def blank(outcome: RunOutcome, message: str, code: str = "") -> Result:

@@ -39,7 +39,7 @@ URGENT_FIRST = (
 """For a table that is sorted by status."""
 
 _TONES: dict[Tone, tuple[str, ...]] = {
-    "good": (*GREEN, "passed", "met", "applied", "ready"),
+    "good": (*GREEN, "certified", "passed", "met", "applied", "ready"),
     "sound": ("supported",),
     "bad": ("failing", "failed", "broken", "out"),
     "warn": ("stale", "doubt", "pending", "undermined", "lost", "open-correction", "hidden-assumption"),

@@ -96,6 +96,8 @@ def function(name: str, arguments: Sequence[Piece]) -> Piece:
             return Piece(rf"\sqrt[3]{{{first.tex}}}", POWER)
         case "root", _:
             return Piece(rf"\sqrt[{{{last.tex}}}]{{{first.tex}}}", POWER)
+        case "smooth", _:
+            return Piece(rf"{first.tex} \in C^{{\infty}}", RELATION)
         case "conjugate", _:
             return Piece(rf"\overline{{{first.tex}}}")
         case "factorial" | "factorial2", _:

@@ -1,18 +1,18 @@
 """Typesets a formula as it was written: unsimplified, in its order, with only the brackets that it needs."""
 
-import ast
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
-from kb.formulas.scope import Scope
-from kb.formulas.source import SIGNS
-from kb.formulas.syntax import children, depth
-from kb.formulas.vocabulary import CONSTANTS, RANGED
+from kb.formulas.usage import require_sound
 from kb.notation import layout
 from kb.notation.layout import AND, ATOM, NOT, OR, POWER, PRODUCT, RELATION, SLASH, SUM, Piece, applied
 from kb.notation.letters import name_tex
+from kb.terms.scope import Scope
+from kb.terms.term import Term, walk
+from kb.terms.vocabulary import CONSTANTS, RANGED
 
-_RELATIONS = {ast.Eq: "=", ast.NotEq: r"\ne", ast.Lt: "<", ast.LtE: r"\le", ast.Gt: ">", ast.GtE: r"\ge"}
+_RELATIONS = {"==": "=", "!=": r"\ne", "<": "<", "<=": r"\le", ">": ">", ">=": r"\ge"}
 _CONSTANTS = {
     "pi": r"\pi", "oo": r"\infty", "E": r"\mathrm{e}", "I": r"\mathrm{i}",
     "EulerGamma": r"\gamma_{\mathrm{E}}", "GoldenRatio": r"\varphi_{\mathrm{gold}}", "Catalan": r"\mathrm{G}",
@@ -24,9 +24,12 @@ _MAX_EXPONENT_DEPTH = 5
 
 def tex(source: str, scope: Scope) -> str:
     """The source as TeX, with other formulas written out in place. Raises its first `FormulaError`."""
-    for fault in scope.faults(source, relation=None):
-        raise fault
-    return _Typesetter(scope).piece(scope.expand(source)).tex
+    require_sound(source, scope)
+    return term_tex(scope.expand(source), scope)
+
+
+def term_tex(written: Term, scope: Scope) -> str:
+    return _Typesetter(scope).piece(written).tex
 
 
 @dataclass(frozen=True)
@@ -35,40 +38,43 @@ class _Typesetter:
     small: bool = False
     """In an exponent or a limit, where a fraction takes a slash."""
 
-    def piece(self, node: ast.expr) -> Piece:
-        match node:
-            case ast.Name(id=name):
-                return self._name(name)
-            case ast.Constant(value=int() | Decimal() as number):
-                return _number(number)
-            case ast.BinOp(left=left, op=op, right=right):
-                return self._arithmetic(left, op, right)
-            case ast.UnaryOp(op=ast.Not(), operand=operand):
+    def piece(self, node: Term) -> Piece:
+        match node.head, node.args:
+            case "name", _:
+                return self._name(node.value)
+            case "number", _:
+                return _number(node.value)
+            case "word", _:
+                return Piece(rf"\text{{{str(node.value).lower()}}}")
+            case "not", [operand]:
                 return Piece(rf"\neg {self.piece(operand).bracketed().tex}", NOT)
-            case ast.UnaryOp(op=op, operand=operand):
-                return _signed(SIGNS[type(op)], self.piece(operand))
-            case ast.BoolOp(op=op, values=values):
+            case "neg" | "pos", [operand]:
+                return _signed("-" if node.head == "neg" else "+", self.piece(operand))
+            case "and" | "or" as word, values:
                 # Few readers would rely on `and` binding more tightly than `or`.
                 parts = [self.piece(value).at(NOT).tex for value in values]
-                word = SIGNS[type(op)]
                 return Piece(rf" \;\text{{ {word} }}\; ".join(parts), AND if word == "and" else OR)
-            case ast.Compare(left=left, ops=ops, comparators=others):
+            case "compare", [left, *others]:
                 chain = self.piece(left).tex
-                for link, other in zip(ops, others, strict=True):
-                    chain += f" {_RELATIONS[type(link)]} {self.piece(other).tex}"
+                for link, other in zip(node.value, others, strict=True):
+                    chain += f" {_RELATIONS[link]} {self.piece(other).tex}"
                 return Piece(chain, RELATION)
-            case ast.Attribute(value=matrix):
+            case ".T", [matrix]:
                 return self._builtin("transpose", [matrix])
-            case ast.Call(func=ast.Name(id=name), args=arguments) if name in self.scope.symbols:
-                return applied(self._name(name).at(PRODUCT).tex, [self.piece(each) for each in arguments])
-            case ast.Call(func=ast.Name(id=name), args=arguments):
-                return self._builtin(name, arguments)
-        raise TypeError(f"{type(node).__name__} is not part of a formula")
+            case "call", arguments if node.value.rstrip("'") in self.scope.symbols:
+                return applied(
+                    self._name(node.value).at(PRODUCT).tex, [self.piece(each) for each in arguments]
+                )
+            case "call", arguments:
+                return self._builtin(node.value, arguments)
+        return self._arithmetic(node.args[0], node.head, node.args[1])
 
-    def _script(self, node: ast.expr) -> str:
+    def _script(self, node: Term) -> str:
         return replace(self, small=True).piece(node).tex
 
     def _name(self, name: str) -> Piece:
+        if name.endswith("'"):
+            return Piece(self._name(name[:-1]).tex + "'", POWER)
         if self.scope.tex.get(name, "").strip():
             return layout.own(self.scope.tex[name])
         if name in CONSTANTS and name not in self.scope.symbols:
@@ -81,20 +87,20 @@ class _Typesetter:
         taken = any(self._name(symbol).tex == letter for symbol in self.scope.symbols)
         return _CONSTANTS[name] if taken else letter
 
-    def _arithmetic(self, left: ast.expr, op: ast.operator, right: ast.expr) -> Piece:
+    def _arithmetic(self, left: Term, op: str, right: Term) -> Piece:
         match op:
-            case ast.Add() | ast.Sub():
-                second = self.piece(right).following(SUM if isinstance(op, ast.Add) else SLASH)
-                return Piece(f"{self.piece(left).at(SUM).tex} {SIGNS[type(op)]} {second.tex}", SUM)
-            case ast.Div():
+            case "+" | "-":
+                second = self.piece(right).following(SUM if op == "+" else SLASH)
+                return Piece(f"{self.piece(left).at(SUM).tex} {op} {second.tex}", SUM)
+            case "/":
                 return self._quotient(left, right)
-            case ast.Pow():
+            case "**":
                 return self._power(left, right)
-            case ast.Mod():
+            case "%":
                 return self._builtin("Mod", [left, right])
         return _product(self.piece(left), self.piece(right))
 
-    def _quotient(self, top: ast.expr, bottom: ast.expr) -> Piece:
+    def _quotient(self, top: Term, bottom: Term) -> Piece:
         if self.small:
             numerator = _closed(self.piece(top).at(PRODUCT))
             return Piece(f"{numerator.tex}/{self.piece(bottom).at(POWER).tex}", SLASH)
@@ -102,15 +108,15 @@ class _Typesetter:
         fraction = Piece(rf"\frac{{{self.piece(unsigned or top).tex}}}{{{self.piece(bottom).tex}}}", POWER)
         return _signed("-", fraction) if unsigned else fraction
 
-    def _power(self, base: ast.expr, exponent: ast.expr) -> Piece:
+    def _power(self, base: Term, exponent: Term) -> Piece:
         match base, exponent:
-            case ast.Call(func=ast.Name(id=name), args=[argument]), ast.Constant(value=int(power)) if (
+            case Term("call", [argument], name), Term("number", value=int(power)) if (
                 name in layout.POWER_ON_NAME and name not in self.scope.symbols and power > 1
             ):
                 return applied(rf"\{name}^{{{power}}}", [self.piece(argument)])
         return Piece(f"{self.piece(base).at(ATOM).tex}^{{{self._script(exponent)}}}", POWER)
 
-    def _builtin(self, name: str, arguments: list[ast.expr]) -> Piece:
+    def _builtin(self, name: str, arguments: Sequence[Term]) -> Piece:
         first, *rest = arguments
         match name:
             case _ if name in RANGED:
@@ -120,29 +126,32 @@ class _Typesetter:
             case "Derivative":
                 return self._derivative(first, rest)
             case "Piecewise":
-                return Piece(_grid("cases", [self._case(*children(case)) for case in arguments]), SUM)
+                return Piece(_grid("cases", [self._case(*case.args) for case in arguments]), SUM)
             case "Matrix":
-                rows = [[self.piece(entry).tex for entry in children(row)] for row in children(first)]
+                rows = [[self.piece(entry).tex for entry in row.args] for row in first.args]
                 return Piece(_grid("pmatrix", rows))
             case "transpose":
                 return Piece(rf"{self.piece(first).at(ATOM).tex}^{{\mathsf{{T}}}}", POWER)
+            case "at":
+                place = f"{self._script(rest[0])}={self._script(rest[1])}"
+                return Piece(rf"\left. {self.piece(first).tex} \right|_{{{place}}}", SLASH)
             case "Rational":
                 return self._quotient(first, rest[0])
-            case "exp" if depth(first) <= _MAX_EXPONENT_DEPTH and not self.small:
+            case "exp" if _depth(first) <= _MAX_EXPONENT_DEPTH and not self.small:
                 return Piece(rf"{_CONSTANTS['E']}^{{{self._script(first)}}}", POWER)
         pieces = [self.piece(argument) for argument in arguments]
-        if name == "det" and isinstance(first, ast.Call) and pieces[0].tex.startswith(r"\begin{pmatrix}"):
+        if name == "det" and first.head == "call" and pieces[0].tex.startswith(r"\begin{pmatrix}"):
             return Piece(rf"\det {pieces[0].tex}", PRODUCT, greedy=True)
         return layout.function(name, pieces)
 
-    def _case(self, value: ast.expr, condition: ast.expr) -> list[str]:
-        always = isinstance(condition, ast.Constant)
+    def _case(self, value: Term, condition: Term) -> list[str]:
+        always = condition.head == "word"
         when = r"\text{otherwise}" if always else rf"\text{{if }} {self.piece(condition).tex}"
         return [self.piece(value).tex, when]
 
-    def _ranged(self, name: str, body: ast.expr, spans: list[ast.expr]) -> Piece:
+    def _ranged(self, name: str, body: Term, spans: Sequence[Term]) -> Piece:
         written = self.piece(body).following(SLASH).tex
-        for variable, low, high in map(children, spans):
+        for variable, low, high in (span.args for span in spans):
             letter, start = self.piece(variable).at(PRODUCT).tex, self._script(low)
             if name == "Integral":
                 written = rf"{written} \, \mathrm{{d}}{letter}"
@@ -151,22 +160,20 @@ class _Typesetter:
             written = f"{_OPERATORS[name]}_{{{start}}}^{{{self._script(high)}}} {written}"
         return Piece(written, PRODUCT, greedy=True)
 
-    def _limit(
-        self, body: ast.expr, variable: ast.expr, point: ast.expr, side: ast.expr | None = None
-    ) -> Piece:
+    def _limit(self, body: Term, variable: Term, point: Term, side: Term | None = None) -> Piece:
         target = replace(self, small=True).piece(point)
-        if isinstance(side, ast.Constant) and side.value in ("+", "-"):
+        if side and side.value in ("+", "-"):
             target = Piece(f"{target.at(ATOM).tex}^{{{side.value!s}}}")
         return _operator(rf"\lim_{{{self.piece(variable).tex} \to {target.tex}}}", self.piece(body))
 
-    def _derivative(self, body: ast.expr, steps: list[ast.expr]) -> Piece:
-        orders: list[tuple[ast.expr, ast.expr | None]] = []
+    def _derivative(self, body: Term, steps: Sequence[Term]) -> Piece:
+        orders: list[tuple[Term, Term | None]] = []
         for step in steps:
-            if isinstance(step, ast.Constant):
+            if step.head == "number":
                 orders[-1] = (orders[-1][0], step)
             else:
-                orders.append((step.elts[0], step.elts[1]) if isinstance(step, ast.Tuple) else (step, None))
-        partial = len(orders) > 1 or any(map(self._has_several_arguments, ast.walk(body)))
+                orders.append((step.args[0], step.args[1]) if step.head == "tuple" else (step, None))
+        partial = len(orders) > 1 or any(map(self._has_several_arguments, walk(body)))
         d = r"\partial " if partial else r"\mathrm{d}"
         operator = ""
         for variable, order in orders:
@@ -175,11 +182,12 @@ class _Typesetter:
             operator = rf"\frac{{{d.strip()}{power}}}{{{d}{letter}{power}}}{operator}"
         return _operator(operator, self.piece(body))
 
-    def _has_several_arguments(self, node: ast.AST) -> bool:
-        match node:
-            case ast.Call(func=ast.Name(id=name), args=[_, _, *_]):
-                return name in self.scope.symbols
-        return False
+    def _has_several_arguments(self, node: Term) -> bool:
+        return node.head == "call" and len(node.args) > 1 and node.value in self.scope.symbols
+
+
+def _depth(node: Term) -> int:
+    return 1 + max(map(_depth, node.args), default=0)
 
 
 def _number(number: int | Decimal) -> Piece:
@@ -214,13 +222,13 @@ def _operator(operator: str, body: Piece) -> Piece:
     return Piece(f"{operator} {body.following(SLASH).tex}", PRODUCT, greedy=True)
 
 
-def _without_minus(node: ast.expr) -> ast.expr | None:
+def _without_minus(node: Term) -> Term | None:
     """The product without its leading minus, which then stands before the fraction."""
     match node:
-        case ast.UnaryOp(op=ast.USub(), operand=operand):
+        case Term("neg", [operand]):
             return operand
-        case ast.BinOp(left=left, op=ast.Mult() as op, right=right) if unsigned := _without_minus(left):
-            return ast.BinOp(unsigned, op, right)
+        case Term("*", [left, right]) if unsigned := _without_minus(left):
+            return Term("*", (unsigned, right))
     return None
 
 

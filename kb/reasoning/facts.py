@@ -17,3 +17,5 @@ class Facts:
     lock: Mapping[str, Fingerprint] = field(default_factory=dict)
     mentions: Mapping[str, Sequence[Mention]] = field(default_factory=dict)
     unloaded: Collection[str] = ()
+    engine: str = ""
+    """The digest of the code that decides relations. What another version decided does not count."""

@@ -6,13 +6,13 @@ from functools import cached_property
 from itertools import chain
 from typing import Any
 
-from kb.formulas.scope import Scope
 from kb.model.address import canonical, join, record_of, split
 from kb.model.outline import References, Shelf, place
 from kb.model.problems import Finding, KeyPath, nearest
 from kb.model.records import Record
 from kb.model.roles import NAMED_GROUPS, RECORD, TARGETS
 from kb.model.shapes import filled
+from kb.terms.scope import Scope
 
 _NOUNS = {
     RECORD: "a record", "symbols": "a symbol", "formulas": "a formula", "assumptions": "an assumption",
@@ -59,7 +59,7 @@ class Index:
 
     def scope(self, record_id: str) -> Scope:
         if record_id not in self._scopes:
-            self._scopes[record_id] = Scope.of(self.records[record_id])
+            self._scopes[record_id] = self.records[record_id].scope()
         return self._scopes[record_id]
 
     def formula_source(self, address: str) -> str:

@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from kb.formulas.scope import Scope
 from kb.model.address import natural, record_of
 from kb.model.outline import References
 from kb.model.problems import Finding, KbError, KeyPath, Problem
@@ -25,6 +24,7 @@ from kb.reasoning.promotion import ConditionReport
 from kb.reasoning.records import RecordReport, judge_records, status_of
 from kb.reasoning.statements import StatementReport, judge
 from kb.reasoning.verification import CheckReport, Outcomes
+from kb.terms.scope import Scope
 
 
 class Impact(NamedTuple):
@@ -42,7 +42,7 @@ class Report:
         self._facts = facts
         self._index = Index(facts.records, facts.unloaded)
         self._graph = Graph(self._index)
-        self._outcomes = Outcomes(self._graph, facts.results["checks"], facts.code, facts.lock)
+        self._outcomes = Outcomes(self._graph, facts)
         statuses = {
             key: status_of(key, o.status, facts.statuses) for key, o in self._index.records.outlines.items()
         }

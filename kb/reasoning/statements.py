@@ -42,6 +42,10 @@ class StatementReport(NamedTuple):
     def kind(self) -> Kind:
         return STATEMENT_GROUPS[self.group]
 
+    @property
+    def certified(self) -> bool:
+        return self.verification == "proved" and any(c.check.complete and c.certified for c in self.checks)
+
     def as_json(self) -> dict[str, Any]:
         return {
             "kind": self.kind,
@@ -50,6 +54,7 @@ class StatementReport(NamedTuple):
             "standing": self.standing,
             "standing_reason": self.standing_reason,
             "verification": self.verification,
+            "certified": self.certified,
             "verification_reason": self.verification_reason,
             "needs": sorted(self.needs),
             "changed": list(self.changed),

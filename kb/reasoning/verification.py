@@ -4,16 +4,26 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Any, NamedTuple
 
-from kb.formulas.question import Question
 from kb.model.address import join
 from kb.model.outline import place
 from kb.model.problems import Finding, KeyPath, nearest
 from kb.model.records import Check
-from kb.model.results import CodeFile, Fingerprint, Method, Result, covers, file_of, function_of, weakest
+from kb.model.results import (
+    PROVING,
+    CodeFile,
+    Method,
+    Result,
+    covers,
+    file_of,
+    function_of,
+    weakest,
+)
 from kb.model.status import Outcome, Verification
+from kb.reasoning.facts import Facts
 from kb.reasoning.fingerprints import changes, fingerprint, shown_digests
 from kb.reasoning.graph import Graph, Node
 from kb.reasoning.questions import formulas_read, key_of, pose
+from kb.terms.question import Question
 
 
 class CheckReport(NamedTuple):
@@ -34,6 +44,11 @@ class CheckReport(NamedTuple):
     """False when the record itself is at fault, so that running cannot help."""
 
     @property
+    def certified(self) -> bool:
+        """Whether it passed by a certificate that the kernel accepted."""
+        return self.outcome == "passed" and bool(self.question) and "proof" in self.results[self.key]
+
+    @property
     def verdict(self) -> str:
         """Its outcome, except that passing by breaking a statement should not read as support for it."""
         breaks = self.without or self.check.refutes
@@ -43,6 +58,7 @@ class CheckReport(NamedTuple):
         return {
             "outcome": self.outcome,
             "method": self.method,
+            "certified": self.certified,
             "without": self.without,
             "message": self.message,
             "run": self.check.run or None,
@@ -70,18 +86,18 @@ def run_key(run: str) -> str:
 
 
 class Outcomes:
-    def __init__(
-        self,
-        graph: Graph,
-        results: Mapping[str, Result],
-        code: Mapping[str, CodeFile],
-        lock: Mapping[str, Fingerprint],
-    ) -> None:
-        self.graph, self.results, self.code, self.lock = graph, results, code, lock
+    def __init__(self, graph: Graph, facts: Facts) -> None:
+        self.graph, self.results, self.code, self.lock = (
+            graph,
+            facts.results["checks"],
+            facts.code,
+            facts.lock,
+        )
+        self.engine = facts.engine
         self.findings: list[Finding] = []
         self._digest = cache(graph.index.formula_digest)
         self._by_function: dict[str, dict[str, Result]] = {}
-        for key, result in results.items():
+        for key, result in self.results.items():
             self._by_function.setdefault(function_of(key), {})[key] = result
 
     def of(self, address: str) -> Checked:
@@ -137,7 +153,7 @@ class Outcomes:
 
     def _inline(self, node: Node, check: Check, without: str | None, shown: Mapping[str, str]) -> CheckReport:
         question = pose(self.graph, node, check, without)
-        key = key_of(question, shown)
+        key = key_of(question, shown, self.engine)
         reads = tuple(join(node.record, name) for name in formulas_read(question))
         if key in self.results:
             report = _combined(check, key, {key: self.results[key]}, whole=True)
@@ -175,6 +191,8 @@ class Outcomes:
     def _outdated(self, result: Result, file: CodeFile, shown: Mapping[str, str]) -> str:
         if result["code"] != file.digest:
             return "its test file or a helper has changed since it ran"
+        if result.get("engine") != self.engine and any(e["method"] in PROVING for e in result["evidence"]):
+            return "another version of kb compared its sides"
         for address, then in result["read"].items():
             if (self._digest(address) or "") != then:
                 return f"{address}, which it read, has changed since it ran"
@@ -224,7 +242,12 @@ def _verification(checks: list[CheckReport]) -> tuple[Verification, str]:
             ] else f"its check {what}"
     if not passed:
         return "stale", checks[0].message
-    if any(report.check.complete and report.method in ("symbolic", "exact") for report in passed):
+    if any(report.check.complete and report.certified for report in passed):
+        return (
+            "proved",
+            "the kernel accepted a proof, and its author declares that it covers the whole statement",
+        )
+    if any(report.check.complete and report.method in PROVING for report in passed):
         return (
             "proved",
             "a symbolic or exact check passed, and its author declares that it covers the whole statement",

@@ -1,1 +1,1 @@
-"""Decides relations between formulas: by proof, by counterexample, or by testing on many points."""
+"""Decides a relation: by a certificate, on sympy's guarded word, by a counterexample, or by testing."""

@@ -1,40 +1,44 @@
 """Whether an altered formula still means what the original did."""
 
+import time
 from itertools import islice
 
-from kb.formulas.errors import FormulaError
-from kb.formulas.scope import Scope
-from kb.relations.matrices import scalar
-from kb.relations.meter import Meter
-from kb.relations.sampler import Sampler
-from kb.relations.terms import SIGNS, Node, Term, minus, read
+from kb.falsifier.points import Sampler
+from kb.falsifier.readings import Meter
+from kb.kernel.inference import equal
+from kb.prover.certificates import holds
+from kb.terms.errors import FormulaError
+from kb.terms.matrices import scalar
+from kb.terms.reader import read
+from kb.terms.scope import Scope
+from kb.terms.term import SIGNS, Term
 
 POINTS = 150
-STEPS = 20_000
+STEPS = 40_000
+SECONDS = 10
 
 
 def equivalent(one: str, other: str, scope: Scope) -> bool:
     """Whether they agree wherever they were tried. In doubt it says no, so that the version is still run."""
     try:
-        first, second = read(one, scope), read(other, scope)
-        if first == second:
-            return True
-        if _is_relation(first) and _is_relation(second):
-            return _same_truth(scalar(first), scalar(second))
-        return not _is_relation(first) and not _is_relation(second) and _same_value(first, second)
+        # As sympy reads them, which is how a Python check meets them.
+        first, second = (read(source, scope, imaginary=True) for source in (one, other))
+        if first == second or (first.sort == "relation") != (second.sort == "relation"):
+            return first == second
+        if first.sort != "relation":
+            return _same_value(first, second)
+        return _same_truth(*(scalar(read(source, scope)) for source in (one, other)))
     except FormulaError:
         return False
 
 
-def _is_relation(node: Node) -> bool:
-    return isinstance(node, Term) and node.head in (*SIGNS, "And", "Or", "Not")
-
-
-def _same_value(first: Node, second: Node) -> bool:
-    both = Meter(scalar(Term("==", (first, second))), as_sympy=True)
-    each = [Meter(scalar(Term("==", (side, side))), as_sympy=True) for side in (first, second)]
+def _same_value(first: Term, second: Term) -> bool:
+    deadline = time.monotonic() + SECONDS
+    both, *each = (
+        Meter(scalar(equal(*pair)), deadline) for pair in ((first, second), (first, first), (second, second))
+    )
     agreed = 0
-    for point in islice(Sampler(both.relation, [], moderate=both.limiting).points(), POINTS):
+    for point in islice(Sampler(both.relation, [], moderate=bool(both.depth)).points(), POINTS):
         state = both.read(point).state
         if state == "false" or (state == "undefined" and any(m.read(point).state == "true" for m in each)):
             return False
@@ -47,13 +51,11 @@ def _same_value(first: Node, second: Node) -> bool:
 def _same_truth(first: Term, second: Term) -> bool:
     """Equations are false almost everywhere, so samples cannot tell them apart: their sides are compared."""
     if first.head in SIGNS and second.head in SIGNS:
-        gap = minus(*first.args)
-        for way, sides in ((1, second.args), (-1, second.args[::-1])):
-            if SIGNS[first.head] == {way * s for s in SIGNS[second.head]} and _same_value(gap, minus(*sides)):
-                return True
+        for way, (left, right) in ((1, second.args), (-1, second.args[::-1])):
+            if SIGNS[first.head] == {way * s for s in SIGNS[second.head]}:
+                if _same_value(first.args[0] - first.args[1], left - right):
+                    return True
     elif first.head == second.head and len(first.args) == len(second.args):
         if all(a == b or _same_truth(a, b) for a, b in zip(first.args, second.args, strict=True)):
             return True
-    from kb.relations.solver import refute
-
-    return refute(first, [second]).proved and refute(second, [first]).proved
+    return holds(first, [second]) and holds(second, [first])

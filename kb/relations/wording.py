@@ -1,17 +1,19 @@
-"""Writes points and values for people."""
+"""Writes points, values and readings for people."""
 
 from decimal import Decimal, localcontext
-from fractions import Fraction
+from math import inf
 
-import sympy
-from mpmath import mp
+from flint import acb, ctx
 
-from kb.formulas.syntax import unparse
-from kb.relations.balls import Ball, Value, ball, bits, maybe_zero, size
-from kb.relations.evaluation import Point
-from kb.relations.meter import PRECISION, Reading
-from kb.relations.search import Search
-from kb.relations.terms import Expr, Node
+from kb.falsifier.evaluation import Point
+from kb.falsifier.points import approximately
+from kb.falsifier.readings import PRECISION, Reading
+from kb.falsifier.search import Search
+from kb.falsifier.values import Value, is_exact, may_be_zero, radius, size
+from kb.formulas.display import source_of, variable_of
+from kb.terms.binding import body_at
+from kb.terms.goal import Goal
+from kb.terms.term import COMPLEX, Term, walk
 
 MAX_DIGITS = 45
 
@@ -20,40 +22,53 @@ def brief(text: str) -> str:
     return text if len(text) <= 120 else f"{text[:119]}…"
 
 
-def written(node: Node, otherwise: str = "a side") -> str:
-    return brief(unparse(node.written)) if getattr(node, "written", None) else otherwise
+def written(term: Term | None, otherwise: str = "a side") -> str:
+    return brief(source_of(term)) if term and term.written else otherwise
 
 
 def at(point: Point) -> str:
     """Such as " at x = 1, n = 2", or nothing for a relation between constants."""
-    parts = [
-        f"{name(*value.variables)} = {value.expr}"
-        if isinstance(value, sympy.Lambda)
-        else f"{name} = {_exact(value)}"
-        for name, value in sorted(point.items(), key=lambda item: str(item[0]))
-    ]
+    parts = [_assignment(each.name, point[each]) for each in sorted(point, key=lambda each: each.name)]
     return f" at {', '.join(parts)}" if parts else ""
 
 
+def _assignment(name: str, value: Term) -> str:
+    variables = []
+    while value.head == "lambda":
+        variables.append(variable_of(value))
+        value = body_at(value, variables[-1])
+    return (
+        f"{name}({', '.join(each.name for each in variables)}) = {_exact(value)}"
+        if variables
+        else f"{name} = {_exact(value)}"
+    )
+
+
 def near(point: Point) -> str:
-    rounded = {name: v.evalf(10) if v.is_Number and not v.is_Integer else v for name, v in point.items()}
-    return at(rounded).replace(" at ", " near ", 1)
+    values = {each.name: approximately(value) for each, value in point.items()}
+    return " near " + ", ".join(
+        f"{name} = {float(value):.10g}" for name, value in sorted(values.items()) if value is not None
+    )
 
 
-def _exact(value: Expr) -> str:
-    if not value.is_Rational or max(abs(value.p), value.q) < 1000 or 10**200 % value.q:
-        return str(value)
-    with localcontext(prec=500):
-        number = (Decimal(value.p) / value.q).normalize()
+def _exact(value: Term) -> str:
+    if (
+        value.head != "number"
+        or max(map(abs, value.value.as_integer_ratio())) < 1000
+        or 10**200 % value.value.denominator
+    ):
+        return source_of(Term(value.head, value.args, value.value, value.sort))
+    with localcontext(prec=2000):
+        number = (Decimal(value.value.numerator) / value.value.denominator).normalize()
     return f"{number:f}" if -7 < number.adjusted() < 9 else f"{number:e}".replace("+", "")
 
 
 def sides(reading: Reading) -> tuple[str, str]:
     """Both values, with enough digits to show where they part."""
-    with mp.workprec(PRECISION):
+    with ctx.workprec(PRECISION):
         digits = 6
-        if reading.gap is not None and not maybe_zero(reading.gap):
-            shared = mp.log10((size(reading.left) + size(reading.right)) / size(reading.gap))
+        if reading.gap is not None and not may_be_zero(reading.gap):
+            shared = float(((size(reading.left) + size(reading.right)) / size(reading.gap)).log()) / 2.3026
             digits = int(min(max(digits, shared + 3), MAX_DIGITS))
         return _number(reading.left, digits), _number(reading.right, digits)
 
@@ -61,33 +76,50 @@ def sides(reading: Reading) -> tuple[str, str]:
 def _number(value: Value, digits: int) -> str:
     if isinstance(value, float):
         return "oo" if value > 0 else "-oo"
-    if isinstance(value, Fraction) and bits(value) < (100 if value.denominator == 1 else 24):
+    if is_exact(value) and value.height_bits() < (100 if value.q == 1 else 24):
         return str(value)
-    if isinstance(value, Ball) and maybe_zero(value) and value.radius < 1e-6:
+    ball = acb(value)
+    if ball.contains(0) and radius(ball) < 1e-6:
         return "0"
-    mid = ball(value).mid
-    if not mid.imag:
-        return brief(mp.nstr(mid.real, digits))
-    parts = [part if abs(part) > ball(value).radius else mp.zero for part in (mid.real, mid.imag)]
-    return f"{mp.nstr(parts[0], digits)} + {mp.nstr(parts[1], digits)}*I".replace("+ -", "- ")
+    real, imaginary = (
+        "0" if part.contains(0) else part.mid().str(digits, radius=False) for part in (ball.real, ball.imag)
+    )
+    text = real if imaginary == "0" else f"{real} + {imaginary}*I".replace("+ -", "- ")
+    return brief(("about " if radius(ball) > size(ball) * 10**-digits else "") + text)
 
 
 def failure(point: Point, reading: Reading) -> str:
     """What is wrong at the point, as the end of a sentence."""
     if reading.fault:
         return f"{written(reading.fault.part)} {reading.fault.how}{at(point)}"
+    if reading.left is None:
+        return f"{written(reading.comparison, 'it')} is false{at(point)}"
     left, right = sides(reading)
-    place = f" in {reading.comparison.place}" if reading.comparison.place else ""
+    origin = reading.comparison.written
+    place = f" in entry {origin.value[0]}, {origin.value[1]}" if origin and origin.head == "entry" else ""
     hidden = reading.gap is not None and 0 < size(reading.gap) < size(reading.left) * 10**-MAX_DIGITS
-    by = f", and they differ by {_number(abs(reading.gap), 3)}" if hidden else ""
+    by = f", and they differ by {_number(acb(abs(acb(reading.gap))), 3)}" if hidden else ""
     where = f"{at(point)}{place}, ".lstrip() if point or place else ""
     return f"{where}the left side is {left} and the right is {right}{by}"
+
+
+def how_read(goal: Goal, reading: Reading) -> str:
+    """A sentence on the real or complex reading, where that may be the surprise."""
+    if (
+        reading.fault
+        and reading.fault.how == "is not real"
+        and not any(p.sort == "complex" for p in walk(goal.relation))
+    ):
+        return " It is read as real, since it mentions neither I nor a complex symbol."
+    if any(part.value == COMPLEX for part in walk(goal.relation)):
+        return " It is read as complex, with principal values, since it mentions I or a complex symbol."
+    return ""
 
 
 def tested(search: Search) -> str:
     """Such as "200 points, to 30 digits"."""
     count, skipped = len(search.found["true"]), len(search.found["unsure"]) + len(search.found["tied"])
     text = f"{count:,} point{'s' * (count != 1)}"
-    if search.digits < mp.inf:
+    if search.digits < inf:
         text += f", to {int(search.digits)} digits or more"
     return text + (f" ({skipped:,} more could not be computed closely enough)" if skipped else "")

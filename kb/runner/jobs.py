@@ -4,8 +4,8 @@ import time
 from collections.abc import Mapping
 from typing import Any, NotRequired, TypedDict
 
-from kb.formulas.question import Question
 from kb.model.results import Result, blank, covers, file_of, function_of
+from kb.terms.question import Question
 
 
 class Job(TypedDict):
@@ -13,6 +13,8 @@ class Job(TypedDict):
     """Node IDs, from the project's root."""
     inline: dict[str, Question]
     """By `ADDRESS::KEY`, which serves as the node ID."""
+    certificates: NotRequired[dict[str, Any]]
+    """The stored ones, to try first, by the same IDs."""
     timeout: NotRequired[float]
     """Present when a supervisor is watching: only then may a process be killed or a test be left out."""
     done: NotRequired[list[str]]

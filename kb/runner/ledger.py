@@ -77,9 +77,9 @@ open_ledgers: list[Ledger] = []
 def formula(address: str, /, **values: object) -> Any:
     """A record's formula, or an assumption's condition, as sympy. Keywords give values to its symbols."""
     __tracebackhide__ = True
-    from kb.formulas.syntax import FormulaError
     from kb.model.problems import KbError
-    from kb.relations.symbolic import to_sympy
+    from kb.symbolic.conversion import to_sympy
+    from kb.terms.errors import FormulaError
 
     ledger = open_ledgers[-1] if open_ledgers else Ledger(Path.cwd())
     index = ledger.index

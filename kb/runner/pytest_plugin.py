@@ -25,9 +25,10 @@ from kb.runner.jobs import Job, holders, inline_key
 from kb.runner.ledger import Ledger, open_ledgers
 from kb.runner.watchdog import IMPORT_SECONDS, Watchdog
 from kb.store.checkcode import code_digests, read_check_files, visible_files
+from kb.store.engine import engine_digest
 
 JOB = pytest.StashKey[Job]()
-_LIBRARIES = ("proof-kb", "sympy", "mpmath", "numpy", "scipy", "z3-solver")
+_LIBRARIES = ("proof-kb", "sympy", "mpmath", "numpy", "scipy", "z3-solver", "python-flint")
 _MOST_ASSERTS = 20
 
 
@@ -107,7 +108,10 @@ class CheckWatcher:
 
             for node_id, question in self.job["inline"].items():
                 name = f"{file_of(node_id)}: {question['holds']}"
-                items.append(InlineCheck.from_parent(session, name=name, nodeid=node_id, question=question))
+                given = {"question": question, "stored": self.job.get("certificates", {}).get(node_id)}
+                items.append(
+                    InlineCheck.from_parent(session, name=name, nodeid=node_id, seconds=self.limit, **given)
+                )
         if self.limit:
             # A project's own pytest settings must not leave a linked check out.
             self.config.option.keyword = self.config.option.markexpr = ""
@@ -215,7 +219,9 @@ class CheckWatcher:
             self.sheet.figures,
             self.sheet.tables,
         )
-        result["versions"] = self.versions
+        result["versions"], result["engine"] = self.versions, engine_digest()
+        if self.sheet.certificate:
+            result["certificate"] = self.sheet.certificate
         if file_of(key) in self.visible:
             result["read"] = self.ledger.seen(result["source"], self.visible[file_of(key)])
         return result

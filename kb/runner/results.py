@@ -1,4 +1,4 @@
-"""From a project to a job, and from results back into `build/` and `kb.lock`."""
+"""From a project to a job, and from results back into `build/`, `kb.lock` and `certificates/`."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
@@ -7,8 +7,10 @@ from kb.model.results import Fingerprint, Result, file_of
 from kb.project import Project
 from kb.reasoning.statements import StatementReport
 from kb.reasoning.verification import CheckReport
+from kb.runner import certificates
 from kb.runner.jobs import Job, holders
 from kb.store import atomic
+from kb.store.certificates import write_certificates
 from kb.store.lockfile import Lock, read_lock, write_lock
 from kb.store.results import merged, read_results, write_checks
 
@@ -20,7 +22,13 @@ def job_for(project: Project, wanted: Callable[[StatementReport, CheckReport], b
         for check in statement.checks
         if check.runnable and wanted(statement, check)
     }
+    stored = certificates.to_try(
+        project, {s.address: s for s, check in checks.values() if check.question}.values()
+    )
     return Job(
+        certificates={
+            f"{checks[key][0].address}::{key}": entry for key, entry in stored.items() if key in checks
+        },
         runs=[key for key, (_, check) in checks.items() if not check.question],
         inline={
             f"{s.address}::{key}": check.question for key, (s, check) in checks.items() if check.question
@@ -42,9 +50,12 @@ def with_results(project: Project, new: Mapping[str, Result]) -> Project:
 
 
 def record(project: Project, new: Mapping[str, Result], *, locked: bool = False) -> Project:
-    """Store results, and give a line in `kb.lock` to each statement that has its first passing check."""
-    if not new and (locked or not _first_passes(project, project.lock)):
+    """Store results. Unless `locked`, keep their certificates, and give each first pass a `kb.lock` line."""
+    if not new and (
+        locked or not (_first_passes(project, project.lock) or certificates.outdated_files(project))
+    ):
         return project
+    new = certificates.rechecked(project, new)
     with atomic.writing(project.root):
         # Another run may have stored its own since this project was loaded.
         stored, lock = read_results(project.root), read_lock(project.root)
@@ -56,6 +67,8 @@ def record(project: Project, new: Mapping[str, Result], *, locked: bool = False)
         if not locked and (lines := _first_passes(project, lock)):
             write_lock(project.root, lock.lines | lines)
             project = replace(project, lock=Lock(lock.lines | lines, []))
+        for record_id, wanted in {} if locked else certificates.outdated_files(project).items():
+            write_certificates(project.root, record_id, wanted)
     return project
 
 

@@ -81,6 +81,14 @@ class Catalogue:
         return {word: counts[word] for word in BEST_FIRST if counts[word]}
 
     @cached_property
+    def certified(self) -> int:
+        return sum(statement.certified for statement in self.report.statements.values())
+
+    @cached_property
+    def has_proofs(self) -> bool:
+        return any(check.certified for s in self.report.statements.values() for check in s.checks)
+
+    @cached_property
     def sharpened_by(self) -> dict[str, list[StatementReport]]:
         found: dict[str, list[StatementReport]] = {}
         for statement in self.report.statements.values():

@@ -13,6 +13,7 @@ from kb.project import Project
 from kb.site import search, table
 from kb.site.catalogue import Catalogue, kind_title, kinds_among
 from kb.site.environment import environment
+from kb.site.proofs import LEMMAS
 from kb.site.prose import Prose
 from kb.site.urls import has_page, kind_url, page_url, rooted, tag_url
 
@@ -74,7 +75,7 @@ class Content:
 
     def urls(self) -> list[str]:
         """Of the pages."""
-        found = ["", "legend/"]
+        found = ["", "legend/", *[LEMMAS] * self.catalogue.has_proofs]
         for record in self.report.records.values():
             found += [f"{record.id}/", *(f"{s.address}/" for s in record.statements if has_page(s))]
         listings = ["claims/", "tags/", "work/", *map(kind_url, self.catalogue.kinds), *self._tags]
@@ -101,6 +102,8 @@ class Content:
             return self._page(url, title, "statement.html", kind_url(kind_of(address)), s=s)
         if url == "legend/":
             return self._page(url, "Legend", "legend.html", url)
+        if url == LEMMAS and self.catalogue.has_proofs:
+            return self._page(url, "The lemma table", "lemmas.html", "legend/")
         return self._listing_page(url) or self._redirect(url)
 
     def files(self) -> Iterator[tuple[str, bytes]]:

@@ -14,7 +14,7 @@ from kb.model.status import DOUBTFUL, tone
 from kb.notation import html
 from kb.notation.plurals import counted
 from kb.reasoning.trust import trouble
-from kb.site import assumption_matrix, catalogue, graphs, urls, wording
+from kb.site import assumption_matrix, catalogue, graphs, proofs, urls, wording
 from kb.site.catalogue import Catalogue
 from kb.site.prose import Prose
 from kb.site.whatif import WhatIf
@@ -24,11 +24,16 @@ _FUNCTIONS: tuple[Callable[..., object], ...] = (
     catalogue.by_origin, catalogue.is_remainder, catalogue.kind_title, catalogue.tally,
     wording.checks_in_words,
     urls.anchor, urls.figure_url, urls.has_page, urls.href, urls.kind_url, urls.page_url, urls.place_of,
-    urls.tag_url,
+    urls.tag_url, proofs.lemma_topics,
     wording.as_text, wording.bare_identifier, wording.check_title, counted, wording.evidence_of,
     wording.formulas_of, wording.headings, wording.highlighted, wording.shortened,
 )  # fmt: skip
-_OF_A_REPORT: tuple[Callable[..., object], ...] = (assumption_matrix.matrix, graphs.draw, urls.url_of)
+_OF_A_REPORT: tuple[Callable[..., object], ...] = (
+    assumption_matrix.matrix,
+    graphs.draw,
+    proofs.proof_rows,
+    urls.url_of,
+)
 """Templates call these without their first argument."""
 
 
@@ -42,6 +47,7 @@ def environment(prose: Prose, found: Catalogue) -> jinja2.Environment:
     result.globals |= {
         "tone_of": tone,
         "DOUBTFUL": DOUBTFUL,
+        "LEMMAS": proofs.LEMMAS,
         "STATEMENT": graphs.STATEMENT,
         "ROUTE": graphs.ROUTE,
     }

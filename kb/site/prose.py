@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from markdown_it.token import Token
 from markupsafe import Markup, escape
 
-from kb.formulas.errors import FormulaError
 from kb.model.address import record_of
 from kb.notation import markdown
 from kb.notation.html import as_source, plain, typeset
@@ -14,6 +13,7 @@ from kb.notation.spans import CODE, FORMULA, MATH, MENTION, longest_known
 from kb.notation.tex import tex
 from kb.reasoning.report import Report
 from kb.site.urls import ROOT, href, rooted, url_of
+from kb.terms.errors import FormulaError
 
 # Mathematics is set aside before Markdown can read its `*`, `_` and `|`. A numbered mark keeps its place.
 _MARK = re.compile("\ue000(\\d+)\ue001")

@@ -17,7 +17,7 @@ SHARD = 10
 FIRST_CODE = 48
 """The character that stands for a column's first value. `table.js` has both numbers too."""
 UNRATED = "unrated"
-_ORDER = [*URGENT_FIRST, *get_args(Strength), UNRATED, *reversed(get_args(Kind))]
+_ORDER = [*URGENT_FIRST, "certified", *get_args(Strength), UNRATED, *reversed(get_args(Kind))]
 COLUMNS = ("status", "strength", "kind", "record", "tag")
 Value = tuple[str, ...]
 
@@ -46,7 +46,9 @@ class StatementTable:
     def _cells(self, column: str) -> list[Value]:
         read: dict[str, Callable[[StatementReport], Value]] = {
             "status": lambda s: (
-                (s.verification,) if s.verification == "refuted" else (s.verification, s.standing)
+                (s.verification,)
+                if s.verification == "refuted"
+                else (s.verification, s.standing, *["certified"] * s.certified)
             ),
             "strength": lambda s: (s.statement.strength or UNRATED,),
             "kind": lambda s: (s.kind,),

@@ -7,13 +7,15 @@ from contextlib import closing, suppress
 from hashlib import sha256
 from pathlib import Path
 
+from kb.store.engine import reader_digest
+
 
 class Cache:
     """Each row is sealed with a hash of the file, of the row itself and of the code that made it."""
 
     def __init__(self, root: Path, settings: str) -> None:
         self._file = root / "build" / "cache" / "records.sqlite"
-        self._stamp = (settings + _engine_stamp()).encode()
+        self._stamp = (settings + reader_digest()).encode()
         self._rows: dict[str, tuple[bytes, bytes]] = {}
         self._new: list[tuple[str, bytes, bytes]] = []
         if self._file.exists():
@@ -52,11 +54,3 @@ class Cache:
     def _discard(self) -> None:
         with suppress(OSError):
             self._file.unlink()
-
-
-def _engine_stamp() -> str:
-    """Changes with the code that reads a record, in a checkout as well as across releases."""
-    package = Path(__file__).parents[1]
-    parts = ("model", "store", "notation", "formulas", "reasoning/lint")
-    files = sorted(file for part in parts for file in (package / part).rglob("*.py"))
-    return sha256(b"".join(file.read_bytes() for file in files)).hexdigest()

@@ -20,12 +20,15 @@ FOLDER = "records/.kb-edit"
 JOURNAL = f"{FOLDER}/journal.json"
 _LAST = "build/last-edit.json"
 _RECORD = re.compile(r"records(?:/[^./\\\0][^/\\\0]*)+\.(?i:ya?ml)")
+CERTIFICATES = re.compile(r"certificates/[^./\\\0][^/\\\0]*\.json")
 
 
 def target(root: Path, path: str) -> Path:
     """The file that a path from the root stands for, if it is one that an edit may write."""
-    if path != "kb.lock" and not _RECORD.fullmatch(path):
-        raise KbError(f"cannot write {path}: an edit writes only YAML files under records/, and kb.lock")
+    if path != "kb.lock" and not _RECORD.fullmatch(path) and not CERTIFICATES.fullmatch(path):
+        raise KbError(
+            f"cannot write {path}: an edit writes only YAML files under records/, certificates and kb.lock"
+        )
     file = (root / path).resolve()
     if not (file == root.resolve() / path or file.is_relative_to((root / "records").resolve())):
         raise KbError(f"cannot write {path}: a link leads from it to {file}, outside records/")

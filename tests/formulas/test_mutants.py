@@ -3,7 +3,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kb.formulas.mutants import MAX_MUTANTS, Mutant, mutants
-from kb.formulas.syntax import parse, unparse
+from kb.formulas.usage import faults
+from kb.terms.parser import parse
+from kb.terms.source import unparse
 
 
 def test_a_change_is_described(scope):
@@ -50,5 +52,5 @@ def test_mutants_are_valid_distinct_and_repeatable(scope, sources, data):
     assert 0 < len(found) <= MAX_MUTANTS
     assert len({unparse(parse(source)), *(mutant.source for mutant in found)}) == len(found) + 1
     assert len({mutant.change for mutant in found}) == len(found)
-    assert not any(scope.faults(mutant.source, relation=False) for mutant in found)
+    assert not any(faults(mutant.source, scope, relation=False) for mutant in found)
     assert mutants(source, scope) == found

@@ -1,16 +1,18 @@
 import pytest
 
 from kb.formulas.mutants import mutants
-from kb.formulas.scope import Scope
-from kb.formulas.syntax import FormulaError, unparse
+from kb.formulas.usage import faults
 from kb.model.records import Record
 from kb.notation.tex import tex
+from kb.terms.errors import FormulaError
+from kb.terms.scope import Scope
+from kb.terms.source import unparse
 
 
 def test_a_record_gives_its_scope():
     symbols = {"x": "positive", "dl": {"tex": r"\Delta l"}}
     record = Record.model_validate({"title": "T", "symbols": symbols, "formulas": {"a": "x/dl"}})
-    assert Scope.of(record) == Scope({"x": "positive", "dl": "real"}, {"a": "x/dl"}, {"dl": r"\Delta l"})
+    assert record.scope() == Scope({"x": "positive", "dl": "real"}, {"a": "x/dl"}, {"dl": r"\Delta l"})
 
 
 @pytest.mark.parametrize(
@@ -22,7 +24,7 @@ def test_a_record_gives_its_scope():
     ],
 )  # fmt: skip
 def test_sound_sources_have_no_faults(scope, source, relation):
-    assert scope.faults(source, relation=relation) == []
+    assert faults(source, scope, relation=relation) == []
 
 
 @pytest.mark.parametrize(
@@ -57,27 +59,27 @@ def test_sound_sources_have_no_faults(scope, source, relation):
     ],
 )
 def test_one_fault_with_its_fix(scope, source, relation, near, advice):
-    [fault] = scope.faults(source, relation=relation)
+    [fault] = faults(source, scope, relation=relation)
     assert (fault.near, fault.within) == (near, "")
     assert advice in fault.message
 
 
 def test_all_faults_come_at_once(scope):
-    assert [fault.near for fault in scope.faults("p + q*p + ln(x)", relation=False)] == ["p", "q", "ln"]
+    assert [fault.near for fault in faults("p + q*p + ln(x)", scope, relation=False)] == ["p", "q", "ln"]
 
 
 def test_a_declared_name_hides_a_built_in_one():
     scope = Scope({"E": "real", "gamma": "real", "beta": "function", "ln": "function"}, {})
-    assert scope.faults("E*gamma + beta(E) + ln(E)", relation=False) == []
-    assert "hides the function" in scope.faults("gamma(E)", relation=False)[0].message
+    assert faults("E*gamma + beta(E) + ln(E)", scope, relation=False) == []
+    assert "hides the function" in faults("gamma(E)", scope, relation=False)[0].message
 
 
 def test_a_cycle_is_named():
     scope = Scope({}, {"a": "b + 1", "b": "c", "c": "2*a", "user": "3*b"})
-    [fault] = scope.faults("b + 1", relation=None)
+    [fault] = faults("b + 1", scope, relation=None)
     assert "a → b → c → a" in fault.message
     assert (fault.near, fault.within) == ("b", "")
-    assert scope.faults("3*b", relation=None)[0].within == "a"
+    assert faults("3*b", scope, relation=None)[0].within == "a"
     assert set(scope.reach("user").formulas) == {"a", "b", "c", "user"}
     with pytest.raises(FormulaError, match="cycle"):
         scope.expand("user")
@@ -85,7 +87,7 @@ def test_a_cycle_is_named():
 
 @pytest.mark.parametrize("text", ["2x", "unknown"])
 def test_a_fault_in_a_used_formula_says_whose_it_is(text):
-    [fault] = Scope({}, {"a": text, "b": "a + 1"}).faults("2*b", relation=False)
+    [fault] = faults("2*b", Scope({}, {"a": text, "b": "a + 1"}), relation=False)
     assert fault.within == "a"
 
 
@@ -100,7 +102,7 @@ def test_a_fault_in_a_used_formula_says_whose_it_is(text):
 )
 def test_growth_through_other_formulas_is_refused(step, count, limit):
     scope = Scope({}, {"f0": "9"} | {f"f{n + 1}": step.format(f"f{n}") for n in range(count)})
-    [fault] = scope.faults(f"f{count}", relation=False)
+    [fault] = faults(f"f{count}", scope, relation=False)
     assert limit in fault.message
     assert len(scope.reach(f"f{count}").formulas) == count + 1
 
@@ -109,7 +111,7 @@ def test_growth_through_other_formulas_is_refused(step, count, limit):
 def test_every_walker_copes_with_the_deepest_formula(scope, template):
     source = "x"
     # One level is left for the mutants.
-    while not scope.faults(f"-({template.format(source)})", relation=False):
+    while not faults(f"-({template.format(source)})", scope, relation=False):
         source = template.format(source)
     assert len(source) >= 99
     assert tex(source, scope) and scope.digest(source) and mutants(source, scope)

@@ -5,10 +5,11 @@ import sympy
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from kb.formulas.scope import Scope
-from kb.formulas.syntax import FormulaError
+from kb.formulas.usage import faults
 from kb.notation.mathml import mathml
 from kb.notation.tex import tex
+from kb.terms.errors import FormulaError
+from kb.terms.scope import Scope
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=200)
 
@@ -110,5 +111,5 @@ def test_brackets_keep_the_value(scope, source):
         names = {name: sympy.Symbol(name) for name in "xyab"} | {"over": lambda a, b: a / b}
         return sympy.expand(eval(text.replace("2", "a").replace("3", "b"), names))
 
-    if not scope.faults(source, relation=False):
+    if not faults(source, scope, relation=False):
         assert value(read_back(tex(source, scope))) == value(source)

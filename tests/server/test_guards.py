@@ -74,13 +74,13 @@ def test_only_a_record_can_be_written(served, name):
     assert files(served.box) == before
 
 
-def test_a_whole_session_writes_only_the_record_and_the_lock(served):
+def test_a_whole_session_writes_only_the_record_its_certificates_and_the_lock(served):
     before = files(served.box)
     served.record("THEORY-1")
     served.verify("THEORY-1")
     served.call("promote", address="THEORY-1", seen=served.call("promote", address="THEORY-1")["seen"])
     written = {path for path in files(served.box).keys() - before.keys() if path.parts[0] != "build"}
-    assert written == {Path("records/THEORY-1.yaml"), Path("kb.lock")}
+    assert written == {Path("records/THEORY-1.yaml"), Path("certificates/THEORY-1.json"), Path("kb.lock")}
 
 
 def test_files_outside_the_site_are_not_served(served):

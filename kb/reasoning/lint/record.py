@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from kb.formulas.scope import Scope
+from kb.formulas.usage import faults
 from kb.model.address import kind_of
 from kb.model.problems import Finding, KeyPath, nearest
 from kb.model.records import Record
@@ -31,13 +31,11 @@ def inspect(
         elif role.kind == "tex":
             findings += _tex(record_id, path, text)
         elif role.kind in ("formula", "relation"):
-            scope = scope or Scope.of(record)
-            faults = scope.faults(text, relation=role.kind == "relation" or None)
+            scope = scope or record.scope()
+            found = faults(text, scope, relation=role.kind == "relation" or None)
             # A fault inside a formula that it uses is reported at that formula.
             findings += [
-                Finding(record_id, path, "error", "formula", f.message, f.near)
-                for f in faults
-                if not f.within
+                Finding(record_id, path, "error", "formula", f.message, f.near) for f in found if not f.within
             ]
     return findings, mentions
 

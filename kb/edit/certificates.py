@@ -1,0 +1,49 @@
+"""Takes certificates along when a record, a statement, a symbol or a formula is renamed."""
+
+from contextlib import suppress
+from typing import Any
+
+from kb.edit.changes import Changes, content_of
+from kb.edit.moves import Move
+from kb.model.address import name_of, record_of
+from kb.project import Project
+from kb.store.certificates import Damaged, format_certificates, parse_certificates, path_of
+from kb.terms.prefix import with_symbol_renamed
+
+
+def followed(project: Project, move: Move) -> Changes:
+    path, old, new = path_of(record_of(move.old)), name_of(move.old), name_of(move.new)
+    if (content := content_of(project, path)) is None:
+        return {}
+    if not old:
+        return {path: None, path_of(move.new): content}
+    with suppress(Damaged, RecursionError):
+        before = parse_certificates(content, path)
+        after = {new if name == old else name: entries for name, entries in before.items() if name != new}
+        is_symbol = move.report.groups[move.old] == "symbols"
+        after = {
+            name: [
+                (_renamed(entry, old, new) if is_symbol else entry)
+                | {"holds": move.formula(str(entry.get("holds")), record_of(move.old))}
+                for entry in entries
+            ]
+            for name, entries in after.items()
+        }
+        if after != before:
+            return {path: format_certificates(after)}
+    return {}
+
+
+def _renamed(value: Any, old: str, new: str, *, key: str = "") -> Any:
+    """In every term, and among the point's names. A step's first word is its rule."""
+    if isinstance(value, str):
+        return with_symbol_renamed(value, old, new)
+    if isinstance(value, dict):
+        names = {old: new} if key == "point" else {}
+        return {names.get(k, k): v if k == "let" else _renamed(v, old, new, key=k) for k, v in value.items()}
+    if isinstance(value, list):
+        return [
+            item if at == 0 and isinstance(item, str) else _renamed(item, old, new)
+            for at, item in enumerate(value)
+        ]
+    return value

@@ -1,0 +1,201 @@
+"""Which tactics are tried on a claim, and in what order."""
+
+from contextlib import suppress
+from functools import partial
+
+from kb.kernel.context import is_finite_comparison, strict_parts
+from kb.kernel.inference import defined
+from kb.kernel.rules.derivatives import derivative
+from kb.prover import inequalities, integrals, limits, sums
+from kb.prover.draft import ALGEBRA, FAILURES, QUICK, Draft, Stuck, first
+from kb.prover.matching import about
+from kb.prover.polynomials import listed
+from kb.prover.rewriting import Style, Workspace, sides
+from kb.prover.samples import may_hold
+from kb.prover.signs import by_ball, by_signs
+from kb.prover.smt import by_z3
+from kb.terms.binding import body_at
+from kb.terms.domains import domain
+from kb.terms.term import CALCULUS, INFINITIES, NUMBERS, SIGNS, ZERO, Term, having, make, negated, walk
+
+
+def attack(draft: Draft, claim: Term, effort: int) -> None:
+    match claim.head, claim.args:
+        case "and", parts:
+            for part in parts:
+                draft.prove(part, effort)
+        case "forall" | "implies", _:
+            _general(draft, claim, effort)
+        case "smooth", [function]:
+            draft.apply("polynomial", function)
+        case _ if not draft.is_plausible(claim):
+            raise Stuck
+        case _:
+            try:
+                {"defined": _has_value, "or": _disjunction}.get(claim.head, _comparison)(draft, claim, effort)
+            except FAILURES:
+                if effort <= ALGEBRA:
+                    raise
+                _by_cases(draft, claim, effort)
+
+
+def _general(draft: Draft, claim: Term, effort: int) -> None:
+    variable = draft.variable(claim.value[0], claim) if claim.head == "forall" else None
+    assumed, shown = (body_at(claim, variable) if variable else claim).args
+    inner = draft.inner(variable, assumed)
+    try:
+        first(lambda: inner.prove(shown, effort), lambda: _by_contradiction(inner, shown))
+    except FAILURES:
+        draft.doubts += [
+            each for each in inner.doubts if each.free <= draft.symbols and each not in draft.doubts
+        ]
+        raise
+    draft.close(inner, variable, assumed, shown)
+
+
+def _by_contradiction(draft: Draft, claim: Term) -> Term:
+    if draft.samples:
+        raise Stuck
+    absurd = make("or")
+    by_z3(draft, absurd, Workspace(draft, []))
+    return draft.apply("cases", claim, absurd)
+
+
+def _has_value(draft: Draft, claim: Term, effort: int) -> None:
+    (term,) = claim.args
+    for part in strict_parts(term) if term.sort in NUMBERS else term.args:
+        draft.prove(defined(part), effort)
+    if term.head in (*CALCULUS, "if"):
+        first(
+            lambda: evaluate(draft, term, effort),
+            lambda: draft.apply("exists", term, effort=max(effort, ALGEBRA)),
+        )
+    elif term.sort in NUMBERS:
+        if not draft.can(domain(term), effort):
+            for condition in having(domain(term), *SIGNS)[:1] if effort else ():
+                draft.doubt(condition)
+            raise Stuck
+
+
+def evaluate(draft: Draft, node: Term, effort: int = ALGEBRA) -> Term:
+    """The fact that gives a sum, an integral, a limit, a derivative or a choice its value."""
+    if node not in draft.values:
+        if ("value", node) in draft.failed:
+            raise Stuck
+        draft.failed["value", node] = effort
+        ways = {
+            "if": _choice,
+            "Derivative": _derivative,
+            "Limit": limits.evaluate,
+            "Integral": integrals.evaluate,
+        }
+        draft.values[node] = ways.get(node.head, sums.evaluate)(draft, node)
+    return draft.values[node]
+
+
+def _choice(draft: Draft, node: Term) -> Term:
+    for which, condition in (("first", node.args[0]), ("second", negated(node.args[0]))):
+        if draft.can(condition, ALGEBRA):
+            return draft.apply(f"branch {which}", node)
+    draft.doubt(node.args[0])
+    raise Stuck
+
+
+def _derivative(draft: Draft, node: Term) -> Term:
+    with suppress(*FAILURES):
+        return draft.apply("derivative", node)
+    for premise in derivative("", node).premises:
+        if premise.head == "!=" and not draft.can(premise, ALGEBRA):
+            if draft.can(negated(premise), ALGEBRA):
+                return limits.by_quotients(draft, node)
+            draft.doubt(premise)
+    raise Stuck
+
+
+def _disjunction(draft: Draft, claim: Term, effort: int) -> None:
+    for level in dict.fromkeys((QUICK, effort)):
+        if any(draft.is_plausible(part) and draft.can(part, level) for part in claim.args):
+            return
+        if level <= ALGEBRA and not having(claim, "defined", "oo") and draft.can(defined(claim), level):
+            with suppress(*FAILURES):
+                by_z3(draft, claim, Workspace(draft, sides(claim)) if level else None)
+                return
+    if effort > ALGEBRA and draft.can(defined(claim), ALGEBRA):
+        with suppress(*FAILURES):
+            by_z3(draft, claim, Workspace(draft, sides(claim)))
+            return
+    if effort > ALGEBRA and having(claim, "Mod"):
+        with suppress(*FAILURES):
+            inequalities.by_residues(draft, claim)
+            return
+    for part in claim.args:
+        for comparison in having(part, *SIGNS):
+            draft.doubt(comparison)
+    raise Stuck
+
+
+def _comparison(draft: Draft, claim: Term, effort: int) -> None:
+    left, right = claim.args
+    if not is_finite_comparison(claim):
+        if right not in INFINITIES or left.head not in CALCULUS:
+            raise Stuck
+        evaluate(draft, left)
+        return
+    # A split that only gave a limit or a sum its existence would lose its value.
+    draft.prove(defined(claim), min(effort, ALGEBRA) if having(claim, *CALCULUS, "if") else effort)
+    # A sum that is only supposed or known to exist may still have a value that can be found.
+    for node in having(make("list", claim, *draft.facts), *CALCULUS, "if") if effort else ():
+        if not node.loose and draft.knows(defined(node)):
+            with suppress(*FAILURES):
+                evaluate(draft, node)
+    if draft.knows(claim):
+        return
+    is_plain = not any(node in draft.values for node in having(claim, *CALCULUS, "if"))
+    attempts = [lambda: by_ball(draft, claim)] if not claim.free and claim.head != "==" else []
+    attempts.append(lambda: by_signs(draft, claim))
+    if effort:
+        attempts.append(lambda: _by_rewriting(draft, claim, "full", with_z3=False))
+    if is_plain and (claim.head != "==" or not effort):
+        attempts.append(lambda: by_z3(draft, claim))
+    if effort and claim.head != "==" and any(part.sort == "complex" for part in walk(claim)):
+        attempts.append(lambda: _by_rewriting(draft, claim, "light", with_z3=True))
+    if effort:
+        attempts.append(partial(draft.briefly, partial(_by_rewriting, draft, claim, "full", with_z3=True)))
+        if any(about(part.head, "closed") for part in having(claim, "fibonacci", "lucas", "chebyshevt")):
+            attempts.append(lambda: _by_rewriting(draft, claim, "closed", with_z3=True))
+    if effort > ALGEBRA:
+        attempts.append(lambda: inequalities.by_analysis(draft, claim, effort))
+    first(*attempts)
+
+
+def _by_rewriting(draft: Draft, claim: Term, style: Style, *, with_z3: bool) -> Term:
+    (gap,) = sides(claim)
+    workspace = Workspace(draft, [gap], style)
+    simplest = workspace.simplest(gap)
+    if claim.head == "==" and simplest != ZERO and simplest.sort == "complex":
+        with suppress(*FAILURES):
+            return draft.apply("arithmetic", claim, listed(*workspace.equations))
+        workspace.add([make("re", gap), make("im", gap)])
+        with suppress(*FAILURES):
+            return draft.apply("arithmetic", claim, listed(*workspace.equations))
+    if workspace.equations and (simplest == ZERO or (claim.head != "==" and not with_z3)):
+        return by_signs(draft, claim, QUICK, workspace.cited([gap]), simplest)
+    if not with_z3:
+        raise Stuck
+    return by_z3(draft, claim, workspace)
+
+
+def _by_cases(draft: Draft, claim: Term, effort: int) -> None:
+    """On a disjunction that is known, or on something that it would have helped to know."""
+    known = [fact for fact in draft.facts if fact.head == "or" and not any(map(draft.knows, fact.args))]
+    for doubt in [*known, *(each for each in draft.doubts if each.free and each.free <= draft.symbols)][:6]:
+        outcomes = {may_hold(doubt, sample) for sample in draft.samples}
+        if doubt not in known:
+            if not draft.can(defined(doubt), ALGEBRA) or (
+                len(outcomes) < 2 and (draft.can(doubt) or draft.can(negated(doubt)))
+            ):
+                continue
+            doubt = draft.apply("either", doubt)
+        draft.apply("cases", claim, doubt, effort=effort if len(draft.facts) < 12 else effort - 1)
+        return
+    raise Stuck

@@ -1,0 +1,85 @@
+"""The one way in which a check becomes certified: the kernel accepts a certificate for its goal. No sympy."""
+
+import json
+from typing import Any
+
+from kb.formulas.display import source_of
+from kb.formulas.usage import require_sound
+from kb.kernel.certificate import Line, check
+from kb.kernel.inference import Refusal
+from kb.model.results import Evidence, Method, Proof, ProofLine, Result, blank
+from kb.notation.plurals import counted
+from kb.terms.errors import FormulaError
+from kb.terms.goal import Goal, goal_of
+from kb.terms.prefix import prefix
+from kb.terms.question import Question, scope_of
+from kb.terms.source import unparse
+
+
+def sound_goal(question: Question) -> Goal:
+    """Raises the first `FormulaError` that lint would find."""
+    require_sound(question["holds"], scope_of(question), relation=True)
+    for name, text in question["conditions"].items():
+        if text:
+            require_sound(text, scope_of(question, name), relation=True)
+    return goal_of(question)
+
+
+def certified(question: Question, certificate: Any) -> Result:
+    """The result of a check that this certificate proves. Raises `Refusal` if it does not."""
+    try:
+        goal = sound_goal(question)
+    except FormulaError as error:
+        raise Refusal(f"the check cannot be read: {error.message}") from None
+    if question["goal"] != "hold":
+        raise Refusal("the check looks for a counterexample")
+    lines = check(goal, certificate)
+    words = certified_words(goal, lines)
+    proof = Proof(
+        certificate={key: certificate[key] for key in ("point", "meets", "proof")},
+        symbols=dict(each.value for term in (goal.relation, *goal.hypotheses) for each in term.free),
+        lines=[_line(line) for line in lines],
+    )
+    evidence = [relation_shown(question, "symbolic", words)]
+    return blank("passed", words) | {"method": "symbolic", "evidence": evidence, "proof": json.dumps(proof)}
+
+
+def _line(line: Line) -> ProofLine:
+    variable = list(line.variable.value) if line.variable else []
+    return ProofLine(
+        depth=line.depth, rule=line.rule, fact=prefix(line.fact), uses=sorted(line.uses), let=variable
+    )
+
+
+def certified_words(goal: Goal, lines: list[Line]) -> str:
+    steps = sum(line.rule not in ("condition", "assume", "show") for line in lines)
+    on_trust = sum(line.rule.startswith("z3") for line in lines)
+    size = f"a proof of {counted(steps, 'step')}" if steps else "it outright"
+    by_z3 = f", {'by' if steps == 1 else f'{on_trust} of them by'} z3" if on_trust else ""
+    return f"Certified: the kernel accepted {size}{by_z3}.{supposing(goal)}"
+
+
+def supposing(goal: Goal) -> str:
+    """A sentence on the hypotheses that kb added, if there are any."""
+    clauses = [
+        f"{source_of(each.args[0])} {'is smooth' if each.head == 'smooth' else 'exists'}"
+        for each in goal.supposed
+    ]
+    return f" It is supposed that {' and that '.join(clauses)}." if clauses else ""
+
+
+def relation_shown(question: Question, method: Method, words: str) -> Evidence:
+    """The relation itself, as the evidence of a check that found no counterexample."""
+    tree = scope_of(question).expand(question["holds"])
+    if tree.head == "compare" and len(tree.args) == 2:
+        left, relation, right = unparse(tree.args[0]), tree.value[0], unparse(tree.args[1])
+    else:
+        left, relation, right = unparse(tree), "is", "true"
+    return Evidence(
+        method=method,
+        holds=question["goal"] == "hold",
+        left=left,
+        relation=relation,
+        right=right,
+        detail=words,
+    )

@@ -1,0 +1,125 @@
+"""What is `proved` on sympy's word, without a certificate.
+
+sympy answers generically: it overlooks the parameter at which an answer changes, and the corner under a
+derivative. So its word counts for these operations alone, once kb has established what stands beside each.
+
+| sympy says | kb has shown |
+|---|---|
+| the value of a sum, integral or limit | that it has no parameter, and that an estimate agrees |
+| that a difference of constants is zero | that both sides have values |
+| that a difference expands to zero, by the functions' definitions | that each form on the way has a value |
+| that a difference simplifies to zero | that both sides are continuous at every point allowed |
+"""
+
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+
+import sympy
+
+from kb.falsifier.readings import Meter
+from kb.kernel.inference import both, defined, equal
+from kb.kernel.slopes import continuity
+from kb.prover.certificates import holds
+from kb.prover.draft import CALCULUS as FULL_EFFORT
+from kb.prover.draft import FAILURES
+from kb.symbolic.budget import attempt
+from kb.symbolic.conversion import Expr, build, from_sympy
+from kb.terms.binding import substituted
+from kb.terms.goal import Goal
+from kb.terms.term import CALCULUS, COMPLEX, Term, conjuncts, having, replaced, symbol, walk
+
+_DEFINITIONS: tuple[Callable[[Expr], Expr], ...] = (
+    lambda e: e,
+    lambda e: e.rewrite(sympy.exp),
+    lambda e: e.rewrite(sympy.log),
+)
+_SIMPLIFICATIONS: tuple[Callable[[Expr], Expr], ...] = (
+    lambda e: sympy.simplify(e, doit=False),
+    lambda e: sympy.gammasimp(sympy.expand_func(e.rewrite(sympy.gamma))).expand(),
+    lambda e: sympy.simplify(sympy.expand_func(e).expand(trig=True), doit=False),
+    lambda e: sympy.simplify(e.rewrite(sympy.log).rewrite(sympy.sqrt).expand(), doit=False),
+    lambda e: sympy.simplify(
+        sympy.sqrtdenest(sympy.expand_log(e.factor(deep=True), factor=True)), doit=False
+    ),
+)
+_OF_CONSTANTS: tuple[Callable[[Expr], Expr], ...] = (
+    lambda e: sympy.minimal_polynomial(e, polys=True).eval(0),
+    # An angle whose tangent is zero is zero, as the cross-check shows it to be small.
+    lambda e: sympy.simplify(sympy.expand_trig(sympy.tan(e))) if e.has(sympy.atan, sympy.acot) else e,
+)
+
+
+def is_proved(goal: Goal, seconds: float) -> bool:
+    """Only to be asked of a relation that a thorough search has found no fault in."""
+    deadline = time.monotonic() + seconds
+    with suppress(*FAILURES):
+        relation = _with_closed_forms(goal.relation, deadline)
+        return all(
+            _follows(part, goal, deadline, is_new=relation != goal.relation) for part in conjuncts(relation)
+        )
+    return False
+
+
+def _left(deadline: float, most: float) -> float:
+    return min(most, deadline - time.monotonic())
+
+
+def _term(expr: Expr, like: Term) -> Term:
+    imaginary = expr.has(sympy.I) or any(
+        part.value == COMPLEX or part.sort == "complex" for part in walk(like)
+    )
+    return from_sympy(expr, {build(each): each for each in like.free}, imaginary=imaginary)
+
+
+def _with_closed_forms(relation: Term, deadline: float) -> Term:
+    forms = {}
+    for node in having(relation, *CALCULUS):
+        if (
+            not node.free
+            and not node.loose
+            and (closed := attempt(_left(deadline, 3), build(node).doit)) is not None
+        ):
+            with suppress(*FAILURES):
+                form = _term(closed, node)
+                reading = Meter(equal(node, form), deadline).read({})
+                if not having(form, *CALCULUS) and reading.state == "true" and reading.digits >= 12:
+                    forms[node] = form
+    return replaced(relation, forms)
+
+
+def _follows(claim: Term, goal: Goal, deadline: float, *, is_new: bool) -> bool:
+    def shown(what: Term) -> bool:
+        return holds(what, goal.hypotheses, _left(deadline, 1.5), FULL_EFFORT)
+
+    def vanishes(expr: Expr, routes: tuple[Callable[[Expr], Expr], ...]) -> bool:
+        return any(attempt(_left(deadline, 1), partial(route, expr)) == 0 for route in routes)
+
+    if (is_new or claim is not goal.relation) and shown(claim):
+        return True
+    if claim.head != "==" or having(claim, *CALCULUS, "oo", "if", "entry") or not shown(defined(claim)):
+        return False
+    gap = claim.args[0] - claim.args[1]
+    if (difference := attempt(_left(deadline, 1), lambda: build(gap))) is None:
+        return False
+    for rewrite in _DEFINITIONS:
+        form = attempt(_left(deadline, 0.5), partial(rewrite, difference))
+        if form is not None and vanishes(form, (lambda e: e.as_numer_denom()[0].expand(),)):
+            with suppress(*FAILURES):
+                if form == 0 or shown(defined(_term(form, gap))):
+                    return True
+    if not gap.free:
+        return vanishes(difference, _SIMPLIFICATIONS + _OF_CONSTANTS)
+    # An identity that holds near a point holds at it, if the sides are continuous there.
+    # Integers have no "near", so they become reals.
+    reals = {
+        n: symbol(n.name, "positive" if n.value[1] == "positive integer" else "real")
+        for n in gap.free
+        if n.sort == "integer"
+    }
+    smooth = substituted(gap, reals)
+    conditions = [c for x in smooth.free if x.sort != "function" for c in continuity(smooth, x, inside=True)]
+    if not shown(substituted(both(*conditions), {real: n for n, real in reals.items()})):
+        return False
+    return vanishes(attempt(_left(deadline, 1), lambda: build(smooth)), _SIMPLIFICATIONS)

@@ -1,0 +1,72 @@
+"""`kb audit`: checks the stored certificates against today's records.
+
+It searches for nothing, imports no sympy and runs none of the project's Python.
+"""
+
+import time
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from kb.kernel.inference import Refusal
+from kb.model.results import Result
+from kb.project import Project
+from kb.relations.certification import certified
+from kb.runner.certificates import paired
+from kb.store import atomic
+from kb.store.certificates import Certificates, Damaged, read_certificates
+from kb.store.results import read_results, write_checks
+
+
+class Audit(NamedTuple):
+    accepted: list[str]
+    rejected: dict[str, str]
+    """With the reason."""
+    missing: list[str]
+    """Those with a complete inline check that has no certificate."""
+
+
+def audit(project: Project, addresses: Sequence[str] = ()) -> Audit:
+    """Records what it finds among the results, and writes nothing else."""
+    report, found = project.report, Audit([], {}, [])
+    files: dict[str, Certificates | Damaged] = {}
+    results: dict[str, Result] = {}
+    refused: set[str] = set()
+    for statement in report.select(addresses) if addresses else report.statements.values():
+        if not any(check.question for check in statement.checks):
+            continue
+        if statement.record not in files:
+            try:
+                files[statement.record] = read_certificates(project.root, statement.record)
+            except Damaged as damage:
+                files[statement.record] = damage
+        stored = files[statement.record]
+        pairs = list(paired(statement, {} if isinstance(stored, Damaged) else stored))
+        for check, entry in pairs:
+            assert check.question
+            start = time.perf_counter()
+            try:
+                if isinstance(stored, Damaged):
+                    raise Refusal(str(stored))
+                if entry is not None:
+                    results[check.key] = certified(check.question, entry) | {
+                        "seconds": time.perf_counter() - start
+                    }
+            except Refusal as refusal:
+                found.rejected.setdefault(statement.address, str(refusal))
+                refused.add(check.key)
+        if statement.address not in found.rejected:
+            found.accepted.extend([statement.address] * any(entry is not None for _, entry in pairs))
+            found.missing.extend(
+                [statement.address] * any(c.check.complete and entry is None for c, entry in pairs)
+            )
+    _record(project, results, refused)
+    return found
+
+
+def _record(project: Project, results: dict[str, Result], refused: set[str]) -> None:
+    """A check that was certified, and whose certificate is refused, must run again."""
+    if results or refused:
+        with atomic.writing(project.root):
+            old = read_results(project.root)["checks"]
+            kept = {key: result for key, result in old.items() if key not in refused or "proof" not in result}
+            write_checks(project.root, kept | results)

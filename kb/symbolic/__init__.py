@@ -1,0 +1,1 @@
+"""The bridge to sympy, whose answers are hints unless `relations.guarded` vouches for them."""

@@ -1,0 +1,66 @@
+"""The condition on which an operation has a value, given that its arguments have."""
+
+from functools import lru_cache
+
+from kb.terms.reader import pattern
+from kb.terms.term import COMPLEX, FALSE, NUMBERS, TRUE, Term, make, replaced, symbol
+from kb.terms.vocabulary import SCALAR_FUNCTIONS, TYPES
+
+
+def instance(source: str, call: Term, *, imaginary: bool = False) -> Term:
+    """A formula in `u` and `v`, at a call's arguments."""
+    sorts = [arg.sort for arg in call.args]
+    values = {symbol(name, arg.sort): arg for name, arg in zip("uv", call.args, strict=False)}
+    return replaced(pattern(source, *sorts, imaginary=imaginary), values)
+
+
+def is_real_call(call: Term) -> bool:
+    return call.value != COMPLEX and all(arg.sort in NUMBERS[:2] for arg in call.args)
+
+
+@lru_cache(maxsize=8192)
+def domain(term: Term) -> Term:
+    """False for what needs a proof of its own to have a value: a binder, a choice, and `oo`."""
+    match term.head, term.args:
+        case "+" | "-" | "*" | "neg" | "number" | "symbol", _:
+            return TRUE
+        case "/", [_, divisor]:
+            return make("!=", divisor, 0)
+        case "real", _:
+            return instance("im(u) == 0", term)
+        case "**", [_, exponent]:
+            return instance(_of_power(exponent, real=term.value != COMPLEX), term)
+        case "apply", [function, *_]:
+            return make("smooth", function) if any(term.value) else TRUE
+        case head, _ if head in SCALAR_FUNCTIONS:
+            entry = SCALAR_FUNCTIONS[head]
+            return instance(
+                entry.on_reals if entry.on_reals is not None and is_real_call(term) else entry.domain, term
+            )
+    return TRUE if term.head in ("pi", "E", "I", "EulerGamma", "GoldenRatio", "Catalan") else FALSE
+
+
+def is_exact(term: Term) -> bool:
+    """Whether it has no value outside its `domain`."""
+    return term.head in ("/", "real", "**") or (
+        term.head in SCALAR_FUNCTIONS and SCALAR_FUNCTIONS[term.head].exact
+    )
+
+
+def _of_power(exponent: Term, *, real: bool) -> str:
+    """0**0 is 1."""
+    if exponent.head == "number":
+        if exponent.sort == "integer" or not real:
+            return "u != 0" if exponent.value < 0 else ""
+        return "u > 0" if exponent.value < 0 else "u >= 0"
+    if exponent.sort == "integer":
+        return "u != 0 or v >= 0"
+    if real:
+        return "u > 0 or (u >= 0 and v >= 0) or (u != 0 and floor(v) == v)"
+    return "u != 0 or v == 0 or re(v) > 0"
+
+
+def type_fact(variable: Term, value: Term) -> Term:
+    """What a symbol's type says of its value, beyond its sort."""
+    sign = TYPES[variable.value[1]][1]
+    return make(sign, value, 0) if sign else TRUE

@@ -1,0 +1,72 @@
+"""The lemmas are axioms, so each is tried against mpmath, on its boundaries and its branch cuts too."""
+
+from itertools import islice
+
+import pytest
+
+from kb.kernel.table import entries, lemma_named, table
+from kb.terms.binding import opened
+from kb.terms.goal import relation
+from kb.terms.scope import Scope
+from kb.terms.term import CALCULUS, INFINITIES, TRUE
+
+from oracle import in_domain, mp, points, truth, value
+
+
+def cases(condition, holds):
+    """The points at which the kernel would let it be used."""
+    for point in points(condition.free | holds.free, 600):
+        if truth(condition, point) and in_domain(holds, point):
+            yield point
+
+
+def approaches(limit, goal, point):
+    """Far out, it is nearer than it was before, and very near."""
+    t, body = opened(limit, *point)
+    at, way = limit.args[1], -1 if limit.value[1] == "-" else 1
+    gaps = []
+    with mp.workdps(120):
+        for far in (mp.mpf(10) ** 8, mp.mpf(10) ** 16):
+            x = INFINITIES[at] * far if at in INFINITIES else value(at, point) + way / far
+            found = value(body, {**point, t: x}, snap=False)
+            gaps.append(INFINITIES[goal] / found if goal in INFINITIES else abs(found - value(goal, point)))
+    return 0 <= gaps[1] <= 0.6 * gaps[0] + 1e-45 and gaps[1] < 0.03
+
+
+def counterexample(condition, holds):
+    head = holds.args[0].head
+    tried = list(islice(cases(condition, holds), 150))
+    if head in CALCULUS:
+        # mpmath's estimates need a decent rate of convergence.
+        tried = [p for p in tried if all(x == 0 or 0.3 < abs(x) < 3.2 for x in p.values())][:6]
+    assert tried, "no point meets its condition"
+    for point in tried:
+        if not (approaches(*holds.args, point) if head == "Limit" else truth(holds, point)):
+            return {each.name: x for each, x in point.items()} or "as it stands"
+    return None
+
+
+@pytest.mark.parametrize("name", entries())
+def test_a_lemma_is_true(name):
+    assert counterexample(*lemma_named(name)[1:]) is None
+
+
+@pytest.mark.parametrize(
+    "wrong",
+    [
+        "exp(u) > 1 + u",
+        "log(z*w) == log(z) + log(w)",
+        "conjugate(sqrt(z)) == sqrt(conjugate(z))",
+        "asin(sin(u)) == u",
+        "Sum(z**k, (k, 0, oo)) == z/(1 - z)",
+        "Integral(exp(-p*t), (t, 0, oo)) == p",
+        "Limit(atan(x), x, oo) == oo",
+        "Limit((1 + 1/n)**n, n, oo) == 2.71828",
+    ],
+)
+def test_a_false_lemma_would_be_caught(wrong):
+    assert counterexample(TRUE, relation(wrong, Scope(table()["variables"], {}))) is not None
+
+
+def test_no_name_is_used_twice():
+    assert len(entries()) == sum(len(topic["lemmas"]) for topic in table()["topics"])
