@@ -59,6 +59,16 @@ def _harmonic(n, m):
     return mp.harmonic(n) if m == 1 else mp.zeta(m) - mp.zeta(m, n + 1)
 
 
+def _polylog(s, z):
+    """mpmath's own takes seconds near the unit circle, unless the order is whole."""
+    if mp.isint(s) or abs(z) < 0.6 or z == 1:
+        return mp.polylog(s, z)
+    turn = mp.log(z) / (2j * mp.pi)
+    turn += 1 if mp.re(turn) < 0 or (mp.re(turn) == 0 and abs(z) > 1) else 0
+    halves = mp.j ** (1 - s) * mp.zeta(1 - s, turn) + mp.j ** (s - 1) * mp.zeta(1 - s, 1 - turn)
+    return mp.gamma(1 - s) / (2 * mp.pi) ** (1 - s) * halves
+
+
 def _power(u, v):
     return (1 if v == 0 else 0 if mp.re(v) > 0 else mp.nan) if u == 0 else mp.power(u, v)
 
@@ -66,7 +76,7 @@ def _power(u, v):
 # fmt: off
 _SAME_NAME = """exp log sin cos tan cot sec csc sinc sinh cosh tanh coth sech csch asin acos atan asec acsc
     asinh acosh atanh asech acsch atan2 erf erfc erfi erfinv gamma digamma loggamma factorial re im arg
-    sign floor frac fibonacci rf ff polylog besselj bessely besseli besselk"""
+    sign floor frac fibonacci rf ff besselj bessely besseli besselk"""
 FUNCTIONS = {
     **{name: getattr(mp, name) for name in _SAME_NAME.split()},
     "+": lambda *args: mp.fsum(args), "*": lambda *args: mp.fprod(args), "-": operator.sub,
@@ -87,7 +97,8 @@ FUNCTIONS = {
     "lucas": lambda n: mp.fib(n + 1) + mp.fib(n - 1), "bernoulli": lambda n, z: mp.bernpoly(_whole(n), z),
     "lowergamma": lambda s, z: _power(z, s) / s * mp.hyp1f1(s, s + 1, -z),
     "uppergamma": lambda s, z: mp.gammainc(s, z),
-    "Ei": mp.ei, "Si": mp.si, "Ci": mp.ci, "LambertW": lambda z, k: mp.lambertw(z, _whole(k)),
+    "polylog": _polylog, "Ei": mp.ei, "Si": mp.si, "Ci": mp.ci,
+    "LambertW": lambda z, k: mp.lambertw(z, _whole(k)),
     "legendre": _polynomial(lambda z: z, lambda k, z, a, b: ((2 * k + 1) * z * b - k * a) / (k + 1)),
     "laguerre": _polynomial(lambda z: 1 - z, lambda k, z, a, b: ((2 * k + 1 - z) * b - k * a) / (k + 1)),
     "hermite": _polynomial(lambda z: 2 * z, lambda k, z, a, b: 2 * z * b - 2 * k * a),
@@ -95,6 +106,9 @@ FUNCTIONS = {
     "chebyshevu": _polynomial(lambda z: 2 * z, lambda k, z, a, b: 2 * z * b - a),
 }
 # fmt: on
+
+
+_QUOTIENTS = ("tan", "cot", "sec", "csc", "tanh", "coth", "sech", "csch")
 
 
 def _snapped(z):
@@ -118,7 +132,8 @@ def value(term, point, *, snap=True):
             found = FUNCTIONS[term.head](*(value(arg, point, snap=snap) for arg in term.args))
     except (ZeroDivisionError, ValueError, KeyError):
         raise NoValue from None
-    if not mp.isfinite(found) or (term.sort != "complex" and abs(mp.im(found)) > 1e-30 * (1 + abs(found))):
+    is_pole = not mp.isfinite(found) or (snap and term.head in _QUOTIENTS and abs(found) > 1e70)
+    if is_pole or (term.sort != "complex" and abs(mp.im(found)) > 1e-30 * (1 + abs(found))):
         raise NoValue
     found = mp.mpmathify(found if term.sort == "complex" else mp.re(found))
     return _snapped(found) if snap else found

@@ -23,7 +23,7 @@ from kb.falsifier.values import (
 )
 from kb.kernel.inference import Refusal, both
 from kb.kernel.slopes import differentiated, slope_of
-from kb.kernel.values import BALLS, NAN
+from kb.kernel.values import NAN, ball_of
 from kb.terms.binding import derivative, opened, substituted
 from kb.terms.domains import domain, instance, is_real_call
 from kb.terms.errors import FormulaError
@@ -224,7 +224,7 @@ def _continued(ev: "Evaluation", term: Term, t: Term, z: Value) -> Value:
         raise Unsure
     args = [_continued(ev, arg, t, z) for arg in term.args]
     if term.head in ("+", "-", "*", "/", "neg"):
-        return BALLS[term.head](*args)
+        return ball_of(term.head, *args)
     if term.head in _PIECEWISE and is_real_call(term):
         return _PIECEWISE[term.head](*args, analytic=True)
     entry = slope_of(term)
@@ -242,7 +242,7 @@ def _continued(ev: "Evaluation", term: Term, t: Term, z: Value) -> Value:
         }
         if not type(ev)({}, 1000, ev.deadline, bound=given).truth(condition):
             raise Unsure
-    return BALLS[term.head](*args)
+    return ball_of(term.head, *args)
 
 
 _PIECEWISE = {

@@ -13,7 +13,7 @@ from flint import acb, acb_mat, ctx, fmpq, fmpq_mat
 
 from kb.falsifier import calculus
 from kb.falsifier.values import MAX_BITS, NoValue, Unsure, Value, is_exact, radius
-from kb.kernel.values import BALLS, CONSTANTS, exact, possible_signs, rational
+from kb.kernel.values import CONSTANTS, ball_of, exact, possible_signs, rational, whole_of
 from kb.prover.certificates import holds, simplest
 from kb.terms import domains
 from kb.terms.binding import substituted
@@ -121,12 +121,10 @@ class Evaluation:
         if all(map(is_exact, args)) and (found := exact(term.head, args)) is not None:
             return found
         self.steps += 2
-        if term.head in _SLOW and any(abs(acb(arg)) > 2000 for arg in args):
-            raise Unsure
-        result = BALLS[term.head](*map(acb, args))
+        result = ball_of(term.head, *map(acb, args))
         if not inside and term.sort != "complex" and result.is_finite() and not result.imag.is_zero():
             raise Unsure if result.imag.contains(0) else NoValue("is not real")
-        if term.head in _STEPPED and result.is_exact() and (whole := result.unique_fmpz()) is not None:
+        if term.head in _STEPPED and (whole := whole_of(result)) is not None:
             return fmpq(whole)
         return result
 
@@ -221,11 +219,6 @@ class Evaluation:
         )
 
 
-_SLOW = {
-    *("besselj", "bessely", "besseli", "besselk", "polylog", "lowergamma", "uppergamma", "bernoulli"),
-    *("legendre", "hermite", "laguerre", "polygamma", "zeta"),
-}
-"""Far out, Arb may spend longer on these than a check has."""
 _rational = lru_cache(maxsize=4096)(rational)
 
 
@@ -247,7 +240,7 @@ def _domain(term: Term) -> tuple[list[Term], Term]:
 def _has_complex_value(term: Term, args: list[Value]) -> bool:
     return term.head == "real" or (
         term.head != "/"
-        and not (value := BALLS[term.head](*map(acb, args))).imag.contains(0)
+        and not (value := ball_of(term.head, *map(acb, args))).imag.contains(0)
         and value.is_finite()
     )
 

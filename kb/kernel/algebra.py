@@ -4,6 +4,7 @@ Wherever a term has a value, its normal form has the same one. So two terms with
 wherever both have values. The form says nothing of where that is: x/x becomes 1.
 """
 
+import math
 import re
 from collections.abc import Iterable
 from fractions import Fraction
@@ -20,7 +21,7 @@ from kb.terms.term import CALCULUS, INFINITIES, NUMBERS, I, Term, joined, make, 
 MAX_ATOMS = 64
 MAX_DEGREE = 2000
 MAX_WORK = 4_000_000
-"""Of one product: the numbers of terms in its factors, multiplied."""
+"""Of one product: the numbers of terms in its factors and of words in a coefficient, multiplied."""
 MAX_BITS = 100_000
 """Of a coefficient."""
 
@@ -36,11 +37,10 @@ class Quotient(NamedTuple):
 
 
 def _times(a: Polynomial, b: Polynomial) -> Polynomial:
-    require(len(a) * len(b) <= MAX_WORK, "a polynomial has too many terms")
-    product = a * b
-    require(product.total_degree() <= MAX_DEGREE, "a polynomial has too high a degree")
-    require(product.leading_coefficient().height_bits() <= MAX_BITS, "a coefficient is too large")
-    return product
+    bits = sum(max((c.height_bits() for c in each.coeffs()), default=0) for each in (a, b))
+    require(bits <= MAX_BITS and len(a) * len(b) * (1 + bits // 64) <= MAX_WORK, "a polynomial is too large")
+    require(a.total_degree() + b.total_degree() <= MAX_DEGREE, "a polynomial has too high a degree")
+    return a * b
 
 
 def atoms_in(polynomial: Polynomial) -> list[int]:
@@ -180,9 +180,9 @@ class Algebra:
                     real.bottom.is_one() and imaginary.bottom.is_one(), "a part was replaced by a quotient"
                 )
                 generators[at] = real.top + _GENERATORS[0] * imaginary.top
-            require(
-                max(form.top.total_degree(), form.bottom.total_degree()) <= 24, "too high a degree to split"
-            )
+            for each in form:
+                splits = math.prod(1 + int(max(each.degrees()[at], 0)) for at in unsplit)
+                require(len(each) * splits <= MAX_WORK // 10, "a polynomial is too large to split")
             return self.parts(self._quotient(form.top.compose(*generators), form.bottom.compose(*generators)))
         imaginary_part, real_part = divmod(form.top, _GENERATORS[0])
         return real_part, imaginary_part, form.bottom

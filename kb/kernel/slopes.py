@@ -62,7 +62,7 @@ SLOPES = {
     "gamma": Slope(("gamma(u)*digamma(u)",)), "factorial": Slope(("factorial(u)*digamma(u + 1)",)),
     "loggamma": Slope(("digamma(u)",), "", _off_cut("u")), "digamma": Slope(("polygamma(1, u)",)),
     "polygamma": Slope((None, "polygamma(u + 1, v)"), "u >= 0 and floor(u) == u",
-                       "im(u) == 0 and re(u) >= 0"),
+                       "im(u) == 0 and re(u) >= 0 and floor(re(u)) == re(u)"),
     "erf": Slope(("2*exp(-u**2)/sqrt(pi)",)), "erfc": Slope(("-2*exp(-u**2)/sqrt(pi)",)),
     "erfi": Slope(("2*exp(u**2)/sqrt(pi)",)), "erfinv": Slope(("sqrt(pi)*exp(erfinv(u)**2)/2",), "", None),
     "Ei": Slope(("exp(u)/u",), "", _off_cut("u")), "Si": Slope(("sinc(u)",)),

@@ -15,7 +15,9 @@ from kb.terms.term import Term
 MAX_EXACT = 5000
 """The largest argument at which a counting function is worked out exactly."""
 MAX_BITS = 200_000
-"""Of an exact power."""
+"""Of an exact value."""
+MAX_ORDER = 2000
+"""Of a special function."""
 NAN = acb(arb.nan(), arb.nan())
 
 
@@ -28,7 +30,8 @@ def _counts(*args: Any) -> bool:
 
 
 def _rising(x: Any, k: Any) -> Any:
-    return math.prod((x + j for j in range(int(k))), start=fmpq(1))
+    fits = _counts(k) and k * x.height_bits() <= MAX_BITS
+    return math.prod((x + j for j in range(int(k))), start=fmpq(1)) if fits else None
 
 
 def _power(base: Any, exponent: Any) -> Any:
@@ -46,7 +49,7 @@ def _binomial(n: Any, k: Any) -> Any:
     if k.q == 1 and (k < 0 or (n.q == 1 and 0 <= n < k)):
         return 0
     k = min(k, n - k) if n.q == 1 and n >= 0 else k
-    return _rising(n - k + 1, k) / fmpz.fac_ui(int(k)) if _counts(k) else None
+    return None if (top := _rising(n - k + 1, k)) is None else top / fmpz.fac_ui(int(k))
 
 
 def _recurrence(n: Any, first: Any, step: Callable[[int, Any, Any], Any]) -> Any:
@@ -74,8 +77,7 @@ _EXACT: dict[str, Callable[..., Any]] = {
     "gamma": lambda n: fmpz.fac_ui(int(n - 1)) if _counts(n - 1) else None,
     "factorial2": lambda n: math.prod(range(int(n), 0, -2)) if _counts(n + 1) else None,
     "binomial": _binomial,
-    "rf": lambda x, k: _rising(x, k) if _counts(k) else None,
-    "ff": lambda x, k: _rising(x - k + 1, k) if _counts(k) else None,
+    "rf": _rising, "ff": lambda x, k: _rising(x - k + 1, k),
     "catalan": lambda n: _binomial(2 * n, n) / (n + 1) if _counts(n) else None,
     "fibonacci": lambda n: fmpz.fib_ui(int(n)) if _counts(n) else None,
     "lucas": lambda n: 2 * fmpz.fib_ui(int(n + 1)) - fmpz.fib_ui(int(n)) if _counts(n) else None,
@@ -91,30 +93,35 @@ _EXACT: dict[str, Callable[..., Any]] = {
     "chebyshevt": lambda n, x: _recurrence(n, x, lambda k, a, b: 2 * x * b - a),
     "chebyshevu": lambda n, x: _recurrence(n, 2 * x, lambda k, a, b: 2 * x * b - a),
 }
+_POLYNOMIALS = ("bernoulli", "zeta", "legendre", "laguerre", "hermite", "chebyshevt", "chebyshevu")
+"""In their second argument, with the first for a degree."""
 # fmt: on
 
 
 def exact(head: str, args: Sequence[Any]) -> Any:
     """The value at rational arguments, if it is known to be rational. Else None."""
     if head in _EXACT:
+        if head in _POLYNOMIALS and abs(args[0]) * args[1].height_bits() > MAX_BITS:
+            return None
         found = _EXACT[head](*args)
         return None if found is None else fmpq(found)
     if head in BALLS and args and all(arg in (-1, 0, 1, 2) for arg in args):
         # Such as exp(0) and log(1), for which Arb's ball is a point.
         with ctx.workprec(64):
             ball = BALLS[head](*map(acb, args))
-        if ball.is_exact() and ball.is_finite() and (whole := ball.unique_fmpz()) is not None:
+        if (whole := whole_of(ball)) is not None:
             return fmpq(whole)
     return None
 
 
-def _whole(z: Any) -> int | None:
-    whole = z.unique_fmpz() if z.is_exact() else None
+def whole_of(z: Any) -> int | None:
+    """The integer that a ball is. FLINT ends the process if asked to write out a vast one."""
+    whole = z.unique_fmpz() if z.is_exact() and abs(z) < arb(2) ** MAX_BITS else None
     return None if whole is None else int(whole)
 
 
 def _ball_power(u: Any, v: Any) -> Any:
-    if (n := _whole(v)) is None or not u.imag.is_zero():
+    if (n := whole_of(v)) is None or not u.imag.is_zero():
         return u.sqrt() if v == 0.5 else acb(0) if u.is_zero() and v.real > 0 else u**v
     # Through its ends, since Arb's power of a wide ball can change sign.
     x = u.real
@@ -136,13 +143,13 @@ def _fibonacci(n: Any, sign: int) -> Any:
 
 
 def _ball_binomial(n: Any, k: Any) -> Any:
-    if (whole := _whole(k)) is not None:
+    if (whole := whole_of(k)) is not None:
         return acb(0) if whole < 0 else (n - k + 1).rising(k) * (k + 1).rgamma()
     return (n + 1).gamma() * (k + 1).rgamma() * (n - k + 1).rgamma()
 
 
 def _of_whole(function: Callable[..., Any], *args: Any) -> Any:
-    wholes = [_whole(arg) for arg in args]
+    wholes = [whole_of(arg) for arg in args]
     found = None if None in wholes else function(*map(fmpq, wholes))
     return NAN if found is None else acb(found)
 
@@ -174,7 +181,7 @@ BALLS: dict[str, Callable[..., Any]] = {
     "gcd": lambda a, b: _of_whole(_EXACT["gcd"], a, b), "lcm": lambda a, b: _of_whole(_EXACT["lcm"], a, b),
     "factorial": lambda z: (z + 1).gamma(), "factorial2": lambda n: _of_whole(_EXACT["factorial2"], n),
     "loggamma": acb.lgamma,
-    "polygamma": lambda n, z: z.polygamma(n) if (_whole(n) or 0) > 0 or n.is_zero() else NAN,
+    "polygamma": lambda n, z: z.polygamma(n) if (whole_of(n) or 0) > 0 or n.is_zero() else NAN,
     "beta": lambda a, b: a.gamma() * b.gamma() * (a + b).rgamma(),
     "binomial": _ball_binomial, "rf": acb.rising, "ff": lambda x, k: (x - k + 1).rising(k),
     "catalan": lambda n: (2 * n + 1).gamma() * (n + 1).rgamma() * (n + 2).rgamma(),
@@ -184,7 +191,7 @@ BALLS: dict[str, Callable[..., Any]] = {
     "zeta": lambda s, a: s.zeta() if a == 1 else s.zeta(a),
     "lowergamma": lambda s, z: z.gamma_lower(s), "uppergamma": lambda s, z: z.gamma_upper(s),
     "erfinv": lambda x: acb(x.real.erfinv()), "Ei": acb.ei, "Si": acb.si, "Ci": acb.ci,
-    "LambertW": lambda z, k: NAN if (branch := _whole(k)) is None else z.lambertw(branch),
+    "LambertW": lambda z, k: NAN if (branch := whole_of(k)) is None else z.lambertw(branch),
     "polylog": lambda s, z: s.zeta() if z == 1 and s.real > 1 else z.polylog(s),
     "besselj": lambda n, z: z.bessel_j(n), "bessely": lambda n, z: z.bessel_y(n),
     "besseli": lambda n, z: z.bessel_i(n), "besselk": lambda n, z: z.bessel_k(n),
@@ -192,7 +199,21 @@ BALLS: dict[str, Callable[..., Any]] = {
     "hermite": lambda n, z: z.hermite_h(n),
     "chebyshevt": lambda n, z: z.chebyshev_t(n), "chebyshevu": lambda n, z: z.chebyshev_u(n),
 }
+_SLOW = (*_POLYNOMIALS, "harmonic", "polylog", "polygamma", "lowergamma", "uppergamma",
+         "besselj", "bessely", "besseli", "besselk")
+"""Arb's work grows with their order, and with how far to the left their other argument lies."""
 # fmt: on
+
+
+def ball_of(head: str, *args: Any) -> Any:
+    """NAN where Arb would take too long, or would end the process."""
+    if head not in BALLS or not all(arg.is_finite() for arg in args):
+        return NAN
+    if head in _SLOW:
+        order, other = args[::-1] if head == "harmonic" else args
+        if not (abs(order) < MAX_ORDER and other.real > -MAX_ORDER):
+            return NAN
+    return BALLS[head](*args)
 
 
 def enclosure(term: Term, given: Mapping[Term, Any], bits: int) -> Any:
@@ -206,7 +227,7 @@ def enclosure(term: Term, given: Mapping[Term, Any], bits: int) -> Any:
             elif part.head in CONSTANTS:
                 ball = CONSTANTS[part.head]()
             else:
-                ball = BALLS[part.head](*map(of, part.args)) if part.head in BALLS else NAN
+                ball = ball_of(part.head, *map(of, part.args))
             known[part] = ball if part.sort == "complex" else acb(ball.real)
         return known[part]
 

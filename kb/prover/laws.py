@@ -9,6 +9,7 @@ from flint import fmpz
 
 from kb.kernel.algebra import normal
 from kb.kernel.inference import equal
+from kb.kernel.values import whole_of
 from kb.prover.draft import FAILURES, QUICK, Draft, Stuck, first, stuck
 from kb.prover.matching import about, cite, left_matches, statement
 from kb.prover.polynomials import (
@@ -84,10 +85,10 @@ def _floor(draft: Draft, atom: Term) -> Term:
     ]
     if (whole := normal(joined("+", parts))) != ZERO:
         return cite(draft, "floor-shift", u=normal(atom.args[0] - whole), k=whole)
-    seen = {value(atom, sample).real.unique_fmpz() for sample in draft.samples}
+    seen = {whole_of(value(atom, sample)) for sample in draft.samples}
     if len(seen) != 1 or None in seen:
         raise Stuck
-    return cite(draft, "floor-value", u=atom.args[0], k=number(int(seen.pop())))
+    return cite(draft, "floor-value", u=atom.args[0], k=number(seen.pop() or 0))
 
 
 def separate(draft: Draft, atom: Term, _: list[Term]) -> Term:

@@ -5,6 +5,7 @@ It searches for nothing, imports no sympy and runs none of the project's Python.
 
 import time
 from collections.abc import Sequence
+from contextlib import closing
 from typing import NamedTuple
 
 from kb.kernel.inference import Refusal
@@ -12,9 +13,13 @@ from kb.model.results import Result
 from kb.project import Project
 from kb.relations.certification import certified
 from kb.runner.certificates import paired
+from kb.runner.confinement import Confined, Overrun
 from kb.store import atomic
 from kb.store.certificates import Certificates, Damaged, read_certificates
 from kb.store.results import read_results, write_checks
+
+SECONDS = 20
+"""For one certificate."""
 
 
 class Audit(NamedTuple):
@@ -27,6 +32,11 @@ class Audit(NamedTuple):
 
 def audit(project: Project, addresses: Sequence[str] = ()) -> Audit:
     """Records what it finds among the results, and writes nothing else."""
+    with closing(Confined(certified, SECONDS)) as kernel:
+        return _audit(project, addresses, kernel)
+
+
+def _audit(project: Project, addresses: Sequence[str], kernel: Confined[Result]) -> Audit:
     report, found = project.report, Audit([], {}, [])
     files: dict[str, Certificates | Damaged] = {}
     results: dict[str, Result] = {}
@@ -48,10 +58,9 @@ def audit(project: Project, addresses: Sequence[str] = ()) -> Audit:
                 if isinstance(stored, Damaged):
                     raise Refusal(str(stored))
                 if entry is not None:
-                    results[check.key] = certified(check.question, entry) | {
-                        "seconds": time.perf_counter() - start
-                    }
-            except Refusal as refusal:
+                    results[check.key] = kernel(check.question, entry)
+                    results[check.key]["seconds"] = time.perf_counter() - start
+            except (Refusal, Overrun) as refusal:
                 found.rejected.setdefault(statement.address, str(refusal))
                 refused.add(check.key)
         if statement.address not in found.rejected:

@@ -11,7 +11,7 @@ from kb.terms.term import CALCULUS, ONE, SIGNS, Term, having, joined, make, numb
 
 Rows = list[list[Term]]
 MAX_ORDER = 6
-_OF_MATRICES = ("Matrix", "eye", "transpose", "det", "trace")
+OF_MATRICES = ("Matrix", "eye", "transpose", "det", "trace")
 
 
 def scalar(term: Term) -> Term:
@@ -21,12 +21,12 @@ def scalar(term: Term) -> Term:
     return found if isinstance(found, Term) else term
 
 
-def entries(term: Term) -> Term | Rows:
-    if not having(term, *_OF_MATRICES):
+def entries(term: Term, *, in_condition: bool = False) -> Term | Rows:
+    if not having(term, *OF_MATRICES):
         return term
     if term.head == "Matrix":
         return [[scalar(entry) for entry in row.args] for row in term.args[0].args]
-    args: list[Any] = [entries(arg) for arg in term.args]
+    args: list[Any] = [entries(arg, in_condition=in_condition or term.head == "if") for arg in term.args]
     shapes = [_shape(arg) for arg in args]
     if term.head == "eye":
         fits = term.args[0].head == "number" and term.args[0].value in range(1, MAX_ORDER + 1)
@@ -34,12 +34,21 @@ def entries(term: Term) -> Term | Rows:
         places = range(int(term.args[0].value))
         return [[number(int(i == j)) for j in places] for i in places]
     if not any(shapes):
-        _require(term.head not in _OF_MATRICES, term, "a matrix is needed")
+        _require(term.head not in OF_MATRICES, term, "a matrix is needed")
         return with_args(term, *args)
     _require(
         max(map(max, filter(None, shapes))) <= MAX_ORDER, term, f"the limit is {MAX_ORDER} rows and columns"
     )
+    if term.head == "Limit" or (in_condition and term.head in SIGNS):
+        # Here it would matter that one entry has a value where another has none.
+        others = [entry for arg in filter(_shape, args) for row in arg for entry in row]
+        args[0] = _each(args[0], lambda entry: _needing(entry, others)) if shapes[0] else args[0]
     return _compared(term, *args) if term.head in SIGNS else _of_matrices(term, args, shapes)
+
+
+def _needing(entry: Term, others: list[Term]) -> Term:
+    """Times zero, the others still need their values."""
+    return joined("+", [entry, *(other * 0 for other in others if other.args and other != entry)])
 
 
 def _compared(term: Term, left: Rows, right: Rows) -> Term:
@@ -76,9 +85,8 @@ def _of_matrices(term: Term, args: list[Any], shapes: list[tuple[int, ...]]) -> 
         case "transpose", _:
             return [list(column) for column in zip(*first, strict=True)]
         case "trace", _ if square:
-            # Times zero, the other entries still need their values.
-            others = [entry * 0 for i, row in enumerate(first) for j, entry in enumerate(row) if i != j]
-            return joined("+", [*(row[i] for i, row in enumerate(first)), *others])
+            others = [entry for i, row in enumerate(first) for j, entry in enumerate(row) if i != j]
+            return _needing(joined("+", [row[i] for i, row in enumerate(first)]), others)
         case "det", _ if square:
             return _determinant(first)
         case head, [_, *rest] if (

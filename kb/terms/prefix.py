@@ -9,6 +9,7 @@ from fractions import Fraction
 from functools import lru_cache
 
 from kb.terms.errors import FormulaError
+from kb.terms.matrices import OF_MATRICES
 from kb.terms.term import BINDERS, Term, make, number, symbol
 
 _WORD = re.compile(r"\([^\s()]+|\)|[^\s()]+")
@@ -70,8 +71,8 @@ def _read(word: str, words: Iterator[str], symbols: Mapping[str, Term], bound: t
         args.append(_read(next(words), words, symbols, (variable, *bound)))
     while (word := next(words)) != ")":
         args.append(_read(word, words, symbols, bound))
-    if head == "apply" and args[0].head != "symbol":
-        raise ValueError("only a symbol is applied")
+    if (head == "apply" and args[0].head != "symbol") or head in OF_MATRICES:
+        raise ValueError("only a symbol is applied, and a matrix is written out")
     if variable:
         return make(head, *args, value=(marks[0], marks[1]), variable=variable)
     return make(head, *args, value=tuple(map(int, marks)) if head == "apply" else value)

@@ -188,10 +188,8 @@ def _sort_of_binder(head: str, sorts: list[Sort], over: str, side: str) -> Sort 
             return "relation"
         case "lambda", _, [_]:
             return "function"
-        case ("Sum" | "Product", "integer", [body, *ends]) | ("Integral", "real", [body, *ends]) if (
-            len(ends) == 2
-        ):
-            return _widest([body, "real"]) if _widest(ends) else None
+        case ("Sum" | "Product", "integer", [_, _, _]) | ("Integral", "real", [_, _, _]):
+            return _widest([*sorts, "real"])
         case ("Limit", _, [body, point]) | ("Derivative", "real" | "complex", [body, point, _]):
             return (
                 _widest([body, "real"]) if _widest(sorts) and (point != "complex" or over == point) else None

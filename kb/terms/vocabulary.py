@@ -30,7 +30,7 @@ class Function(NamedTuple):
     branched: bool = False
     """Whether it leaves the real line, so that it has a real and a complex reading."""
     exact: bool = True
-    """False if it also has values outside these domains."""
+    """False if it also has values outside these domains. Its lemmas and its slope must hold there too."""
     real_only: bool = False
     gives: Literal["integer", "real", ""] = ""
     """Whatever its arguments are."""
@@ -63,14 +63,17 @@ def _natural(u: str) -> str:
     return f"({_whole(u)} and re({u}) >= 0)"
 
 
-_ENTIRE = "exp sin cos sinc sinh cosh erf erfc erfi Si fibonacci lucas"
-_BESSEL_J = _cut("v > 0 or floor(u) == u or (v == 0 and u > 0)", f"v != 0 or re(u) > 0 or {_whole('u')}", 2)
+_ENTIRE = "exp sin cos sinc sinh cosh erf erfc erfi Si"
+_BESSEL_J = _cut(
+    "v > 0 or floor(u) == u or (v == 0 and u > 0)", f"v != 0 or re(u) > 0 or {_whole('u')}", 2, exact=False
+)
 _BESSEL_Y = _cut("v > 0", "v != 0", 2, exact=False)
 _POLYNOMIAL = Function(2, _natural("u"), "floor(u) == u and u >= 0", exact=False)
 
 # fmt: off
 SCALAR_FUNCTIONS: dict[str, Function] = {
     **dict.fromkeys(_ENTIRE.split(), Function()),
+    **dict.fromkeys(("fibonacci", "lucas"), Function(keeps_whole=True)),
     "log": _cut("u > 0", "u != 0"),
     **dict.fromkeys(("tan", "sec"), Function(domain="cos(u) != 0")),
     **dict.fromkeys(("cot", "csc"), Function(domain="sin(u) != 0")),

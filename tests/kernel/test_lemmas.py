@@ -1,14 +1,18 @@
 """The lemmas are axioms, so each is tried against mpmath, on its boundaries and its branch cuts too."""
 
 from itertools import islice
+from math import inf
 
 import pytest
 
+from kb.falsifier.search import Effort, Search
 from kb.kernel.table import entries, lemma_named, table
+from kb.relations import wording
 from kb.terms.binding import opened
-from kb.terms.goal import relation
+from kb.terms.goal import Goal, relation
 from kb.terms.scope import Scope
-from kb.terms.term import CALCULUS, INFINITIES, TRUE
+from kb.terms.term import CALCULUS, INFINITIES, TRUE, walk
+from kb.terms.vocabulary import SCALAR_FUNCTIONS
 
 from oracle import in_domain, mp, points, truth, value
 
@@ -70,3 +74,19 @@ def test_a_false_lemma_would_be_caught(wrong):
 
 def test_no_name_is_used_twice():
     assert len(entries()) == sum(len(topic["lemmas"]) for topic in table()["topics"])
+
+
+def is_partly_listed(lemma):
+    """Whether it has a function with values outside its listed domain, which a condition can vouch for."""
+    heads = {part.head for part in walk(lemma.relation)}
+    return heads.isdisjoint(CALCULUS) and any(
+        not f.exact and name in heads for name, f in SCALAR_FUNCTIONS.items()
+    )
+
+
+@pytest.mark.parametrize("name", [name for name in entries() if is_partly_listed(lemma_named(name))])
+def test_a_lemma_is_true_outside_the_listed_domains_too(name):
+    search = Search(Goal(lemma_named(name).relation, (lemma_named(name).condition,)), inf)
+    search.run(Effort(points=120, steps=20_000, least=1))
+    assert search.found["true"]
+    assert [wording.failure(*sample) for sample in search.found["false"]] == []
