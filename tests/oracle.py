@@ -157,9 +157,9 @@ def _of_binder(node, point):
                 return mp.fsum(map(f, range(start - 3, start))) + tail
         case "Integral", [low, high]:
             waves = [wave.args[0] for wave in having(body, "sin", "cos")]
-            rate = max((abs(value(wave, {**point, t: 1})) for wave in waves), default=0)
+            phases = [max((abs(value(wave, {**point, t: x})) for wave in waves), default=0) for x in (1, 2)]
             with mp.workdps(20):
-                return _integral(f, low, high, rate)
+                return _integral(f, low, high, phases)
         case "Derivative", [at, order]:
             return mp.diff(f, at, int(order))
         case "Limit", [at]:
@@ -168,14 +168,15 @@ def _of_binder(node, point):
     raise NoValue
 
 
-def _integral(f, low, high, rate):
+def _integral(f, low, high, phases):
     if low == -mp.inf:
-        return _integral(lambda x: f(-x), 0, mp.inf, rate) + _integral(f, 0, high, rate)
+        return _integral(lambda x: f(-x), 0, mp.inf, phases) + _integral(f, 0, high, phases)
     if high != mp.inf:
         with mp.workdps(40):
             return mp.quad(f, mp.linspace(low, high, 4), maxdegree=4)
-    if rate:
-        return mp.quadosc(f, [low, high], omega=rate)
+    if phases[0]:  # At 1 and at 2, of a phase that is a power.
+        degree = mp.log(phases[1] / phases[0], 2)
+        return mp.quadosc(f, [low, high], zeros=lambda n: (n * mp.pi / phases[0]) ** (1 / degree))
     stretched = mp.workdps(60)(lambda s: f(low + mp.exp(s)) * mp.exp(s))
     return mp.quad(stretched, [-90, -8, -2, 0, 1, 2, 4, 8, 60, 400], method="gauss-legendre", maxdegree=4)
 

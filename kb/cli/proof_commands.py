@@ -46,9 +46,9 @@ def check(
             raise FormulaError("a condition is empty")
         sound_goal(question)
     except FormulaError as error:
-        advice = error.message.replace(
-            "declare it with the type function", "declare it with --let 'f: function'"
-        )
+        advice = error.message.removesuffix("; declare it with the type function")
+        if "is not a known function" in advice:
+            advice += f" (to declare it, add --let '{error.near}: function')"
         raise KbError(f"the relation cannot be read: {advice}") from None
     verdict = decide(question)
     certified = verdict.certificate is not None

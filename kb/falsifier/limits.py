@@ -105,11 +105,11 @@ def common_limit(paths: list[Function], *, need_all: bool, horizon: int, second:
         raise (
             Diverges(directions.pop(), how)
             if len(directions) == 1 and not values
-            else NoValue("depends on the side")
+            else NoValue("depends on the direction")
         )
     for value in values[1:]:
         if not may_be_zero(gap := value - values[0]):
-            raise NoValue("depends on the side") if size(gap) > 1000 * radius(gap) else Unsure
+            raise NoValue("depends on the direction") if size(gap) > 1000 * radius(gap) else Unsure
     return values[0]
 
 
@@ -121,6 +121,6 @@ def coarse_derivative(quotient: Function, *, second: bool) -> Value:
     )
     gap = size(near_right - near_left)
     if gap > size(right - left) / 100 + 10 * radius(near_right - near_left):
-        raise NoValue("depends on the side") if gap > 0.9 * size(right - left) else Unsure
+        raise NoValue("depends on the direction") if gap > 0.9 * size(right - left) else Unsure
     fine, rough = (near_right + near_left) / 2, (right + left) / 2
     return blurred(fine, size(fine - rough) / 100 + gap * 1e-3)

@@ -27,6 +27,7 @@ from kb.terms.term import (
     having,
     is_within,
     make,
+    replaced,
     walk,
 )
 
@@ -103,7 +104,10 @@ class Approach:
             draft.failed["limit", node] = 0
             deeper = replace(self, depth=self.depth + 1)
             found = first(
-                lambda: self.directly(body), lambda: deeper._reshaped(body), lambda: self.by_table(body)
+                lambda: self.directly(body),
+                lambda: deeper._reshaped(body),
+                lambda: self.by_table(body),
+                lambda: deeper._around_floor(body),
             )
             draft.values[node] = equal(node, found)
         return draft.values[node].args[1]
@@ -209,6 +213,18 @@ class Approach:
             return quotients.of_quotient(self, body)
         gathered = quotients.with_logs_gathered(self, body)
         return self.like_that_of(body, gathered, self.of(gathered))
+
+    def _around_floor(self, body: Term) -> Term:
+        """floor(u) lies between u - 1 and u."""
+        for step in (atom for atom in atoms(body, deep=False) if atom.head == "floor"):
+            bounds = [normal(replaced(body, {step: step.args[0] - below})) for below in (1, 0)]
+            found, near = self.of(bounds[0]), self.near(body, *bounds)[0]
+            for pair in (bounds, bounds[::-1]):
+                with suppress(*FAILURES):
+                    return self.draft.apply(
+                        "squeeze", self.node(body), *map(self.function, pair), near, found
+                    ).args[1]
+        raise Stuck
 
     def _of_variable(self, body: Term) -> Term:
         way = INFINITIES[self.point]

@@ -9,12 +9,16 @@ derivative. So its word counts for these operations alone, once kb has establish
 | that a difference of constants is zero | that both sides have values |
 | that a difference expands to zero, by the functions' definitions | that each form on the way has a value |
 | that a difference simplifies to zero | that both sides are continuous at every point allowed |
+
+A symbolic power of a matrix, which the kernel has no rule for, is first reduced by induction.
 """
 
 import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from itertools import product
+from math import isqrt
 
 import sympy
 
@@ -28,7 +32,19 @@ from kb.symbolic.budget import attempt
 from kb.symbolic.conversion import Expr, build, from_sympy
 from kb.terms.binding import substituted
 from kb.terms.goal import Goal
-from kb.terms.term import CALCULUS, COMPLEX, Term, conjuncts, having, replaced, symbol, walk
+from kb.terms.term import (
+    CALCULUS,
+    COMPLEX,
+    ONE,
+    Term,
+    conjuncts,
+    having,
+    joined,
+    make,
+    replaced,
+    symbol,
+    walk,
+)
 
 _DEFINITIONS: tuple[Callable[[Expr], Expr], ...] = (
     lambda e: e,
@@ -46,8 +62,8 @@ _SIMPLIFICATIONS: tuple[Callable[[Expr], Expr], ...] = (
 )
 _OF_CONSTANTS: tuple[Callable[[Expr], Expr], ...] = (
     lambda e: sympy.minimal_polynomial(e, polys=True).eval(0),
-    # An angle whose tangent is zero is zero, as the cross-check shows it to be small.
-    lambda e: sympy.simplify(sympy.expand_trig(sympy.tan(e))) if e.has(sympy.atan, sympy.acot) else e,
+    # An angle whose sine is zero is zero, as the cross-check shows it to be small.
+    lambda e: sympy.simplify(sympy.expand_trig(sympy.sin(e))) if e.has(sympy.atan, sympy.acot) else e,
 )
 
 
@@ -55,7 +71,7 @@ def is_proved(goal: Goal, seconds: float) -> bool:
     """Only to be asked of a relation that a thorough search has found no fault in."""
     deadline = time.monotonic() + seconds
     with suppress(*FAILURES):
-        relation = _with_closed_forms(goal.relation, deadline)
+        relation = _with_closed_forms(_by_induction_on_powers(goal), deadline)
         return all(
             _follows(part, goal, deadline, is_new=relation != goal.relation) for part in conjuncts(relation)
         )
@@ -71,6 +87,31 @@ def _term(expr: Expr, like: Term) -> Term:
         part.value == COMPLEX or part.sort == "complex" for part in walk(like)
     )
     return from_sympy(expr, {build(each): each for each in like.free}, imaginary=imaginary)
+
+
+def _by_induction_on_powers(goal: Goal) -> Term:
+    """A**n == B(n) for every positive n, if A == B(1) and B(n)*A == B(n + 1). Any other relation stays."""
+    parts = conjuncts(goal.relation)
+    pairs = [sorted(part.args, key=lambda side: side.head != "entry") for part in parts if part.head == "=="]
+    if len(pairs) < len(parts) or any(power.head != "entry" for power, _ in pairs):
+        return goal.relation
+    n, _, _, *flat = pairs[0][0].args
+    places = range(isqrt(len(flat)))
+    matrix = dict(zip(product(places, places), flat, strict=True))
+    powers = {make("entry", n, i, j, *flat): (i, j) for i, j in matrix}
+    is_free = n.head == "symbol" and not any(n in each.free for each in (*flat, *goal.hypotheses))
+    if not is_free or n.value[1] != "positive integer" or {power for power, _ in pairs} != set(powers):
+        return goal.relation
+    closed = {powers[power]: other for power, other in pairs}
+    if len(closed) < len(pairs):
+        return goal.relation
+    steps = [
+        equal(
+            joined("+", [closed[i, k] * matrix[k, j] for k in places]), substituted(closed[i, j], {n: n + 1})
+        )
+        for i, j in matrix
+    ]
+    return both(*(equal(matrix[at], substituted(closed[at], {n: ONE})) for at in matrix), *steps)
 
 
 def _with_closed_forms(relation: Term, deadline: float) -> Term:

@@ -14,7 +14,7 @@ from kb.kernel.inference import defined, equal
 from kb.relations import wording
 from kb.relations.investigation import investigate
 from kb.symbolic.budget import attempt
-from kb.symbolic.conversion import Expr, build, from_sympy, kind_of
+from kb.symbolic.conversion import Expr, build, commutes, from_sympy, kind_of
 from kb.terms.domains import domain, is_exact
 from kb.terms.errors import FormulaError
 from kb.terms.goal import goal
@@ -42,7 +42,7 @@ def identical(a: Expr, b: Expr) -> Identity:
     a, b = _plain(a), _plain(b)
     if any(side.has(sympy.nan, sympy.zoo) for side in (a, b)):
         return Identity("undecided", "a side is undefined")
-    if not (a.is_commutative and b.is_commutative):
+    if not (commutes(a) and commutes(b)):
         return _without_commuting(a, b)
     if not sympy.Tuple(a, b).has(*_CALCULUS) and (a == b or _is_rational_identity(a, b)):
         return Identity("proved", "the sides are the same rational function")

@@ -150,6 +150,7 @@ def _unrefuted(search: Search, doubt: str, unit: float) -> Conclusion:
 
     if is_proved(goal, 7 * unit):
         return Conclusion(
-            "proved", f"Proved by sympy, and cross-checked on {wording.tested(search)}.{supposing(goal)}"
+            "proved",
+            f"Proved outside the kernel, and cross-checked on {wording.tested(search)}.{supposing(goal)}",
         )
     return Conclusion("tested", f"Tested on {wording.tested(search)}; not proved.{supposing(goal)}")

@@ -212,9 +212,7 @@ def from_sympy(expr: Expr, symbols: Mapping[Expr, Term], *, imaginary: bool) -> 
     if head == "Not":
         return negated(inner(expr.args[0]))
     head = expr.rel_op if isinstance(expr, sympy.Rel) else {v: k for k, v in _CLASSES.items()}.get(head, head)
-    if head not in (*SIGNS, *_CLASSES, *SCALAR_FUNCTIONS) or (
-        not expr.is_commutative and head in ("*", "**")
-    ):
+    if head not in (*SIGNS, *_CLASSES, *SCALAR_FUNCTIONS) or (head in ("*", "**") and not commutes(expr)):
         raise FormulaError(f"a formula cannot say {str(expr)[:60]}")
     args = list(map(inner, expr.args))
     if head in ("<", "<=", ">", ">=") or (head in SCALAR_FUNCTIONS and SCALAR_FUNCTIONS[head].real_only):
@@ -226,6 +224,12 @@ def from_sympy(expr: Expr, symbols: Mapping[Expr, Term], *, imaginary: bool) -> 
     if head in ("+", "*"):
         return joined(head, args)
     return make(head, *args, value=COMPLEX if imaginary and is_branched(head) else None)
+
+
+def commutes(expr: Expr) -> bool:
+    """sympy's own `is_commutative` is unsure of whatever holds a `Limit`."""
+    leaves = expr.atoms(sympy.Symbol, AppliedUndef, sympy.MatrixExpr, sympy.Atom)
+    return not expr.is_Matrix and all(leaf.is_commutative is not False for leaf in leaves)
 
 
 def kind_of(variable: Expr) -> str:

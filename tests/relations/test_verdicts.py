@@ -3,7 +3,8 @@
 import pytest
 import sympy
 
-from kb.relations import proof
+from kb.relations import guarded, investigation
+from kb.relations.certification import sound_goal
 from kb.relations.decision import decide
 
 from relations import kind, question
@@ -22,7 +23,11 @@ from relations import kind, question
             "the left side is 1 and the right is 1.0000000000000000000000001",
         ),
         (question("x/x == 1"), "x/x is undefined at x = 0"),
-        (question("sqrt(x) >= 0"), "sqrt(x) is not real at x = -1"),
+        (question("sqrt(x)**2 == x"), "sqrt(x) is not real at x = -1. It is read as real"),
+        (question("sqrt(z**2) == z"), "It is read as complex"),
+        (question("Integral(exp(-x), (x, 0, 100)) == 1"), "the right is 1"),
+        (question("f(0) <= 2"), "at f(t) = 3"),
+        (question("Sum(sin(k)/k, (k, 1, oo)) == 1"), "This is numerical"),
         (question("Sum(2**k, (k, 0, oo)) == -1"), "diverges"),
     ],
     ids=lambda value: value["holds"] if isinstance(value, dict) else "",
@@ -36,9 +41,10 @@ def test_a_failure_names_its_simplest_point(asked, words):
 @pytest.mark.parametrize(
     ("holds", "outcome", "words"),
     [
-        ("x**2 + y**2 >= 2*x*y", "proved", "Proved by z3"),
-        ("sin(x)**2 == (1 - cos(2*x))/2", "proved", "cross-checked on"),
-        ("(1 + 1/n)**n < E", "tested", "points; not proved"),
+        ("x**4 + y**4 + 2 >= 4*x*y", "certified", "by z3"),
+        ("Derivative(f(x)**2, x) == 2*f(x)*Derivative(f(x), x)", "certified", "supposed that f'(x) exists"),
+        ("Integral(log(t)/(1 - t), (t, 0, 1)) == -pi**2/6", "proved", "cross-checked on"),
+        ("Mod(4**n, 3) == 1", "tested", "; not proved"),
         ("cos(x) != x", "undecided", "near x = 0.739"),
     ],
 )
@@ -55,9 +61,13 @@ def test_conditions_that_nothing_meets_prove_nothing():
 
 
 def test_a_wrong_proof_by_sympy_is_caught(monkeypatch):
-    monkeypatch.setattr(proof, "closed", lambda expr: sympy.Rational(1, 2) + sympy.Rational(1, 10**20))
-    asked = question("Integral(t, (t, 0, 1)) == 1/2 + 1e-20")
-    assert decide(asked).outcome == "failed"
+    monkeypatch.setattr(sympy.Integral, "doit", lambda _: sympy.Rational(3, 4))
+    assert not guarded.is_proved(sound_goal(question("Integral(t**t, (t, 0, 1)) == 3/4")), 20)
+
+
+def test_a_fault_in_the_search_is_no_verdict(monkeypatch):
+    monkeypatch.setattr(investigation.Search, "run", lambda *_: [][0])
+    assert decide(question("x > 0")).outcome == "broken"
 
 
 @pytest.mark.parametrize(
@@ -65,7 +75,7 @@ def test_a_wrong_proof_by_sympy_is_caught(monkeypatch):
     [
         ("x**3 >= 0", "passed", "at x = -1"),
         ("x**2 >= 0", "failed", "'sign' is not needed"),
-        ("cosh(x) <= exp(x**2/2)", "broken", "No counterexample was found"),
+        ("Mod(4**n, 3) == 1", "broken", "No counterexample was found"),
     ],
 )
 def test_without_passes_only_on_a_counterexample(holds, outcome, words):
@@ -88,3 +98,29 @@ def test_a_counterexample_may_not_meet_an_assumption_in_words():
 def test_the_hint_names_only_an_assumption_that_repairs():
     verdict = decide(question("x**3 >= 0", spare={"small": "x < 1", "sign": "x >= 0"}))
     assert verdict.message.endswith("Assuming 'sign' would repair it.")
+
+
+@pytest.mark.parametrize(
+    "asked",
+    [
+        question("Limit(g(x) + Integral(f(t), (t, 0, 1)), x, 0, '+')**2 >= 0"),
+        question("Piecewise((1, x != 0), (Derivative(f(y + 1/x), y), x > 1), (0, True)) == 1"),
+        question("Piecewise((0*Integral(f(t), (t, 0, 1/x)), x != 0), (5, True)) == 0"),
+        question("Sum(x/x + 0*Integral(f(t), (t, 0, 1)), (k, 1, 1)) == 1"),
+        question("im(Integral(f(t), (t, 0, z))) == 0"),
+        question("Limit(Matrix([[sqrt(x), sqrt(-x)]]), x, 0) == Matrix([[0, 0]])"),
+        question("Piecewise((1, Matrix([[1, 1/x]]) == Matrix([[2, 0]])), (0, True)) == 0"),
+    ],
+    ids=lambda asked: asked["holds"],
+)
+def test_no_more_is_supposed_to_have_a_value_than_is_said(asked):
+    assert kind(decide(asked)) not in ("certified", "proved")
+
+
+def test_a_condition_with_no_value_is_not_met_even_inside_a_function():
+    assert decide(question("x > 0", "x <= 0", "f(log(x)) == 0")).outcome == "broken"
+
+
+@pytest.mark.parametrize("holds", ["2**(2**(2**n)) > 1", "floor(2**(2**n)) >= 1", "polylog(f(x), 0) == 0"])
+def test_a_vast_argument_does_not_end_the_process(holds):
+    assert decide(question(holds)).outcome == "passed"

@@ -4,7 +4,9 @@ import re
 
 import pytest
 
+from kb.kernel.rules import RULES
 from kb.notation.html import plain
+from kb.site.proofs import REASONS
 
 CHECKS = """
 def test_holds():
@@ -112,3 +114,26 @@ def test_placeholders_extra_and_many_backlinks(box, body):
         box.record(f"NOTE-{number}", "title: See LIT-1\n")
     assert re.search("A placeholder.*All 101 references.*shelf ?third", plain(body("LIT-1/")))
     assert "NOTE-100" in body("backlinks/LIT-1/page/2/")
+
+
+def test_a_certified_statement_shows_its_badge_and_its_proof(box, body):
+    box.record(
+        "NOTE-1",
+        """
+        title: One
+        symbols: {x: real}
+        claims:
+          C1: {text: A tangent., checks: [{holds: exp(x) >= 1 + x, complete: true}]}
+          C2: {text: More than a square., checks: [{holds: x**2 >= 0}]}
+        """,
+    )
+    box.kb("verify")
+    page = body("NOTE-1/C1/")
+    assert "certified" in card(body("NOTE-1/"), "C1")
+    assert "certified" not in card(body("NOTE-1/"), "C2")
+    assert "legend/lemmas/#exp-tangent" in page
+    assert 'id="exp-tangent"' in body("legend/lemmas/")
+
+
+def test_every_rule_has_words():
+    assert set(REASONS) == {*RULES, "condition", "assume", "show"}

@@ -1,0 +1,41 @@
+"""`kb check`, in a folder with no project."""
+
+import pytest
+
+
+@pytest.fixture
+def bare(box):
+    (box.root / "records").rmdir()
+    yield box
+    assert list(box.root.iterdir()) == []
+
+
+@pytest.mark.parametrize(
+    ("arguments", "outcome", "method", "certified"),
+    [
+        (["log(x) <= x - 1", "--let", "x: Positive"], "passed", "symbolic", True),
+        (["-x**2 < x*y", "--let", "x, y: positive", "--if", "x < 1"], "passed", "symbolic", True),
+        (["Mod(4**n, 3) == 1", "--let", "n: positive integer"], "passed", "numeric", False),
+        (["log(x) <= x - 1"], "failed", "exact", False),
+        (["x == 5", "--if", "x > 1", "--if", "x < 0"], "broken", None, False),
+    ],
+)
+def test_it_decides_one_relation(bare, arguments, outcome, method, certified):
+    found = bare.json("check", *arguments, status=int(outcome != "passed"))
+    assert found.pop("message")
+    assert found == {"outcome": outcome, "method": method, "certified": certified}
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (["x^2 >= 0"], "**"),
+        (["x + 1"], "relation"),
+        (["f(x) > 0"], "--let 'f: function'"),
+        (["x > 0", "--let", "x: postive"], "positive"),
+        (["x > 0", "--let", "x"], "a name and a type"),
+        (["x > 0", "--if", ""], "empty"),
+    ],
+)
+def test_bad_input_names_its_cause(bare, arguments, words):
+    assert words in bare.kb("check", *arguments, status=2)
