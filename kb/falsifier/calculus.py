@@ -24,6 +24,7 @@ from kb.falsifier.values import (
 from kb.kernel.inference import Refusal, both
 from kb.kernel.slopes import differentiated, slope_of
 from kb.kernel.values import NAN, ball_of
+from kb.prover.polynomials import is_whole_power
 from kb.terms.binding import derivative, opened, substituted
 from kb.terms.domains import domain, instance, is_real_call
 from kb.terms.errors import FormulaError
@@ -36,6 +37,8 @@ MAX_TERMS = 3000
 """Of a finite sum that is added up. A longer one is enclosed in blocks."""
 MAX_LANDMARK = 30_000
 """How far out in a series something may still happen."""
+MAX_ORDER = 8
+"""Of a derivative."""
 _WAVES = ("sin", "cos", "tan", "sinc", "besselj", "bessely", "Mod", "frac", "floor", "ceiling")
 _opened = lru_cache(maxsize=1024)(opened)
 
@@ -65,7 +68,11 @@ def _landmarks(ev: "Evaluation", body: Term, t: Term) -> list[Value]:
 
 
 def _oscillates(body: Term, t: Term) -> bool:
-    return body.sort == "complex" or any(t in wave.free for wave in having(body, *_WAVES))
+    """Of complex terms, only a rational function is sure not to."""
+    moving = [part for part in walk(body) if t in part.free and part.args]
+    if body.sort != "complex":
+        return any(part.head in _WAVES for part in moving)
+    return not all(part.head in ("+", "-", "*", "/", "neg") or is_whole_power(part) for part in moving)
 
 
 def _sum(ev: "Evaluation", node: Term, t: Term, body: Term) -> Value:
@@ -321,7 +328,7 @@ def _derivative(ev: "Evaluation", node: Term, t: Term, body: Term) -> Value:
     order = _index(ev, node.args[2])
     if order < 0:
         raise NoValue
-    if order > 8:
+    if order > MAX_ORDER:
         raise Unsure
     for _ in range(order - 1):
         body = derivative(body, t)

@@ -7,6 +7,7 @@ from itertools import islice
 from math import inf
 from typing import NamedTuple, get_args
 
+from kb.falsifier.calculus import MAX_ORDER
 from kb.falsifier.evaluation import Point
 from kb.falsifier.models import model
 from kb.falsifier.points import Sampler, approximately, complexity, fitted, simpler
@@ -113,8 +114,13 @@ class Search:
             if self.is_over or (tested >= effort.points and not points) or self.steps - start > allowed:
                 return
             reading = self.visit(point)
-            if points and reading and reading.state in ("unsure", "tied"):
+            if points and reading and reading.state in ("unsure", "tied") and not self._is_high_order(point):
                 self.unsettled.append(Sample(point, reading))
+
+    def _is_high_order(self, point: Point) -> bool:
+        """Such a derivative is not tried, which casts no doubt on it."""
+        orders = (point.get(node.args[2], node.args[2]) for node in having(self.goal.relation, "Derivative"))
+        return any((approximately(order) or 0) > MAX_ORDER for order in orders)
 
     def look_further(self) -> None:
         """A logarithm or a sum grows too slowly for ordinary points to show that it is unbounded."""

@@ -30,6 +30,9 @@ def _off_cut(u: str, least: int = 0) -> str:
 _INSIDE = "-1 < u < 1", "im(u) != 0 or -1 < re(u) < 1"
 _OFF_POLES = "", "re(u) != 0 or -1 < im(u) < 1"
 _POSITIVE = "v > 0", _off_cut("v")
+_WHOLE = "floor(u) == u", "im(u) == 0 and floor(re(u)) == re(u)"
+_NATURAL = f"{_WHOLE[0]} and u >= 0", f"{_WHOLE[1]} and re(u) >= 0"
+_OR_WHOLE = f"{_POSITIVE[0]} or {_WHOLE[0]}", f"{_POSITIVE[1]} or {_WHOLE[1]}"
 
 # fmt: off
 SLOPES = {
@@ -61,8 +64,7 @@ SLOPES = {
     "Min": Slope(("(1 - sign(u - v))/2", "(1 + sign(u - v))/2"), "u != v", None),
     "gamma": Slope(("gamma(u)*digamma(u)",)), "factorial": Slope(("factorial(u)*digamma(u + 1)",)),
     "loggamma": Slope(("digamma(u)",), "", _off_cut("u")), "digamma": Slope(("polygamma(1, u)",)),
-    "polygamma": Slope((None, "polygamma(u + 1, v)"), "u >= 0 and floor(u) == u",
-                       "im(u) == 0 and re(u) >= 0 and floor(re(u)) == re(u)"),
+    "polygamma": Slope((None, "polygamma(u + 1, v)"), *_NATURAL),
     "erf": Slope(("2*exp(-u**2)/sqrt(pi)",)), "erfc": Slope(("-2*exp(-u**2)/sqrt(pi)",)),
     "erfi": Slope(("2*exp(u**2)/sqrt(pi)",)), "erfinv": Slope(("sqrt(pi)*exp(erfinv(u)**2)/2",), "", None),
     "Ei": Slope(("exp(u)/u",), "", _off_cut("u")), "Si": Slope(("sinc(u)",)),
@@ -71,10 +73,16 @@ SLOPES = {
     "uppergamma": Slope((None, "-v**(u - 1)*exp(-v)"), *_POSITIVE),
     "LambertW": Slope(("exp(-LambertW(u, v))/(1 + LambertW(u, v))", None), "u > -1/E", _off_cut("u")),
     "polylog": Slope((None, "polylog(u - 1, v)/v"), "v < 1", "im(v) != 0 or re(v) < 1"),
-    "besselj": Slope((None, "(besselj(u - 1, v) - besselj(u + 1, v))/2"), *_POSITIVE),
+    "besselj": Slope((None, "(besselj(u - 1, v) - besselj(u + 1, v))/2"), *_OR_WHOLE),
     "bessely": Slope((None, "(bessely(u - 1, v) - bessely(u + 1, v))/2"), *_POSITIVE),
-    "besseli": Slope((None, "(besseli(u - 1, v) + besseli(u + 1, v))/2"), *_POSITIVE),
+    "besseli": Slope((None, "(besseli(u - 1, v) + besseli(u + 1, v))/2"), *_OR_WHOLE),
     "besselk": Slope((None, "-(besselk(u - 1, v) + besselk(u + 1, v))/2"), *_POSITIVE),
+    "chebyshevt": Slope((None, "u*chebyshevu(u - 1, v)"), *_WHOLE),
+    "chebyshevu": Slope((None, "((u + 1)*chebyshevt(u + 1, v) - v*chebyshevu(u, v))/(v**2 - 1)"), *_WHOLE),
+    "legendre": Slope((None, "(u + 1)*(legendre(u + 1, v) - v*legendre(u, v))/(v**2 - 1)"), *_NATURAL),
+    "laguerre": Slope((None, "((u + 1)*laguerre(u + 1, v) - (u + 1 - v)*laguerre(u, v))/v"), *_NATURAL),
+    "hermite": Slope((None, "2*v*hermite(u, v) - hermite(u + 1, v)"), *_NATURAL),
+    "bernoulli": Slope((None, "u*bernoulli(u - 1, v)"), *_NATURAL),
 }
 # fmt: on
 _POWER = Slope(("v*u**(v - 1)", "u**v*log(u)"), "u > 0", _off_cut("u"))

@@ -33,7 +33,9 @@ def from_table(use: str, draft: Draft, atom: Term, wanted: Callable[[Term], bool
     for name in about(atom.head, use):
         for values in left_matches(name, atom):
             with suppress(*FAILURES):
-                if wanted(statement(name, values)[1].args[1]):
+                if wanted(right := statement(name, values)[1].args[1]):
+                    if use == "rewrite" and right.head == "/" and right.args[1].head in ("symbol", "gcd"):
+                        draft.doubt(make("!=", right.args[1], 0))
                     return draft.apply(f"lemma {name}", *values, effort=QUICK)
     raise Stuck
 

@@ -124,7 +124,11 @@ def instances(name: str, present: Sequence[Term]) -> Iterator[list[Term]]:
     ]
     patterns = sorted(
         dict.fromkeys(patterns),
-        key=lambda atom: (atom.head != subject(name), max(len(arg.free) for arg in atom.args)),
+        key=lambda atom: (
+            atom.head != subject(name),
+            max(len(arg.free) for arg in atom.args),
+            bool(having(atom, "conjugate")),
+        ),
     )
 
     def extend(values: Values, rest: list[Term]) -> Iterator[Values]:
@@ -137,7 +141,8 @@ def instances(name: str, present: Sequence[Term]) -> Iterator[list[Term]]:
             if values:
                 yield from extend(values, rest[1:])
 
-    yield from dict.fromkeys(tuple(values[each] for each in variables) for values in extend({}, patterns))  # type: ignore[misc]
+    found = dict.fromkeys(tuple(values[each] for each in variables) for values in extend({}, patterns))
+    yield from map(list, found)
 
 
 def statement(name: str, values: Sequence[Term]) -> tuple[Term, Term]:

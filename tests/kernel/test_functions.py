@@ -15,8 +15,7 @@ from kb.terms.vocabulary import SCALAR_FUNCTIONS
 
 from oracle import FUNCTIONS, NoValue, in_domain, mp, points, truth, value
 
-NO_SLOPE = """arg KroneckerDelta gcd lcm factorial2 beta binomial rf ff catalan harmonic bernoulli zeta
-    fibonacci lucas legendre laguerre hermite chebyshevt chebyshevu"""
+NO_SLOPE = "arg KroneckerDelta gcd lcm factorial2 beta binomial rf ff catalan harmonic zeta fibonacci lucas"
 """The kernel does not differentiate these."""
 
 
