@@ -5,7 +5,7 @@ BIN := .venv/bin
 # The tests start kb hundreds of times, and each start would compile it afresh.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run install verify site test lint bench constraints
+.PHONY: run install verify site test lint bench lemmas constraints
 
 run: site
 	$(BIN)/kb serve --port $(PORT)
@@ -36,6 +36,9 @@ lint: install
 bench: install
 	$(BIN)/python benchmarks/scale.py
 	$(BIN)/python benchmarks/relations.py
+
+lemmas: install
+	$(BIN)/python .ci/lemmas.py > docs/lemmas.md
 
 # Pins what is installed. Use the oldest Python that kb supports.
 constraints:

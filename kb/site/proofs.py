@@ -7,7 +7,7 @@ from typing import NamedTuple
 from markupsafe import Markup, escape
 
 from kb.formulas.display import as_written, source_of, variable_of
-from kb.model.results import Proof, ProofLine
+from kb.model.results import Proof
 from kb.notation.html import typeset
 from kb.notation.tex import term_tex
 from kb.reasoning.report import Report
@@ -16,6 +16,7 @@ from kb.terms.binding import body_at
 from kb.terms.prefix import from_prefix
 from kb.terms.scope import Scope
 from kb.terms.term import TRUE, Term, conjuncts, symbol, walk
+from kb.terms.vocabulary import CONSTANTS
 
 LEMMAS = "legend/lemmas/"
 MOST_PARTS = 400
@@ -55,15 +56,25 @@ def proof_rows(report: Report, check: CheckReport, record_id: str) -> list[Row]:
     proof: Proof = json.loads(check.results[check.key]["proof"])
     symbols = {name: symbol(name, kind) for name, kind in proof["symbols"].items()}
     lines, rows = proof["lines"], list[Row]()
+    lets: dict[int, str] = {}
     for number, line in enumerate(lines, 1):
+        lets = {depth: name for depth, name in lets.items() if depth <= line["depth"]}
         if line["let"]:
-            symbols[line["let"][0]] = symbol(*line["let"])
+            # A prime would read as a derivative, so it stays only where the letter is taken.
+            name, sort = line["let"]
+            is_taken = name.rstrip("'") in (*proof["symbols"], *lets.values(), *CONSTANTS)
+            lets[line["depth"]] = name if is_taken else name.rstrip("'")
+            symbols[name] = symbol(lets[line["depth"]], sort)
         fact = from_prefix(line["fact"], symbols)
         writer = _Writer(Scope({name.rstrip("'"): "" for name in symbols}, {}, report.scope(record_id).tex))
         rule, _, word = line["rule"].partition(" ")
         # The last line repeats the one before, unless it gathers several.
         if number < len(lines) or not rows or line["fact"] != lines[-2]["fact"]:
-            says = writer.assumption(line, fact) if rule == "assume" else writer.fact(fact)
+            says = (
+                writer.assumption(symbols[line["let"][0]] if line["let"] else None, fact)
+                if rule == "assume"
+                else writer.fact(fact)
+            )
             rows.append(
                 Row(
                     number,
@@ -115,15 +126,11 @@ class _Writer(NamedTuple):
                 )
         return self.term(fact)
 
-    def assumption(self, line: ProofLine, fact: Term) -> Markup:
-        if not line["let"]:
+    def assumption(self, variable: Term | None, fact: Term) -> Markup:
+        if variable is None:
             return "Suppose " + self.fact(fact)
-        name, sort = line["let"]
-        opening = (
-            "Let "
-            + self.term(symbol(name, sort))
-            + (" be an integer" if sort == "integer" else f" be {sort}")
-        )
+        kind = "an integer" if variable.sort == "integer" else variable.sort
+        opening = "Let " + self.term(variable) + f" be {kind}"
         return opening + (", with " + self.fact(fact) if conjuncts(fact) else "")
 
 

@@ -1,4 +1,9 @@
 import re
+import subprocess
+import sys
+
+from kb.kernel.rules import RULES
+from kb.kernel.table import entries
 
 from sandbox import REPOSITORY
 
@@ -18,3 +23,21 @@ def test_the_api_example_runs(box):
     box.copy_shipped_record()
     box.write("example.py", first_block("api.md", "python"))
     assert "'NOTE-838/C1'" in box.run("example").stdout
+
+
+def test_the_list_of_lemmas_is_current():
+    made = subprocess.run(
+        [sys.executable, REPOSITORY / ".ci/lemmas.py"], capture_output=True, encoding="utf-8"
+    )
+    assert made.stdout == (REPOSITORY / "docs/lemmas.md").read_text(encoding="utf-8"), "run `make lemmas`"
+
+
+def test_the_trusted_base_is_as_the_manual_says():
+    page = (REPOSITORY / "docs/trust.md").read_text(encoding="utf-8")
+    for package in ("terms", "kernel"):
+        said = int(re.search(rf"`kb/{package}/` \| ([\d,]+) lines", page)[1].replace(",", ""))
+        lines = sum(file.read_bytes().count(b"\n") for file in (REPOSITORY / "kb" / package).rglob("*.py"))
+        assert abs(said - lines) <= 50
+    assert f"{len(RULES)} rules" in page
+    assert f"{len(entries())} lemmas" in page
+    assert [name for name in RULES if f"`{name}`" not in page] == []

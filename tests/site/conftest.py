@@ -34,14 +34,14 @@ def served(folder):
 
 @pytest.fixture(scope="session")
 def shipped(tmp_path_factory):
-    """The shipped record, with C2 and C6 verified, and built."""
+    """The shipped record, with a few statements verified, and built."""
     box = Sandbox(tmp_path_factory.mktemp("shipped"))
     box.copy_shipped_record()
     for path in ("mkdocs.yml", "site/index.md"):
         box.write(path, (REPOSITORY / path).read_bytes())
     # The rest of the manual is the business of `kb build --strict`.
     box.write("docs/formulas.md", "# Formulas\n\nSee [the home page](../index.md), and $x^2$.\n")
-    box.kb("verify", "NOTE-838/C2", "NOTE-838/C6", "NOTE-838/energy-equals-mmd")
+    box.kb("verify", "NOTE-838/C2", "NOTE-838/C6", "NOTE-838/energy-equals-mmd", "INFERENCE-001/convex")
     box.kb("build")
     return box
 

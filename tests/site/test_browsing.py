@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 PAGES = [
     "", "NOTE-838/", "NOTE-838/C6/", "NOTE-838/energy-equals-mmd/", "THEORY-003/", "QUESTION-052/",
     "LIT-260/", "claims/", "records/theory/", "tags/", "tags/operators/", "work/", "legend/",
-    "manual/formulas/",
+    "manual/formulas/", "INFERENCE-001/convex/", "legend/lemmas/",
 ]  # fmt: skip
 
 
@@ -41,6 +41,15 @@ def test_from_home_to_the_evidence_for_c2(shipped, visit, scripts):
     expect(page.locator("[id='-foundations'] ~ ul").first).to_contain_text("Riesz representation")
     fonts = page.evaluate("[...document.fonts].filter(f => f.status == 'loaded').map(f => f.family)")
     assert "STIX Two Math" in fonts
+
+
+def test_from_home_to_a_lemma_of_a_certified_proof(shipped, visit):
+    page = visit(shipped)
+    page.get_by_role("link", name="1 of them certified").click()
+    expect(page.locator(".kb-claims tbody tr")).to_have_count(1)
+    page.get_by_role("link", name="INFERENCE-001/convex").click()
+    page.locator("#check-1").get_by_role("link", name="exp-positive").click()
+    expect(page.locator("#exp-positive")).to_be_in_viewport()
 
 
 def test_every_link_and_anchor_resolves(shipped, dead_links):
