@@ -7,28 +7,32 @@ from typing import TYPE_CHECKING, Any
 
 from flint import acb, arb, ctx, fmpq
 
-from kb.falsifier import limits, quadrature, series
-from kb.falsifier.edges import solutions, switches
+from kb.falsifier import enclosures, limits, quadrature, series
+from kb.falsifier.landmarks import (
+    SMOOTH_WAVES,
+    WAVES,
+    constants,
+    hides_switch,
+    horizon,
+    landmarks,
+    oscillates,
+)
 from kb.falsifier.values import (
+    NOT_WHOLE,
     Diverges,
     Function,
     NoValue,
     Unsure,
     Value,
     is_exact,
-    may_be_zero,
-    radius,
     sign,
     size,
 )
 from kb.kernel.inference import Refusal, both
-from kb.kernel.slopes import differentiated, slope_of
-from kb.kernel.values import NAN, ball_of
-from kb.prover.polynomials import is_whole_power
+from kb.kernel.slopes import differentiated
 from kb.terms.binding import derivative, opened, substituted
-from kb.terms.domains import domain, instance, is_real_call
 from kb.terms.errors import FormulaError
-from kb.terms.term import BINDERS, INFINITIES, Term, having, symbol, walk, with_args
+from kb.terms.term import INFINITIES, Term, having, make
 
 if TYPE_CHECKING:
     from kb.falsifier.evaluation import Evaluation
@@ -39,7 +43,8 @@ MAX_LANDMARK = 30_000
 """How far out in a series something may still happen."""
 MAX_ORDER = 8
 """Of a derivative."""
-_WAVES = ("sin", "cos", "tan", "sinc", "besselj", "bessely", "Mod", "frac", "floor", "ceiling")
+_POLES_TO_THE_LEFT = ("gamma", "factorial", "digamma", "polygamma", "loggamma", "beta", "binomial")
+_OFF_LINE = ((0, 1), (0, -1), (1, 1), (-3, 1), (5, 1), (-2, -3), (9, -1))
 _opened = lru_cache(maxsize=1024)(opened)
 
 
@@ -53,26 +58,7 @@ def _index(ev: "Evaluation", end: Term) -> int:
     index = ev.sharpened(end, ev.value(end))
     if is_exact(index) and index.q == 1:
         return int(index)
-    raise NoValue("has a limit that is not a whole number") if not acb(index).contains_integer() else Unsure
-
-
-def _landmarks(ev: "Evaluation", body: Term, t: Term) -> list[Value]:
-    """The real places at which the body may change its form."""
-    found = []
-    for gap in switches(body):
-        for root in solutions(gap, t) if t in gap.free and not having(gap, *BINDERS) else ():
-            with suppress(NoValue, Unsure):
-                if acb(place := ev.value(root)).imag.is_zero():
-                    found.append(place)
-    return found
-
-
-def _oscillates(body: Term, t: Term) -> bool:
-    """Of complex terms, only a rational function is sure not to."""
-    moving = [part for part in walk(body) if t in part.free and part.args]
-    if body.sort != "complex":
-        return any(part.head in _WAVES for part in moving)
-    return not all(part.head in ("+", "-", "*", "/", "neg") or is_whole_power(part) for part in moving)
+    raise NoValue(NOT_WHOLE) if not acb(index).contains_integer() else Unsure
 
 
 def _sum(ev: "Evaluation", node: Term, t: Term, body: Term) -> Value:
@@ -93,7 +79,7 @@ def _sum(ev: "Evaluation", node: Term, t: Term, body: Term) -> Value:
         start, stop = _index(ev, low), _index(ev, high) + 1
         if stop - start <= MAX_TERMS:
             return over(range(start, stop))
-        return combine(over(range(start, start + 500)), _in_blocks(ev, node, t, body, start, stop))
+        return combine(over(range(start, start + 500)), enclosures.in_blocks(ev, node, t, body, start, stop))
     if INFINITIES.get(low) == 1 or INFINITIES.get(high) == -1:
         return total
     rays = (
@@ -105,36 +91,24 @@ def _sum(ev: "Evaluation", node: Term, t: Term, body: Term) -> Value:
     )
     parts = []
     for start, way in rays:
-        reach = max((way * (float(acb(place).real) - start) for place in _landmarks(ev, body, t)), default=0)
-        if reach > MAX_LANDMARK or _hides_switch(body, t):
+        reach = max((way * (float(acb(place).real) - start) for place in landmarks(ev, body, t)), default=0)
+        if reach > MAX_LANDMARK or hides_switch(body, t):
             raise Unsure
         skipped = int(reach) + 2 if reach > 8 else 0
         parts.append(over(range(start, start + way * skipped, way)))
         ev.estimated = True
         tail = series.series if node.head == "Sum" else series.product
         terms = partial(along, start + way * skipped, way)
-        parts.append(tail(terms, waves=_oscillates(body, t), second=ev.second))
+        probes = [k for k in _humps(ev, node) if k > way * start + skipped]
+        probes = [k - way * start - skipped for k in probes]
+        parts.append(tail(terms, probes, waves=oscillates(body, t), second=ev.second))
     return reduce(combine, parts)
 
 
-def _hides_switch(body: Term, t: Term) -> bool:
-    """Whether it has a jump whose place cannot be found, and that no sample of the tail would meet."""
-    jumps = [
-        each.args[0] - each.args[1] for each in having(body, "KroneckerDelta", "==", "!=") if not each.loose
-    ]
-    return any(t in gap.free and not solutions(gap, t) and not having(gap, *_WAVES) for gap in jumps)
-
-
-def _in_blocks(ev: "Evaluation", node: Term, t: Term, body: Term, start: int, stop: int) -> Value:
-    """All but the first 500 terms. Each block is its length times a ball that holds all of its terms."""
-    total, offset = acb(node.head == "Product"), 500
-    share = max(1, 1500 // (stop - start).bit_length())
-    while start + offset < stop:
-        length = min(max(1, offset // share), stop - start - offset)
-        term = acb(ev.at(body, t, acb(arb(start + offset).union(arb(start + offset + length - 1)))))
-        total = total + term * length if node.head == "Sum" else total * (term.log() * length).exp()
-        offset += length
-    return total
+def _humps(ev: "Evaluation", node: Term) -> set[int]:
+    """Indexes at which a term may be large although its neighbours far and near are not."""
+    sizes = [int(float(each)) for each in constants(ev, node) if series.FIRST_TERMS < each < 10**12]
+    return {*sizes, *(each // 2 for each in sizes)}
 
 
 def _integral(ev: "Evaluation", node: Term, t: Term, body: Term) -> Value:
@@ -154,7 +128,7 @@ def _integral(ev: "Evaluation", node: Term, t: Term, body: Term) -> Value:
     if not (way := sign(length)) or not all(acb(end).imag.is_zero() for end in (low, high)):
         raise Unsure
     with suppress(Unsure):
-        return _enclosed(ev, t, body, low, high)
+        return enclosures.integral(ev, t, body, low, high)
     return _oriented(way, lambda _: _outward(ev, t, body, low, way, way * high))
 
 
@@ -178,16 +152,18 @@ def _outward(
         raise Unsure
     ev.estimated = True
     cuts = [way * start]
-    for place in sorted((way * place for place in _landmarks(ev, body, t)), key=lambda x: acb(x).real.mid()):
+    for place in sorted((way * place for place in landmarks(ev, body, t)), key=lambda x: acb(x).real.mid()):
         if sign(place - cuts[-1]) > 0 and (end is None or sign(end - place) > 0):
             cuts.append(place)
-    waves = [along(wave.args[-1]) for wave in having(body, *_WAVES[:6]) if t in wave.free and not wave.loose]
     how: dict[str, Any] = {"digits": ev.digits, "second": ev.second}
     try:
         return quadrature.integral(along(body), cuts + [end] * (end is not None), endless=end is None, **how)
     except (Unsure, Diverges):
-        if end is not None or not _oscillates(body, t):
+        if end is not None or not oscillates(body, t):
             raise
+    phases = [wave.args[-1] for wave in having(body, *SMOOTH_WAVES)]
+    phases += [make("im", *wave.args) for wave in having(body, "exp") if wave.sort == "complex"]
+    waves = [along(phase) for phase in phases if t in phase.free and not phase.loose]
     # Each phase must grow at a steady rate.
     rates, later = (
         [abs(acb(phase(cuts[-1] + k + 1) - phase(cuts[-1] + k))) for phase in waves] for k in (1, 7)
@@ -198,107 +174,31 @@ def _outward(
     return head + quadrature.oscillating(along(body), cuts[-1], arb.pi() / max(rates, key=size), **how)
 
 
-def _enclosed(ev: "Evaluation", t: Term, body: Term, low: Value, high: Value) -> Value:
-    """By Arb's rigorous quadrature, which must be told where the integrand is not analytic."""
-
-    def integrand(z: Value, analytic: bool) -> Value:
-        try:
-            return acb(_continued(ev, body, t, z) if analytic else ev.at(body, t, z))
-        except (NoValue, Unsure):
-            return NAN
-
-    if any(t in part.free for part in having(body, *BINDERS)):
-        raise Unsure
-    if not all(
-        integrand(acb(end) + acb(arb(0, 1e-25), arb(0, 1e-25)), True).is_finite() for end in (low, high)
-    ):
-        raise Unsure
-    bits = min(ctx.prec * 3 // 4, 20 + ev.digits * 4 * ctx.prec // 256)
-    found = acb.integral(
-        integrand, low, high, rel_tol=arb(2) ** -bits, abs_tol=arb(2) ** -ctx.prec, eval_limit=40 * bits
-    )
-    if not found.is_finite() or not radius(found) < 1e-12 * max(size(found), arb(1e-20)):
-        raise Unsure
-    return found
-
-
-def _continued(ev: "Evaluation", term: Term, t: Term, z: Value) -> Value:
-    """On a complex ball, if it is analytic there and has values on the real points of it."""
-    if t not in term.free or term == t:
-        return z if term == t else acb(ev.value(term))
-    ev.steps += 1
-    if ev.steps > ev.allowed or term.head == "if":
-        raise Unsure
-    args = [_continued(ev, arg, t, z) for arg in term.args]
-    if term.head in ("+", "-", "*", "/", "neg"):
-        return ball_of(term.head, *args)
-    if term.head in _PIECEWISE and is_real_call(term):
-        return _PIECEWISE[term.head](*args, analytic=True)
-    entry = slope_of(term)
-    if entry is None or entry.analytic is None:
-        raise Unsure
-    if any(slope is None and t in arg.free for slope, arg in zip(entry.partials, term.args, strict=True)):
-        raise Unsure
-    for parts, condition in zip(
-        (args, [acb(arg.real) for arg in args]), _conditions(term, entry.analytic), strict=True
-    ):
-        given = {
-            symbol(f"#{at}", sort): part
-            for at, part in enumerate(parts)
-            for sort in ("integer", "real", "complex")
-        }
-        if not type(ev)({}, 1000, ev.deadline, bound=given).truth(condition):
-            raise Unsure
-    return ball_of(term.head, *args)
-
-
-_PIECEWISE = {
-    "Abs": acb.real_abs,
-    "sign": acb.real_sgn,
-    "floor": acb.real_floor,
-    "Max": acb.real_max,
-    "Min": acb.real_min,
-}
-
-
-@lru_cache(maxsize=1024)
-def _conditions(call: Term, analytic: str) -> tuple[Term, Term]:
-    """In names for its arguments: where it is analytic, and where it has a real value."""
-    off_line = Term(
-        call.head, tuple(symbol(f"#{at}", "complex") for at in range(len(call.args))), sort="complex"
-    )
-    names = [arg if arg.head == "number" else symbol(f"#{at}", arg.sort) for at, arg in enumerate(call.args)]
-    return instance(analytic, off_line), domain(with_args(call, *names)) if is_real_call(call) else both()
-
-
-def _horizon(ev: "Evaluation", node: Term) -> int:
-    """The length in bits of the largest or smallest constant part."""
-    most = 0.0
-    for part in walk(node):
-        if (
-            not part.loose
-            and part is not node
-            and part.sort in ("integer", "real", "complex")
-            and part.head not in BINDERS
-        ):
-            with suppress(NoValue, Unsure):
-                if not may_be_zero(found := ev.value(part)):
-                    most = max(most, min(10**6, abs(float(size(found).log())) / 0.69))
-    return int(most)
-
-
 def _limit(ev: "Evaluation", node: Term, t: Term, body: Term) -> Value:
     point, (over, sides) = node.args[1], node.value
     ev.estimated = True
-    how: dict[str, Any] = {"horizon": _horizon(ev, node), "second": ev.second}
+    costly = any(t in part.free for part in having(body, "Sum", "Product", "Integral"))
+    how: dict[str, Any] = {"horizon": horizon(ev, node), "second": ev.second}
+
+    def place(way: Value, n: Value) -> Value:
+        return way * n if point in INFINITIES else ev.value(point) + way / n
 
     def along(way: Value, n: Value) -> Value:
-        return ev.at(body, t, way * n if point in INFINITIES else ev.value(point) + way / n)
+        try:
+            return ev.at(body, t, place(way, n))
+        except Diverges as inner:  # The body then has no value, which is not to tend to infinity.
+            fault = NoValue(inner.how)
+            fault.part = inner.part
+            raise fault from None
 
     if point in INFINITIES:
         whole = over == "integer" or any(
             t in end.free for each in having(body, "Sum", "Product") for end in each.args[1:]
         )
+        _doubt_waves(ev, t, body, partial(place, INFINITIES[point]), whole=whole, horizon=how["horizon"])
+        if costly and how["horizon"] <= limits.NEAR_HORIZON:
+            with suppress(Unsure):
+                return limits.extrapolated(partial(along, INFINITIES[point]), second=ev.second)
         found = limits.limit(partial(along, INFINITIES[point]), whole=whole, **how)
         if over == "complex":
             # Whether it must hold in every direction or only along the line is not for a test to settle.
@@ -307,12 +207,47 @@ def _limit(ev: "Evaluation", node: Term, t: Term, body: Term) -> Value:
             except NoValue:
                 raise Unsure from None
         return found
+    for way in _ways(sides, "real"):
+        _doubt_waves(ev, t, body, partial(place, way), whole=False, horizon=how["horizon"])
     paths: list[Function] = [partial(along, way) for way in _ways(sides, over)]
+    if over == "complex" and having(body, "re", "im", "conjugate"):
+        # What is not analytic can have one limit along every line and another along a parabola.
+        paths += [lambda n: along(1 + acb(0, 1) / n, n), lambda n: along(acb(0, 1) + 1 / n, n)]
     return limits.common_limit(paths, need_all=over == "complex", **how)
 
 
+def _doubt_waves(
+    ev: "Evaluation", t: Term, body: Term, place: Function, *, whole: bool, horizon: int
+) -> None:
+    """tan(x)/x is tiny at every sample, and has no limit. So a limit must hold at any phase of a wave."""
+    waves = [part for part in having(body, *WAVES, *_POLES_TO_THE_LEFT) if t in part.free and not part.loose]
+    if not waves:
+        return
+    bits = min(max(48, 3 * horizon), 2000)
+    try:
+        with ctx.workprec(ctx.prec + 70 * bits):
+            places = [place(n) for n in limits.scattered(4 * bits, 3, whole=whole, seed=2)]
+            ev.loosened |= (loose := {wave for wave in waves if _never_settles(ev, wave, t, places)})
+            try:
+                if loose and not limits.is_squeezed(lambda n: ev.at(body, t, place(n)), bits):
+                    ev.doubtful = True
+            finally:
+                ev.loosened -= loose
+    except NoValue:
+        pass  # The limit itself meets the same fault.
+
+
+def _never_settles(ev: "Evaluation", wave: Term, t: Term, places: list[Value]) -> bool:
+    if wave.head in _POLES_TO_THE_LEFT:
+        return any(acb(ev.at(arg, t, places[0])).real < -1000 for arg in wave.args)
+    phase = wave.args[0] / wave.args[1] if wave.head == "Mod" else wave.args[-1]
+    turn = acb.sin if wave.head in SMOOTH_WAVES else acb.sin_pi
+    sizes = [abs(turn(acb(acb(ev.at(phase, t, each)).real))) for each in places]
+    return wave.head in ("gcd", "lcm") or not all(abs(a - sizes[0]) < 1e-3 for a in sizes)
+
+
 def _ways(sides: str, over: str) -> list[Value]:
-    off_line = [acb(0, 1), acb(0, -1), acb(1, 1), acb(-3, 1)] if over == "complex" else []
+    off_line = [acb(*way) for way in _OFF_LINE] if over == "complex" else []
     return [fmpq(1 if side == "+" else -1) for side in sides] + off_line
 
 
@@ -350,7 +285,7 @@ def _derivative(ev: "Evaluation", node: Term, t: Term, body: Term) -> Value:
     paths: list[Function] = [
         partial(lambda way, n: quotient(way / n), way) for way in _ways("+-", node.value[0])
     ]
-    return limits.common_limit(paths, need_all=True, horizon=_horizon(ev, node), second=ev.second)
+    return limits.common_limit(paths, need_all=True, horizon=horizon(ev, node), second=ev.second)
 
 
 @lru_cache(maxsize=1024)

@@ -89,6 +89,15 @@ def solutions(gap: Term, x: Term) -> tuple[Term, ...]:
     return tuple(dict.fromkeys(found))
 
 
+@lru_cache(maxsize=2048)
+def unsolved(gap: Term, x: Term) -> tuple[Term, ...]:
+    """The gap's factors that are sums, and whose zeros `solutions` does not give."""
+    with suppress(*FAILURES):
+        factors = [factor for factor, _ in factored(gap).powers] if size(gap) < 300 else []
+        return tuple(f for f in factors if f.head in ("+", "-") and x in f.free and not solutions(f, x))
+    return ()
+
+
 def _roots(terms: list[Term], x: Term) -> list[Term]:
     reading = COMPLEX if x.sort == "complex" or any(term.sort == "complex" for term in terms) else None
     if len(terms) == 2:

@@ -9,10 +9,10 @@ from functools import lru_cache, reduce
 from math import isqrt
 from operator import add, mul
 
-from flint import acb, acb_mat, ctx, fmpq, fmpq_mat
+from flint import acb, acb_mat, arb, ctx, fmpq, fmpq_mat
 
 from kb.falsifier import calculus
-from kb.falsifier.values import MAX_BITS, NoValue, Unsure, Value, is_exact, radius
+from kb.falsifier.values import MAX_BITS, NOT_REAL, NoValue, Unsure, Value, is_exact, radius, size
 from kb.kernel.values import CONSTANTS, ball_of, exact, possible_signs, rational, whole_of
 from kb.prover.certificates import holds, simplest
 from kb.terms import domains
@@ -45,7 +45,11 @@ class Evaluation:
     steps: int = 0
     estimated: bool = False
     """Whether an error was estimated rather than bounded."""
+    doubtful: bool = False
+    """Whether a limit was taken that may not exist. That can show a relation false, but never true."""
     bound: dict[Term, Value] = field(default_factory=dict)
+    loosened: set[Term] = field(default_factory=set)
+    """Waves whose value stands for every phase."""
     _known: dict[tuple[Term, int], Value] = field(default_factory=dict)
 
     def value(self, term: Term) -> Value:
@@ -108,6 +112,8 @@ class Evaluation:
                 return _entry_of_power(*args)
             case "apply":
                 raise Unsure
+        if self.loosened and term in self.loosened:
+            return _at_any_phase(term.head, args)
         if self.proofs:
             args = [self.sharpened(*pair) for pair in zip(term.args, args, strict=True)]
         return self._call(term, args)
@@ -115,7 +121,7 @@ class Evaluation:
     def _call(self, term: Term, args: list[Value]) -> Value:
         inside = self._is_in_domain(term, args)
         if not inside and domains.is_exact(term):
-            raise NoValue("is not real" if _has_complex_value(term, args) else "is undefined")
+            raise NoValue(NOT_REAL if _has_complex_value(term, args) else "is undefined")
         if term.head == "/":
             return args[0] / args[1]
         if all(map(is_exact, args)) and (found := exact(term.head, args)) is not None:
@@ -123,7 +129,7 @@ class Evaluation:
         self.steps += 2
         result = ball_of(term.head, *map(acb, args))
         if not inside and term.sort != "complex" and result.is_finite() and not result.imag.is_zero():
-            raise Unsure if result.imag.contains(0) else NoValue("is not real")
+            raise Unsure if result.imag.contains(0) else NoValue(NOT_REAL)
         if term.head in _STEPPED and (whole := whole_of(result)) is not None:
             return fmpq(whole)
         return result
@@ -235,6 +241,17 @@ def _domain(term: Term) -> tuple[list[Term], Term]:
             term, *(arg if arg.head == "number" else name for arg, name in zip(term.args, names, strict=True))
         )
     )
+
+
+def _at_any_phase(head: str, args: list[Value]) -> Value:
+    share = acb(arb(0).union(arb(1)))
+    if head in ("frac", "Mod"):
+        return share * args[1] if head == "Mod" else share
+    if head in ("floor", "ceiling"):
+        return args[0] + (share if head == "ceiling" else -share)
+    if head == "gcd":
+        return 1 + share * (min(map(size, args)) - 1)
+    return ball_of(head, *map(acb, args[:-1]), args[-1] + 7 * share)
 
 
 def _has_complex_value(term: Term, args: list[Value]) -> bool:

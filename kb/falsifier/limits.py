@@ -8,6 +8,7 @@ from itertools import pairwise
 from flint import acb, arb, ctx, fmpq
 
 from kb.falsifier.extrapolation import levin, wynn
+from kb.falsifier.growth import outermost
 from kb.falsifier.values import (
     Diverges,
     Function,
@@ -21,22 +22,56 @@ from kb.falsifier.values import (
     size,
 )
 
+NEAR_HORIZON = 8
+"""In bits. With no larger constant, the first two thousand values show where a sequence goes."""
+
+
+def scattered(bits: int, pairs: int, *, whole: bool, seed: int) -> list[Value]:
+    """Irregular numbers, so that no period is in step with them, and in pairs, so that a parity shows."""
+    rng = random.Random(3 * bits + seed)
+    starts = [rng.getrandbits(bits + j) | 1 << bits for j in range(pairs)]
+    return [fmpq(n + j) if whole else fmpq(97 * n + rng.randrange(97), 97) for n in starts for j in (0, 1)]
+
+
+def is_squeezed(f: Function, bits: int) -> bool:
+    """Whether balls around the values shrink to a point, or move off to infinity."""
+    with suppress(NoValue, Unsure):
+        near, far = (acb(f(fmpq(2 ** (bits * scale)))) for scale in (1, 16))
+        return bool(radius(far) <= max(radius(near) / 4, arb(1e-60)) or far.abs_lower() > 2 * size(near))
+    return False
+
 
 def limit(f: Function, *, whole: bool, horizon: int, second: bool) -> Value:
     """`horizon` is the length in bits of the largest number in f. The second method shares no point."""
-    rng = random.Random(int(second))
+    try:
+        found = _estimate(f, whole, horizon, second)
+    except Diverges as divergence:
+        if not _goes_on(f, divergence):
+            raise Unsure from None
+        raise
+    if (last := outermost(f)) is not None and not last.overlaps(blurred(found, 1e-9 * (1 + size(found)))):
+        # Only a limit that is neared as slowly as 1/log(log(x)) is still so far off.
+        if radius(found) < 1e-9 or not last.overlaps(blurred(found, 10 * radius(found))):
+            raise Unsure
+    return found
+
+
+def _goes_on(f: Function, divergence: Diverges) -> bool:
+    """Whether nothing shows that it comes to rest further out."""
+    last = outermost(f)
+    with suppress(NoValue, Unsure), ctx.workprec(1000):
+        before = max(size(f(acb(arb(2) ** (2**500) * odd))) for odd in (1, 3))
+        return last is None or bool(size(last) > before * (1.1 if divergence.direction else 0.5) > 1e-100)
+    return last is None or bool(size(last) > 1e-100)
+
+
+def _estimate(f: Function, whole: bool, horizon: int, second: bool) -> Value:
     base = max(48, 3 * horizon) * (3 if second else 2) // 2
     if base > 2000:
         raise Unsure
 
     def group(bits: int, pairs: int) -> list[Value]:
-        # Irregular, so that no period is in step with them, and in pairs, so that a parity shows.
-        starts = [rng.getrandbits(bits + j) | 1 << bits for j in range(pairs)]
-        return [
-            acb(f(fmpq(n + j) if whole else fmpq(97 * n + rng.randrange(97), 97)))
-            for n in starts
-            for j in (0, 1)
-        ]
+        return [acb(f(n)) for n in scattered(bits, pairs, whole=whole, seed=second)]
 
     found = None
     with suppress(Unsure), ctx.workprec(ctx.prec + 70 * base):
@@ -47,14 +82,15 @@ def limit(f: Function, *, whole: bool, horizon: int, second: bool) -> Value:
             found = _settled([group(base * scale, 24) for scale in (1, 4, 16)], giant=False)
     if found is None or radius(found) > 1e-30:
         # Sizes such as 2**(2**50) settle logarithms, but only where nothing cancels.
+        powers, groups = [2 ** ((40 + 10 * second) * j) for j in (1, 2, 3)], []
+        with suppress(Unsure, NoValue):
+            groups = [[acb(f(acb(arb(2) ** n * odd))) for odd in (1, 3, 5)] for n in powers]
         with suppress(Unsure):
-            powers = [2 ** ((40 + 10 * second) * j) for j in (1, 2, 3)]
-            return _settled(
-                [[acb(f(acb(arb(2) ** n * odd))) for odd in (1, 3, 5)] for n in powers], giant=True
-            )
-    if found is None and horizon > 8:
+            if groups:
+                return _settled(groups, giant=True)
+    if found is None and horizon > NEAR_HORIZON:
         raise Unsure
-    return _extrapolated(f, second) if found is None else found
+    return extrapolated(f, second=second) if found is None else found
 
 
 def _settled(groups: list[list[Value]], *, giant: bool) -> Value:
@@ -77,15 +113,22 @@ def _settled(groups: list[list[Value]], *, giant: bool) -> Value:
     raise Unsure
 
 
-def _extrapolated(f: Function, second: bool) -> Value:
+def extrapolated(f: Function, *, second: bool) -> Value:
     """For what cannot be computed far out, such as a long sum."""
-    values = [acb(f(fmpq(n))) for n in ([4 << j for j in range(10)] if second else range(4, 44))]
-    if second:
-        return wynn(values)
-    steps = [b - a for a, b in pairwise(values)]
-    if size(steps[-1]) * (2.5 if common_sign(steps[-8:]) else 1.2) > size(steps[len(steps) // 2 - 2]):
+    doubling = [acb(f(fmpq((2 if second else 3) << j))) for j in range(11 if second else 10)]
+    found = None
+    if not second:
+        values = [acb(f(fmpq(n))) for n in range(4, 44)]
+        steps = [b - a for a, b in pairwise(values)]
+        if size(steps[-1]) * (2.5 if common_sign(steps[-8:]) else 1.2) <= size(steps[len(steps) // 2 - 2]):
+            with suppress(Unsure):
+                found = values[0] + levin(steps)
+    found = wynn(doubling) if found is None else found
+    # Odd indexes must get there too, and nothing may have changed on the way.
+    near, far = (max((acb(f(fmpq(n + j))) - found).abs_lower() for j in (0, 1)) for n in (40, 2900))
+    if far > near / 4:
         raise Unsure
-    return values[0] + levin(steps)
+    return found
 
 
 def common_limit(paths: list[Function], *, need_all: bool, horizon: int, second: bool) -> Value:
@@ -115,12 +158,13 @@ def common_limit(paths: list[Function], *, need_all: bool, horizon: int, second:
 
 def coarse_derivative(quotient: Function, *, second: bool) -> Value:
     """From difference quotients of what is itself an estimate, whose error a fine step would magnify."""
-    steps = [fmpq(1, 10**power + 7) for power in ((7, 10) if second else (6, 9))]
-    (right, left), (near_right, near_left) = (
-        [acb(quotient(way * step)) for way in (1, -1)] for step in steps
-    )
+    steps = [fmpq(1, 10**power + 7) for power in ((4, 7, 10) if second else (3, 6, 9))]
+    pairs = [[acb(quotient(way * step)) for way in (1, -1)] for step in steps]
+    (right, left), (near_right, near_left) = pairs[1:]
     gap = size(near_right - near_left)
     if gap > size(right - left) / 100 + 10 * radius(near_right - near_left):
         raise NoValue("depends on the direction") if gap > 0.9 * size(right - left) else Unsure
-    fine, rough = (near_right + near_left) / 2, (right + left) / 2
+    roughest, rough, fine = ((a + b) / 2 for a, b in pairs)
+    if (fine - rough).abs_lower() > size(rough - roughest) / 100:
+        raise Unsure
     return blurred(fine, size(fine - rough) / 100 + gap * 1e-3)

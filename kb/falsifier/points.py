@@ -1,6 +1,7 @@
 """The points at which a relation is tried: small ones, edges, constants that it mentions, and wide scales."""
 
 import random
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
@@ -96,23 +97,21 @@ def _small() -> list[Term]:
 _BODIES = """0, 1, -1, s, -s, s**2, 1 - s, s + 2, -s**2, s**3, exp(s), exp(-s), sin(3*s), 1/(1 + s**2),
     exp(-s**2), s**3 - 3*s + 1, atan(s), 1/2, 2, 3, c, -c, c*s, -c*s, c*s**2, c*s*(2 - s), c*sin(c*s), 1/c,
     s/c"""
-_ROUGH = "Abs(s), sign(s), sqrt(Abs(s)), KroneckerDelta(s, 0)"
+_ROUGH = "Abs(s), sign(s), sqrt(Abs(s)), KroneckerDelta(s,0)"
+_WILD = "Piecewise((0,s==0),(1/s**3,True)), Piecewise((0,s==0),(sin(1/s),True)), exp(s**4)"
+"""For limits, which are all that would notice."""
 
 
 @lru_cache(maxsize=64)
-def _functions(arity: int, smooth: bool, large: int) -> list[Term]:
+def _functions(arity: int, sources: str, large: int) -> list[Term]:
     """`large` is above every constant in the relation."""
     names = [symbol("tuvw"[at] if at < 4 else f"t{at}", "real") for at in range(arity)]
     values = {
         symbol("s", "real"): joined("+", [n * (at + 1) if at else n for at, n in enumerate(names)]),
         symbol("c", "real"): number(large),
     }
-    sources = (_BODIES if smooth else f"{_BODIES}, {_ROUGH}").replace("(s, 0)", "(s,0)").split(", ")
-    bodies = [
-        replaced(read(source.strip(), Scope({"s": "real", "c": "real"}, {})), values)
-        for part in sources
-        for source in part.split(",\n")
-    ]
+    scope = Scope({"s": "real", "c": "real"}, {})
+    bodies = [replaced(read(source, scope), values) for source in re.split(r",\s+", sources)]
     bodies += [joined("*", names), joined("+", names), (names[0] - names[-1]) ** 2] * (arity > 1)
     for name in reversed(names):
         bodies = [bind("lambda", name, body) for body in bodies]
@@ -132,12 +131,15 @@ class Sampler:
         large = 10 ** len(
             str(max((floor(abs(c.value)) for c in self._constants if abs(c.value) < 10**300), default=0))
         )
+        kinds = [_BODIES]
+        if not having(whole, "Derivative"):
+            kinds += [_ROUGH, _WILD] if having(whole, "Limit") else [_ROUGH]
         for each in self.symbols:
             if each.sort == "function":
                 arity = next(
                     (len(call.args) - 1 for call in having(whole, "apply") if call.args[0] == each), 1
                 )
-                self.small[each] = _functions(arity, bool(having(whole, "Derivative")), large)
+                self.small[each] = _functions(arity, ", ".join(kinds), large)
         self._random = random.Random(0)
         self._powers = (1, 2, 3, 6, 7) if moderate else (1, 2, 3, 4, 6, 7, 9, 12, 18, 26, 40, 100)
         gaps = [gap for part in (*conditions, relation) for gap in switches(part)][:60]
@@ -215,10 +217,10 @@ class Sampler:
         for stream in cycle(streams):
             yield from map(self.completed, islice(stream, 1))
 
-    def far_out(self) -> Iterator[Point]:
+    def far_out(self, logarithms: Sequence[int]) -> Iterator[Point]:
         """One symbol at a time, so large or so small that even its logarithm is far out."""
         for variable in self.numbers:
-            sizes = [make("exp", way * 10**power) for power in (3, 4, 7) for way in (1, -1)]
+            sizes = [make("exp", way * each) for each in logarithms for way in (1, -1)]
             for value in (
                 [number(10**power) for power in (5, 9, 20, 100, 1000)]
                 if variable.sort == "integer"

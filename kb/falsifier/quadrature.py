@@ -12,6 +12,7 @@ from typing import NamedTuple
 from flint import acb, arb, ctx
 
 from kb.falsifier.extrapolation import levin, wynn
+from kb.falsifier.growth import has_faded, keeps_up
 from kb.falsifier.values import (
     Diverges,
     Function,
@@ -58,7 +59,7 @@ def oscillating(f: Function, start: Value, half_wave: Value, *, digits: int, sec
 
     near, far = (max(size(wave(k + arb(j) / 2)) for j in range(2)) for k in (arb(26), arb(2) ** 100))
     if far > near / 2:
-        raise Diverges
+        raise Unsure if has_faded(f, far / size(step) / 10) else Diverges
     head = integral(f, [start, start + step], endless=False, digits=digits, second=second)
     terms = [wave(arb(k)) for k in range(1, 30)]
     if far * (2**96 if common_sign(terms[-8:]) else 10) > near:
@@ -173,8 +174,8 @@ def _outward(node: Callable[[float], _Node], way: float, middle: _Node, toleranc
 def _tail(side: list[_Node], cutoff: Value) -> Value:
     """A bound on what lies beyond the last node."""
     last = size(side[-1].weighted)
-    masses = [size(each.value) * each.distance for each in side[-3:]]
-    if not may_be_zero(side[-1].value) and all(b >= a * (1 - 1e-15) for a, b in pairwise(masses)):
+    masses = [(each.distance, size(each.value) * each.distance) for each in side[-3:]]
+    if not may_be_zero(side[-1].value) and len(masses) == 3 and keeps_up(masses, 1e-9):
         raise Diverges(common_sign([each.value for each in side[-3:]]))
     if last <= cutoff or last <= 1e-7 * sum(size(each.weighted) for each in side):
         return last

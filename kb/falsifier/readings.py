@@ -1,5 +1,6 @@
 """Whether a relation is true at one point."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from math import inf
@@ -75,13 +76,25 @@ class Meter:
             )
         return reading
 
-    def at(self, point: Point, times: int, *, proofs: int = 0, second: bool = False) -> Reading:
-        """One reading, at so many times the usual precision."""
+    def at(
+        self,
+        point: Point,
+        times: int,
+        *,
+        proofs: int = 0,
+        second: bool = False,
+        balls: Mapping[Term, Value] | None = None,
+    ) -> Reading:
+        """One reading, at so many times the usual precision. `balls` stand in for some symbols' values."""
         with suppress(FormulaError), ctx.workprec(PRECISION * times):
             ev = self._evaluation(point, proofs, second)
+            ev.bound.update(balls or {})
             reading = _read(self._with_functions(point), ev)
             self.steps += ev.steps + 5
-            return reading._replace(estimated=ev.estimated)
+            # An estimate that ran out of steps has not looked as far as it meant to.
+            is_unsure = ev.doubtful if reading.state == "true" else ev.estimated and not ev.allowed
+            state = "unsure" if is_unsure else reading.state
+            return reading._replace(state=state, estimated=ev.estimated)
         return Reading("unsure", self.relation)
 
     def is_met(self, point: Point) -> bool:
@@ -90,7 +103,7 @@ class Meter:
             with suppress(Unsure), ctx.workprec(PRECISION * times):
                 ev = self._evaluation(point, proofs, second=False)
                 try:
-                    met = ev.truth(relation := self._with_functions(point))
+                    met = ev.truth(relation := self._with_functions(point)) and not ev.doubtful
                     return met and (
                         not ev.estimated or self._evaluation(point, proofs, second=True).truth(relation)
                     )

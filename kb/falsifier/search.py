@@ -123,12 +123,14 @@ class Search:
         return any((approximately(order) or 0) > MAX_ORDER for order in orders)
 
     def look_further(self) -> None:
-        """A logarithm or a sum grows too slowly for ordinary points to show that it is unbounded."""
+        """A logarithm, sum or integral may grow too slowly for ordinary points to show it unbounded."""
         ordered = having(self.meter.relation, "<", "<=", ">", ">=") or not having(
             self.meter.relation, "Sum", "Product"
         )
-        if not self.meter.depth and ordered and having(self.meter.relation, *_SLOW):
-            for point in self.sampler.far_out():
+        integrals = having(self.meter.relation, "Integral")
+        is_proper = self.meter.depth == 1 and any(end.free for each in integrals for end in each.args[1:])
+        if ordered and (is_proper or (not self.meter.depth and having(self.meter.relation, *_SLOW))):
+            for point in self.sampler.far_out((60, 400) if is_proper else (10**3, 10**4, 10**7)):
                 if not self.is_over:
                     self.suggest(point)
 

@@ -1,13 +1,14 @@
 """Infinite sums and products, from their terms. Both methods look far out before they believe a tail."""
 
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from itertools import pairwise
 from math import prod
 
 from flint import acb, arb, ctx, fmpq
 
 from kb.falsifier.extrapolation import levin, wynn
+from kb.falsifier.growth import has_faded, keeps_up
 from kb.falsifier.quadrature import integral
 from kb.falsifier.values import (
     Diverges,
@@ -18,6 +19,7 @@ from kb.falsifier.values import (
     blurred,
     common_sign,
     may_be_zero,
+    radius,
     sign,
     size,
 )
@@ -27,11 +29,14 @@ MAX_TERMS = 4096
 DIGITS = 36
 
 
-def series(f: Function, *, waves: bool, second: bool) -> Value:
-    """f(0) + f(1) + ... With `waves`, a few terms of one sign do not show that all have it."""
+def series(f: Function, probes: list[int], *, waves: bool, second: bool) -> Value:
+    """f(0) + f(1) + ... With `waves`, a few terms of one sign do not show that all have it.
+
+    A sum that is cut short must have negligible terms at the `probes` too.
+    """
     terms = [acb(f(fmpq(k))) for k in range(FIRST_TERMS)]
     far = _far_terms(f, second)
-    _rule_out_divergence(far, waves)
+    _rule_out_divergence(f, far, waves)
     # By Cauchy's condensation, k times the term at k stands for the part of the sum near k.
     masses = {k: k * max(map(size, group)) for k, group in far.items()}
 
@@ -41,13 +46,16 @@ def series(f: Function, *, waves: bool, second: bool) -> Value:
     def cutoff() -> Value:
         return sum(map(size, terms)) * arb(10) ** -(DIGITS + 10 * second)
 
-    if len(far) < 4:
+    if len(far) < 3:
         raise Unsure
     if beyond(MAX_TERMS) <= cutoff() + beyond(0) * arb(10) ** -DIGITS:
         for length in range(FIRST_TERMS, MAX_TERMS, 32):
             if (rest := length * max(map(size, terms[-16:])) + beyond(length)) <= cutoff():
-                return blurred(sum(terms), 10 * rest)
+                if all(size(f(fmpq(k))) <= cutoff() for k in probes if k >= length):
+                    return blurred(sum(terms), 10 * rest)
             terms += [acb(f(fmpq(k))) for k in range(length, length + 32)]
+        raise Unsure
+    if len(far) < 4:
         raise Unsure
     steady = common_sign(terms[-16:]) != 0 and not waves
     sizes = [mass if steady else mass / k for k, mass in masses.items()]
@@ -76,14 +84,25 @@ def _far_terms(f: Function, second: bool) -> dict[int, list[Value]]:
     return found
 
 
-def _rule_out_divergence(far: dict[int, list[Value]], waves: bool) -> None:
+def _rule_out_divergence(f: Function, far: dict[int, list[Value]], waves: bool) -> None:
     last = list(far.items())[-3:]
-    if len(last) < 3 or last[0][0] < 2**24 or any(all(map(may_be_zero, group)) for _, group in last):
+    largest = [max(group, key=size) for _, group in last]
+    if len(last) < 3 or last[0][0] < 2**24 or not all(radius(each) < size(each) * 1e-30 for each in largest):
         return
     direction = 0 if waves else common_sign([each for _, group in last for each in group])
-    sizes = [max(map(size, group)) * (k if direction else 1) for k, group in last]
-    if all(b >= a * (1 - 1e-15) for a, b in pairwise(sizes)) or (waves and min(sizes) > 0.3):
-        raise Diverges(direction)
+    # Terms that do not vanish, or that are of one sign and no smaller than 1/k or 1/(k*log(k)).
+    scales: list[Function] = [lambda k: k, lambda k: k * acb(k).log()] if direction else [lambda _: 1]
+    for scale in scales:
+        sizes = [(k, size(each * scale(k))) for (k, _), each in zip(last, largest, strict=True)]
+        least = min(each for _, each in sizes)
+        # Where the furthest terms cannot be had, as near a radius of convergence, only a steep rise counts.
+        is_plain = last[-1][0] >= 2**1535 or size(largest[-1]) > 1000 * size(largest[0])
+        if is_plain and (keeps_up(sizes, 1e-50) or (waves and least > 0.3)):
+            raise Unsure if has_faded(partial(_scaled, f, scale), least) else Diverges(direction)
+
+
+def _scaled(f: Function, scale: Function, k: Value) -> Value:
+    return f(k) * scale(k)
 
 
 def _smooth_tail(f: Function, second: bool) -> Value:
@@ -113,7 +132,7 @@ def _windows(second: bool) -> list[list[Value]]:
         return [[((k / n - 1) * 9).erfc().mid() / 2 for k in range(2 * int(float(n)))] for n in lengths]
 
 
-def product(f: Function, *, waves: bool, second: bool) -> Value:
+def product(f: Function, probes: list[int], *, waves: bool, second: bool) -> Value:
     """f(0) * f(1) * ..."""
 
     def logarithm(k: Value) -> Value:
@@ -124,7 +143,11 @@ def product(f: Function, *, waves: bool, second: bool) -> Value:
 
     first = prod(f(fmpq(k)) for k in range(16))
     try:
-        return first if first == 0 else first * series(logarithm, waves=waves, second=second).exp()
+        return (
+            first
+            if first == 0
+            else first * series(logarithm, [k - 16 for k in probes], waves=waves, second=second).exp()
+        )
     except Diverges as divergence:
         if divergence.direction < 0:
             return fmpq(0)

@@ -11,6 +11,7 @@ Value: TypeAlias = Any
 Function = Callable[[Value], Value]
 MAX_BITS = 20_000
 """A longer fraction becomes a ball."""
+NOT_REAL, NOT_WHOLE = "is not real", "has a limit that is not a whole number"
 
 
 class Unsure(Exception):

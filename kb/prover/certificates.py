@@ -27,6 +27,10 @@ def draft_of(hypotheses: Iterable[Term], about: Term, seconds: float) -> Draft:
     )
     for hypothesis in hypotheses:
         draft.assume(hypothesis)
+    for hypothesis in hypotheses:
+        if hypothesis.head == "implies":
+            with suppress(*FAILURES):
+                draft.apply("specialise", hypothesis, effort=CALCULUS)
     return draft
 
 

@@ -63,7 +63,7 @@ def supposing(goal: Goal) -> str:
     """A sentence on the hypotheses that kb added, if there are any."""
     clauses = [
         f"{source_of(each.args[0])} {'is smooth' if each.head == 'smooth' else 'exists'}"
-        for each in goal.supposed
+        for each in (fact.args[1] if fact.head == "implies" else fact for fact in goal.supposed)
     ]
     return f" It is supposed that {' and that '.join(clauses)}." if clauses else ""
 

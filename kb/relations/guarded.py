@@ -5,7 +5,7 @@ derivative. So its word counts for these operations alone, once kb has establish
 
 | sympy says | kb has shown |
 |---|---|
-| the value of a sum, integral or limit | that it has no parameter, and that an estimate agrees |
+| the value of a sum, integral or limit | no parameter, a regular body, and an estimate that agrees |
 | that a difference of constants is zero | that both sides have values |
 | that a difference expands to zero, by the functions' definitions | that each form on the way has a value |
 | that a difference simplifies to zero | that both sides are continuous at every point allowed |
@@ -22,19 +22,24 @@ from math import isqrt
 
 import sympy
 
+from kb.falsifier.edges import solutions, switches
+from kb.falsifier.points import fitted
 from kb.falsifier.readings import Meter
 from kb.kernel.inference import both, defined, equal
 from kb.kernel.slopes import continuity
 from kb.prover.certificates import holds
 from kb.prover.draft import CALCULUS as FULL_EFFORT
 from kb.prover.draft import FAILURES
+from kb.prover.polynomials import is_whole_power
 from kb.symbolic.budget import attempt
 from kb.symbolic.conversion import Expr, build, from_sympy
-from kb.terms.binding import substituted
+from kb.terms.binding import opened, substituted
 from kb.terms.goal import Goal
 from kb.terms.term import (
     CALCULUS,
     COMPLEX,
+    INFINITIES,
+    INFINITY,
     ONE,
     Term,
     conjuncts,
@@ -45,6 +50,7 @@ from kb.terms.term import (
     symbol,
     walk,
 )
+from kb.terms.vocabulary import ENTIRE
 
 _DEFINITIONS: tuple[Callable[[Expr], Expr], ...] = (
     lambda e: e,
@@ -62,9 +68,11 @@ _SIMPLIFICATIONS: tuple[Callable[[Expr], Expr], ...] = (
 )
 _OF_CONSTANTS: tuple[Callable[[Expr], Expr], ...] = (
     lambda e: sympy.minimal_polynomial(e, polys=True).eval(0),
-    # An angle whose sine is zero is zero, as the cross-check shows it to be small.
-    lambda e: sympy.simplify(sympy.expand_trig(sympy.sin(e))) if e.has(sympy.atan, sympy.acot) else e,
 )
+_OF_SMALL_ANGLES: tuple[Callable[[Expr], Expr], ...] = (
+    lambda e: sympy.simplify(sympy.expand_trig(sympy.sin(e))),
+)
+"""An angle below pi whose sine is zero is zero."""
 
 
 def is_proved(goal: Goal, seconds: float) -> bool:
@@ -120,6 +128,7 @@ def _with_closed_forms(relation: Term, deadline: float) -> Term:
         if (
             not node.free
             and not node.loose
+            and _is_regular(node, deadline)
             and (closed := attempt(_left(deadline, 3), build(node).doit)) is not None
         ):
             with suppress(*FAILURES):
@@ -128,6 +137,40 @@ def _with_closed_forms(relation: Term, deadline: float) -> Term:
                 if not having(form, *CALCULUS) and reading.state == "true" and reading.digits >= 12:
                     forms[node] = form
     return replaced(relation, forms)
+
+
+def _is_regular(node: Term, deadline: float) -> bool:
+    """sympy cancels what has no value, and takes a complex limit along the real line."""
+    t, body = opened(node)
+    if node.head in ("Limit", "Derivative"):
+        is_real = "complex" not in (body.sort, t.sort)
+        return is_real or (node.args[1] not in INFINITIES and _is_meromorphic(body, t))
+    ends = [(end, way) for end, way in zip(node.args[1:], (1, -1), strict=True) if end not in INFINITIES]
+    if node.head == "Integral":
+        # It is improper at the few places that can be named.
+        places = [
+            x for gap in switches(body) for x in solutions(gap, t) if not x.free and x.sort != "complex"
+        ]
+        inside = [make(">", (t - end) * way, 0) for end, way in ends]
+        inside += [make("!=", t, x) for x in places if fitted(t, x)]
+    else:
+        inside = [make(">=", (t - end) * way, 0) for end, way in ends]
+    low, high = node.args[1:]
+    if low == INFINITY or high == -INFINITY or (len(ends) == 2 and not holds(make("<=", low, high))):
+        return False
+    return holds(defined(body), inside, _left(deadline, 1.5), FULL_EFFORT)
+
+
+def _is_meromorphic(term: Term, t: Term, *, may_divide: bool = True) -> bool:
+    """Such a function has a limit from every direction if it has one along a line."""
+    if t not in term.free or term == t:
+        return True
+    if term.head == "/" or (is_whole_power(term) and term.args[1].value < 0):
+        is_plain = may_divide or (term.head == "/" and t not in term.args[1].free)
+    else:
+        is_plain = term.head in ("+", "-", "*", "neg", *ENTIRE) or is_whole_power(term)
+    may_divide = may_divide and term.head not in ENTIRE
+    return is_plain and all(_is_meromorphic(arg, t, may_divide=may_divide) for arg in term.args)
 
 
 def _follows(claim: Term, goal: Goal, deadline: float, *, is_new: bool) -> bool:
@@ -141,6 +184,9 @@ def _follows(claim: Term, goal: Goal, deadline: float, *, is_new: bool) -> bool:
         return True
     if claim.head != "==" or having(claim, *CALCULUS, "oo", "if", "entry") or not shown(defined(claim)):
         return False
+    # sympy takes these for odd, which at 0 they are not.
+    if not all(shown(make("!=", call.args[0], 0)) for call in having(claim, "acot", "acoth")):
+        return False
     gap = claim.args[0] - claim.args[1]
     if (difference := attempt(_left(deadline, 1), lambda: build(gap))) is None:
         return False
@@ -151,7 +197,8 @@ def _follows(claim: Term, goal: Goal, deadline: float, *, is_new: bool) -> bool:
                 if form == 0 or shown(defined(_term(form, gap))):
                     return True
     if not gap.free:
-        return vanishes(difference, _SIMPLIFICATIONS + _OF_CONSTANTS)
+        is_angle = bool(having(gap, "atan", "acot")) and shown(make("<", make("Abs", gap), 3))
+        return vanishes(difference, _SIMPLIFICATIONS + _OF_CONSTANTS + _OF_SMALL_ANGLES * is_angle)
     # An identity that holds near a point holds at it, if the sides are continuous there.
     # Integers have no "near", so they become reals.
     reals = {

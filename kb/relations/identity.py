@@ -3,12 +3,14 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
+from itertools import combinations
 from typing import Literal, NamedTuple
 
 import sympy
 from sympy.core.function import AppliedUndef
 
 from kb.falsifier.search import Sample
+from kb.falsifier.values import NOT_REAL, NOT_WHOLE
 from kb.kernel.context import strict_parts
 from kb.kernel.inference import defined, equal
 from kb.relations import wording
@@ -22,6 +24,12 @@ from kb.terms.term import BINDERS, TRUE, Term, make, symbol
 
 SECONDS = 20
 _CALCULUS = (sympy.Sum, sympy.Product, sympy.Integral, sympy.Limit, sympy.Derivative)
+_ANALYTIC = (
+    *(AppliedUndef, sympy.Add, sympy.Mul, sympy.Tuple, sympy.Subs, *_CALCULUS),
+    *(sympy.exp, sympy.sin, sympy.cos, sympy.tan, sympy.sinh, sympy.cosh, sympy.tanh),
+)
+_FREE = [sympy.Function("f", **kind).default_assumptions for kind in ({}, {"real": True}, {"complex": True})]
+"""The assumptions of a function that may take any real value."""
 _TRAITS = {
     "negative": lambda x: make("<", x, 0),
     "nonpositive": lambda x: make("<=", x, 0),
@@ -42,12 +50,15 @@ def identical(a: Expr, b: Expr) -> Identity:
     a, b = _plain(a), _plain(b)
     if any(side.has(sympy.nan, sympy.zoo) for side in (a, b)):
         return Identity("undecided", "a side is undefined")
+    if not (isinstance(a, sympy.Expr) and isinstance(b, sympy.Expr)):
+        return Identity("proved", "") if a == b else Identity("undecided", "a side is not an expression")
     if not (commutes(a) and commutes(b)):
         return _without_commuting(a, b)
     if not sympy.Tuple(a, b).has(*_CALCULUS) and (a == b or _is_rational_identity(a, b)):
         return Identity("proved", "the sides are the same rational function")
     if any(side.is_infinite for side in (a, b)) and not sympy.Tuple(a, b).has(*_CALCULUS):
-        return Identity("different", "")
+        is_plain = a.is_finite or b.is_finite or {a, b} == {sympy.oo, -sympy.oo}
+        return Identity("different", "") if is_plain else Identity("undecided", "a side is infinite")
     a, b = (b, a) if a.is_infinite else (a, b)
     translation = _Translation(sympy.Tuple(a, b))
     try:
@@ -60,19 +71,26 @@ def identical(a: Expr, b: Expr) -> Identity:
     if found.kind in ("certified", "proved"):
         return Identity("proved", found.words)
     if found.sample and translation.is_real_point(found.sample, a - b):
-        # Of two sides that both diverge, nothing is known.
-        both = found.kind == "undefined" and a.has(*_CALCULUS) and b.has(*_CALCULUS)
-        return Identity("undecided" if both else "different", wording.failure(*found.sample))
+        # Of two sides that both diverge nothing is known, and sympy has values where a formula has none.
+        fault = found.sample.reading.fault
+        is_moot = fault and ((a.has(*_CALCULUS) and b.has(*_CALCULUS)) or fault.how in (NOT_REAL, NOT_WHOLE))
+        return Identity("undecided" if is_moot else "different", wording.failure(*found.sample))
     words = "the sides were not proved equal" if found.sample else found.words.removesuffix(".")
     return Identity("undecided", words[0].lower() + words[1:])
 
 
 def _plain(expr: Expr) -> Expr:
-    """With each float as the fraction that it is, x[i] as a function of i, and ranges that run forwards."""
+    """With each float as the fraction that it is, and x[i] as a function of i."""
     expr = sympy.sympify(expr, strict=True)
     expr = expr.xreplace({number: sympy.Rational(number) for number in expr.atoms(sympy.Float)})
-    expr = expr.replace(sympy.Indexed, lambda base, *indexes: sympy.Function(f"{base}_")(*indexes))
+    expr = expr.replace(sympy.UnevaluatedExpr, lambda inner: inner)
+    expr = expr.replace(sympy.Indexed, _as_call)
     return expr.replace(_is_formal_derivative, lambda part: part.doit(deep=False))
+
+
+def _as_call(base: Expr, *indexes: Expr) -> Expr:
+    """Under a name that no function has, and with the base's assumptions."""
+    return sympy.Function(f"{base}[]", **base.label.assumptions0 | base.assumptions0)(*indexes)
 
 
 def _is_formal_derivative(part: Expr) -> bool:
@@ -89,26 +107,53 @@ def _is_rational_identity(a: Expr, b: Expr) -> bool:
 
 
 def _without_commuting(a: Expr, b: Expr) -> Identity:
-    """Multiplying out keeps the order of factors, and distinct words in the symbols are independent."""
-    difference = attempt(10, lambda: sympy.expand(a - b))
-    if difference == 0:
+    """Multiplying out keeps the order of factors, and distinct words in plain symbols are independent."""
+    difference = attempt(10, lambda: sympy.expand((a - b).doit(deep=False)))
+    if a == b or difference == 0 or getattr(difference, "is_ZeroMatrix", False):
         return Identity("proved", "the sides multiply out alike")
-    powers = difference.atoms(sympy.Pow) if difference is not None else ()
-    if (
-        difference is None
-        or difference.atoms(sympy.Function, *_CALCULUS)
-        or not all(p.exp.is_Integer and p.exp > 0 for p in powers)
-    ):
-        return Identity("undecided", "the symbols do not commute, and the sides do not multiply out alike")
-    return Identity(
-        "different", f"the symbols do not commute, and the sides differ by {wording.brief(str(difference))}"
-    )
+    doubt = Identity("undecided", "the symbols do not commute, and the sides do not multiply out alike")
+    if not isinstance(difference, sympy.Expr) or difference.has(sympy.MatrixExpr):
+        return doubt
+    words: dict[Expr, Expr] = {}
+    for term in sympy.Add.make_args(difference):
+        coefficient, word = (sympy.Mul(*factors) for factors in term.args_cnc())
+        words[word] = words.get(word, 0) + coefficient
+    if not all(map(commutes, words.values())):
+        return doubt
+    verdicts = {identical(coefficient, sympy.S.Zero).verdict for coefficient in words.values()}
+    if verdicts == {"proved"}:
+        return Identity("proved", "the sides multiply out alike")
+    letters = [each.as_base_exp() for word in words if word != 1 for each in sympy.Mul.make_args(word)]
+    if "different" in verdicts and all(base.is_Symbol and n.is_Integer and n > 0 for base, n in letters):
+        gap = wording.brief(str(difference))
+        return Identity("different", f"the symbols do not commute, and the sides differ by {gap}")
+    return doubt
+
+
+def _counters(whole: Expr) -> set[Expr]:
+    """The symbols that must be whole for a sum or product to have a value: n, in a range from 1 to n + 1."""
+    found = set()
+    for part in whole.atoms(sympy.Sum, sympy.Product):
+        for _, *ends in part.limits:
+            for end, other in (ends, ends[::-1]):
+                if other.is_integer or other.is_infinite:
+                    found |= {s for s in end.free_symbols if (end - s).is_integer or (end + s).is_integer}
+    return found
+
+
+def _keeps_analytic(part: Expr) -> bool:
+    """An identity of such parts that holds for real values of a function holds for complex ones too."""
+    if not isinstance(part, sympy.Basic) or not part.has(AppliedUndef):
+        return True
+    if isinstance(part, sympy.Pow):
+        return bool(part.exp.is_integer or (part.base.is_number and part.base.is_positive))
+    return isinstance(part, _ANALYTIC)
 
 
 def _domains(term: Term) -> Iterator[Term]:
     for part in strict_parts(term):
         yield from _domains(part)
-    if term.sort != "relation" and term.args and term.free and term.head not in (*BINDERS, "if"):
+    if term.sort != "relation" and term.args and term.free and term.head not in (*BINDERS, "if", "real"):
         if (needed := domain(term)) != TRUE:
             yield needed if is_exact(term) else defined(term)
 
@@ -117,36 +162,26 @@ class _Translation:
     """Of sympy's expressions into terms. What a formula cannot say becomes an unknown."""
 
     def __init__(self, whole: Expr) -> None:
-        ends = sympy.Tuple(
-            *(
-                end
-                for part in whole.atoms(sympy.Sum, sympy.Product)
-                for _, *both in part.limits
-                for end in both
-            )
-        )
+        counters = _counters(whole)
         self.symbols: dict[Expr, Term] = {}
         self.conditions: list[Term] = []
         self.unknowns: list[Expr] = []
         for each in sorted((s for s in whole.free_symbols if s.is_Symbol), key=sympy.default_sort_key):
             kind = kind_of(each)
-            if ends.has(each) and "integer" not in kind:
+            if each in counters and "integer" not in kind:
                 kind = "positive integer" if each.is_positive else "integer"
             variable = self._symbol(each, each.name, kind)
             traits = [trait for trait in _TRAITS if getattr(each, f"is_{trait}") and not each.is_positive]
             self.conditions += [_TRAITS[trait](variable) for trait in traits]
             if kind == "integer" and each.is_nonnegative:
                 self.conditions.append(make(">=", variable, 0))
-        # An arbitrary function may be taken for real only where nothing could tell.
-        tells = whole.has(
-            sympy.Abs, sympy.re, sympy.im, sympy.conjugate, sympy.arg, sympy.sign, sympy.log
-        ) or any(not power.exp.is_integer and power.has(AppliedUndef) for power in whole.atoms(sympy.Pow))
+        is_analytic = all(map(_keeps_analytic, sympy.preorder_traversal(whole)))
         for call in sorted(whole.atoms(AppliedUndef), key=sympy.default_sort_key):
-            if call.func not in self.symbols and (call.is_real or not tells):
+            if call.func not in self.symbols and (call.is_real or is_analytic):
                 self._symbol(call.func, call.func.__name__, "function")
 
     def _symbol(self, expr: Expr, name: str, kind: str) -> Term:
-        name = name if name.isidentifier() else "u"
+        name = name.removesuffix("[]") if name.removesuffix("[]").isidentifier() else "u"
         while any(other.name == name for other in self.symbols.values()):
             name += "_"
         self.symbols[expr] = symbol(name, kind)
@@ -181,11 +216,13 @@ class _Translation:
         }
         if not all(sympy.check_assumptions(value, **each.assumptions0) for each, value in values.items()):
             return False
-        if all(
-            isinstance(part, AppliedUndef | sympy.Derivative) or part.is_Symbol or hasattr(part, "indices")
-            for part in self.unknowns
-        ):
-            return True
+        calls = difference.atoms(AppliedUndef)
+        if any(call.func.default_assumptions not in _FREE for call in calls):
+            return False
+        if all(isinstance(part, AppliedUndef | sympy.Derivative) for part in self.unknowns):
+            # As unknowns, f(u) and f(v) are free of each other only where u and v differ.
+            pairs = combinations([call for call in calls if call in self.unknowns], 2)
+            return all(one.func != other.func or _are_apart(one, other, values) for one, other in pairs)
         with suppress(TypeError):
             points = (
                 values
@@ -201,14 +238,24 @@ class _Translation:
         return False
 
 
+def _are_apart(one: Expr, other: Expr, values: dict[Expr, Expr]) -> bool:
+    gaps = [(u - v).subs(values) for u, v in zip(one.args, other.args, strict=False)]
+    return any(identical(gap, sympy.S.Zero).verdict == "different" for gap in gaps)
+
+
 def _as_karr(node: Expr) -> Expr:
     """In sympy, a sum from 3 to 1 is minus the term at 2."""
-    *inner, (index, low, high) = node.limits
-    if low.is_infinite or high.is_infinite or (high - low + 1).is_nonnegative or inner:
-        return node
-    back = node.func(node.function, (index, high + 1, low - 1))
-    return sympy.Piecewise(
-        (node, sympy.Le(low, high + 1, evaluate=False)),
-        (-back if node.func == sympy.Sum else 1 / back, True),
-        evaluate=False,
-    )
+    body = node.function
+    for index, low, high in node.limits:
+        forwards, back = (node.func(body, (index, *ends)) for ends in ((low, high), (high + 1, low - 1)))
+        if low.is_infinite or high.is_infinite or (high - low + 1).is_nonnegative:
+            body = forwards
+        elif (high - low + 1).is_negative:
+            body = -back if node.func == sympy.Sum else 1 / back
+        else:
+            body = sympy.Piecewise(
+                (forwards, sympy.Le(low, high + 1, evaluate=False)),
+                (-back if node.func == sympy.Sum else 1 / back, True),
+                evaluate=False,
+            )
+    return body

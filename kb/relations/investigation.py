@@ -4,6 +4,7 @@ import time
 from contextlib import suppress
 from typing import Any, Literal, NamedTuple
 
+from kb.falsifier.corners import doubtful_root
 from kb.falsifier.margins import descend
 from kb.falsifier.models import model
 from kb.falsifier.search import CROSS_CHECK, GLANCE, THOROUGH, Sample, Search, weight
@@ -86,6 +87,13 @@ def _thoroughly(search: Search, unit: float) -> str:
     search.look_further()
     search.run(THOROUGH)
     search.settle(4 * unit)
+    if doubt := _thin_margin(search):
+        return doubt
+    point = doubtful_root(search)
+    return f"it could not be seen to hold where a part of it vanishes,{wording.near(point)}" if point else ""
+
+
+def _thin_margin(search: Search) -> str:
     relation = search.goal.relation
     if search.is_over or search.meter.depth or having(relation, "or"):
         return ""
@@ -134,7 +142,7 @@ def _fault(search: Search, unit: float) -> Conclusion | None:
 
 def _unrefuted(search: Search, doubt: str, unit: float) -> Conclusion:
     goal, agreed, unsure = search.goal, len(search.found["true"]), len(search.found["unsure"])
-    if not search.sampler.inside:
+    if not search.sampler.inside and goal.hypotheses:
         doubt = "no point was found that satisfies its conditions"
     elif not agreed or (agreed < LEAST_POINTS and unsure > agreed):
         doubt = "no proof was found, and its sides could not be computed closely enough"

@@ -9,7 +9,7 @@ from kb.falsifier.evaluation import Point
 from kb.falsifier.points import approximately
 from kb.falsifier.readings import PRECISION, Reading
 from kb.falsifier.search import Search
-from kb.falsifier.values import Value, is_exact, may_be_zero, radius, size
+from kb.falsifier.values import NOT_REAL, Value, is_exact, may_be_zero, radius, size
 from kb.formulas.display import source_of, variable_of
 from kb.terms.binding import body_at
 from kb.terms.goal import Goal
@@ -107,7 +107,7 @@ def how_read(goal: Goal, reading: Reading) -> str:
     """A sentence on the real or complex reading, where that may be the surprise."""
     if (
         reading.fault
-        and reading.fault.how == "is not real"
+        and reading.fault.how == NOT_REAL
         and not any(p.sort == "complex" for p in walk(goal.relation))
     ):
         return " It is read as real, since it mentions neither I nor a complex symbol."

@@ -15,10 +15,12 @@ from kb.terms.term import (
     BINDERS,
     INFINITIES,
     INFINITY,
+    NUMBERS,
     ONE,
     SIGNS,
     TRUE,
     Term,
+    conjuncts,
     having,
     joined,
     make,
@@ -76,25 +78,20 @@ def _without_infinite_order(term: Term) -> Term:
     return replace(joined("or", true) if true else make("<", 0, 0), written=term.written)
 
 
-def _supposed(term: Term, *, is_needed: bool = True) -> Iterator[Term]:
-    """That an integral exists, or a first derivative at its point. Failing that, the function is smooth.
-
-    A part `is_needed` if the relation has no value without it. Any other must rule out no values of symbols.
-    """
+def _supposed(term: Term) -> Iterator[Term]:
+    """That an integral exists, or a first derivative at its point. Failing that, the function is smooth."""
     if term.head not in BINDERS:
         for arg in term.args:
-            yield from _supposed(arg, is_needed=is_needed and term.head not in ("if", "or"))
+            yield from _supposed(arg)
         return
     calls, integrals = _calls(term), [each for each in having(term, "Integral") if _calls(each)]
     integrated = {call for each in integrals for call in _calls(each)}
     # A sum, limit or derivative of integrals that move with its variable is supposed whole.
     if term in integrals or (any(each.loose for each in integrals) and integrated.issuperset(calls)):
-        if is_needed or _is_total(term):
-            yield make("defined", term)
-        else:
-            yield from (make("smooth", call.args[0]) for call in calls)
+        needs, exists = list(dict.fromkeys(_needs(term))), make("defined", term)
+        yield make("implies", joined("and", needs), exists) if needs else exists
         return
-    yield from (each for part in integrals if not part.loose for each in _supposed(part, is_needed=False))
+    yield from (each for part in integrals if not part.loose for each in _supposed(part))
     is_first = term.head == "Derivative" and term.args[2] == ONE and not having(term.args[0], *BINDERS)
     if is_first and all(len(call.args) == 2 and _is_total(call.args[1]) for call in calls):
         for call in calls:
@@ -105,14 +102,30 @@ def _supposed(term: Term, *, is_needed: bool = True) -> Iterator[Term]:
         yield from (make("smooth", call.args[0]) for call in _calls(node) if call not in integrated)
 
 
+def _needs(term: Term) -> Iterator[Term]:
+    """What it needs for a value whatever its functions are, and which is therefore not to be supposed."""
+    if _is_fixed(term):
+        if term.sort in NUMBERS and term not in INFINITIES and not _is_total(term):
+            yield make("defined", term)
+    elif term.head != "if":
+        for arg in term.args:
+            yield from _needs(arg)
+        if term.sort in NUMBERS and term.args and term.head not in (*BINDERS, "apply"):
+            yield from (each for each in conjuncts(domain(term)) if each.free and _is_fixed(each))
+
+
+def _is_fixed(term: Term) -> bool:
+    return not term.loose and not having(term, "apply")
+
+
 def _calls(binder: Term) -> list[Term]:
     """Of arbitrary functions, at something that a binder moves."""
     return [call for call in having(binder.args[0], "apply") if call.loose]
 
 
 def _is_total(term: Term) -> bool:
-    """Whether none of its operations can lack a value, its binders aside."""
-    operations = [part for part in walk(term) if part.args and part.head not in BINDERS]
+    """Whether none of its operations can lack a value."""
+    operations = [part for part in walk(term) if part.args]
     return all(domain(part) == TRUE or (part.head == "/" and _is_unit(part.args[1])) for part in operations)
 
 

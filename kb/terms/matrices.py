@@ -48,7 +48,11 @@ def entries(term: Term, *, in_condition: bool = False) -> Term | Rows:
 
 def _needing(entry: Term, others: list[Term]) -> Term:
     """Times zero, the others still need their values."""
-    return joined("+", [entry, *(other * 0 for other in others if other.args and other != entry)])
+    return joined("+", [entry, *(other * 0 for other in others if other != entry and _may_lack(other))])
+
+
+def _may_lack(term: Term) -> bool:
+    return bool(term.args) or term.head in ("oo", "undefined")
 
 
 def _compared(term: Term, left: Rows, right: Rows) -> Term:

@@ -63,7 +63,7 @@ def _natural(u: str) -> str:
     return f"({_whole(u)} and re({u}) >= 0)"
 
 
-_ENTIRE = "exp sin cos sinc sinh cosh erf erfc erfi Si"
+ENTIRE = ("exp", "sin", "cos", "sinc", "sinh", "cosh", "erf", "erfc", "erfi", "Si")
 _BESSEL_J = _cut(
     "v > 0 or floor(u) == u or (v == 0 and u > 0)", f"v != 0 or re(u) > 0 or {_whole('u')}", 2, exact=False
 )
@@ -72,7 +72,7 @@ _POLYNOMIAL = Function(2, _natural("u"), "floor(u) == u and u >= 0", exact=False
 
 # fmt: off
 SCALAR_FUNCTIONS: dict[str, Function] = {
-    **dict.fromkeys(_ENTIRE.split(), Function()),
+    **dict.fromkeys(ENTIRE, Function()),
     **dict.fromkeys(("fibonacci", "lucas"), Function(keeps_whole=True)),
     "log": _cut("u > 0", "u != 0"),
     **dict.fromkeys(("tan", "sec"), Function(domain="cos(u) != 0")),

@@ -107,6 +107,10 @@ def test_the_hint_names_only_an_assumption_that_repairs():
         question("Piecewise((1, x != 0), (Derivative(f(y + 1/x), y), x > 1), (0, True)) == 1"),
         question("Piecewise((0*Integral(f(t), (t, 0, 1/x)), x != 0), (5, True)) == 0"),
         question("Sum(x/x + 0*Integral(f(t), (t, 0, 1)), (k, 1, 1)) == 1"),
+        question("Integral(f(x)*a/a, (x, 0, 1)) == Integral(f(x), (x, 0, 1))"),
+        question("a != 0 and Integral(f(x), (x, 0, 1/a)) == Integral(f(x), (x, 0, 1/a))"),
+        question("Derivative(Abs(a), a) < 2 or Integral(f(x), (x, 0, Derivative(Abs(a), a))) > 0"),
+        question("trace(Matrix([[1, oo], [0, 1]])) == 2"),
         question("im(Integral(f(t), (t, 0, z))) == 0"),
         question("Limit(Matrix([[sqrt(x), sqrt(-x)]]), x, 0) == Matrix([[0, 0]])"),
         question("Piecewise((1, Matrix([[1, 1/x]]) == Matrix([[2, 0]])), (0, True)) == 0"),
@@ -115,6 +119,11 @@ def test_the_hint_names_only_an_assumption_that_repairs():
 )
 def test_no_more_is_supposed_to_have_a_value_than_is_said(asked):
     assert kind(decide(asked)) not in ("certified", "proved")
+
+
+def test_what_an_integral_needs_of_its_parameters_comes_from_the_conditions():
+    asked = question("Integral(2*f(x), (x, 0, 1/a)) == 2*Integral(f(x), (x, 0, 1/a))", "a > 1")
+    assert kind(decide(asked)) == "certified"
 
 
 def test_a_condition_with_no_value_is_not_met_even_inside_a_function():
