@@ -12,10 +12,12 @@ from kb.falsifier.landmarks import (
     SMOOTH_WAVES,
     WAVES,
     constants,
+    has_slow_beat,
     hides_switch,
     horizon,
     landmarks,
     oscillates,
+    steady_rates,
 )
 from kb.falsifier.values import (
     NOT_WHOLE,
@@ -30,9 +32,9 @@ from kb.falsifier.values import (
 )
 from kb.kernel.inference import Refusal, both
 from kb.kernel.slopes import differentiated
-from kb.terms.binding import derivative, opened, substituted
+from kb.terms.binding import body_at, derivative, opened, substituted
 from kb.terms.errors import FormulaError
-from kb.terms.term import INFINITIES, Term, having, make
+from kb.terms.term import INFINITIES, ONE, Term, having
 
 if TYPE_CHECKING:
     from kb.falsifier.evaluation import Evaluation
@@ -41,7 +43,7 @@ MAX_TERMS = 3000
 """Of a finite sum that is added up. A longer one is enclosed in blocks."""
 MAX_LANDMARK = 30_000
 """How far out in a series something may still happen."""
-MAX_ORDER = 8
+MAX_ORDER, MAX_ANALYTIC_ORDER = 8, 40
 """Of a derivative."""
 _POLES_TO_THE_LEFT = ("gamma", "factorial", "digamma", "polygamma", "loggamma", "beta", "binomial")
 _OFF_LINE = ((0, 1), (0, -1), (1, 1), (-3, 1), (5, 1), (-2, -3), (9, -1))
@@ -99,9 +101,12 @@ def _sum(ev: "Evaluation", node: Term, t: Term, body: Term) -> Value:
         ev.estimated = True
         tail = series.series if node.head == "Sum" else series.product
         terms = partial(along, start + way * skipped, way)
+        # A sum cannot tell a wave from one that turns once more with each term.
+        rates = steady_rates(ev, body, t, fmpq(start + way * skipped), way) or []
+        has_beat = has_slow_beat([*rates, arb.pi()], arb(1), period=2 * arb.pi())
         probes = [k for k in _humps(ev, node) if k > way * start + skipped]
         probes = [k - way * start - skipped for k in probes]
-        parts.append(tail(terms, probes, waves=oscillates(body, t), second=ev.second))
+        parts.append(tail(terms, probes, waves=oscillates(body, t), beats=has_beat, second=ev.second))
     return reduce(combine, parts)
 
 
@@ -161,14 +166,8 @@ def _outward(
     except (Unsure, Diverges):
         if end is not None or not oscillates(body, t):
             raise
-    phases = [wave.args[-1] for wave in having(body, *SMOOTH_WAVES)]
-    phases += [make("im", *wave.args) for wave in having(body, "exp") if wave.sort == "complex"]
-    waves = [along(phase) for phase in phases if t in phase.free and not phase.loose]
-    # Each phase must grow at a steady rate.
-    rates, later = (
-        [abs(acb(phase(cuts[-1] + k + 1) - phase(cuts[-1] + k))) for phase in waves] for k in (1, 7)
-    )
-    if not rates or not all(a.overlaps(b) and a > 0 for a, b in zip(rates, later, strict=True)):
+    rates = steady_rates(ev, body, t, way * cuts[-1], way)
+    if not rates or has_slow_beat(rates, max(rates, key=size)):
         raise Unsure
     head = quadrature.integral(along(body), cuts, endless=False, **how)
     return head + quadrature.oscillating(along(body), cuts[-1], arb.pi() / max(rates, key=size), **how)
@@ -263,18 +262,27 @@ def _derivative(ev: "Evaluation", node: Term, t: Term, body: Term) -> Value:
     order = _index(ev, node.args[2])
     if order < 0:
         raise NoValue
+    while order and body.head == "Derivative" and body.args[1:] == (t, ONE) and t not in body.args[0].free:
+        order, body = order + 1, body_at(body, t)
+    point = node.args[1]
+    centre = ev.value(_at_point(body, t, point))
+    if order == 0:
+        return centre
+    enclosed = partial(enclosures.derivative, ev, t, body, point, order)
+    if 3 < order <= MAX_ANALYTIC_ORDER:  # A lower one is better had by the rules, which may give it exactly.
+        with suppress(Unsure):
+            return enclosed()
     if order > MAX_ORDER:
         raise Unsure
     for _ in range(order - 1):
         body = derivative(body, t)
-    point = node.args[1]
     there = _at_point(body, t, point)
-    centre = ev.value(there)
-    if order == 0:
-        return centre
+    ev.value(there)
     with suppress(Unsure, NoValue):
         if (found := _slope(body, t)) and ev.truth(_at_point(found[1], t, point)):
             return ev.value(_at_point(found[0], t, point))
+    with suppress(Unsure):
+        return enclosed()
     ev.estimated = True
 
     def quotient(step: Value) -> Value:

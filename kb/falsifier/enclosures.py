@@ -1,9 +1,9 @@
-"""Rigorous balls for long sums and for integrals over a finite range."""
+"""Rigorous balls for long sums, for integrals over a finite range, and for derivatives."""
 
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from flint import acb, arb, ctx
+from flint import acb, arb, ctx, fmpq
 
 from kb.falsifier.values import NoValue, Unsure, Value, radius, size
 from kb.kernel.inference import both
@@ -15,6 +15,7 @@ from kb.terms.term import BINDERS, Term, having, symbol, with_args
 if TYPE_CHECKING:
     from kb.falsifier.evaluation import Evaluation
 
+_DISC_BITS = 16
 VAST = 10**9
 """A range that ends beyond this is integrated over the logarithm."""
 
@@ -59,6 +60,25 @@ def integral(ev: "Evaluation", t: Term, body: Term, low: Value, high: Value) -> 
     else:
         found = acb.integral(integrand, low, high, **how)
     if not found.is_finite() or not radius(found) < 1e-12 * max(size(found), arb(1e-20)):
+        raise Unsure
+    return found
+
+
+def derivative(ev: "Evaluation", t: Term, body: Term, point: Term, order: int) -> Value:
+    """By Cauchy's formula on a small circle, within a disc on which the body is analytic."""
+    if any(t in part.free for part in having(body, *BINDERS)):
+        raise Unsure
+    disc, count = arb(2) ** -_DISC_BITS, order + 1
+    most = size(_continued(ev, body, t, acb(ev.value(point)) + acb(arb(0, disc), arb(0, disc))))
+    bits = (ctx.prec + _DISC_BITS * order) // count + 1
+    with ctx.workprec(ctx.prec + order * (bits + _DISC_BITS)):
+        circle, centre = disc * arb(2) ** -bits, acb(ev.value(point))
+        turns = [acb(fmpq(2 * j, count)).exp_pi_i() for j in range(count)]
+        total = sum((_continued(ev, body, t, centre + circle * w) * w for w in turns), acb(0))
+        # So many points cannot tell this coefficient from every count-th later one.
+        error = arb(0, size(2 * most * arb(2) ** (_DISC_BITS * order - bits * count)))
+        found = (total / count / circle**order + acb(error, error)) * arb.fac_ui(order)
+    if not found.is_finite():
         raise Unsure
     return found
 

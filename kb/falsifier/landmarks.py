@@ -3,17 +3,17 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache, partial
-from itertools import islice
+from itertools import islice, product
 from typing import TYPE_CHECKING
 
-from flint import acb, fmpq
+from flint import acb, arb, fmpq
 
 from kb.falsifier.edges import solutions, switches, unsolved
 from kb.falsifier.roots import crossings
 from kb.falsifier.values import NoValue, Unsure, Value, may_be_zero, size
 from kb.prover.draft import FAILURES
 from kb.prover.polynomials import coefficients, is_whole_power
-from kb.terms.term import BINDERS, NUMBERS, ZERO, Term, having, replaced, walk
+from kb.terms.term import BINDERS, NUMBERS, ZERO, Term, having, make, replaced, walk
 
 if TYPE_CHECKING:
     from kb.falsifier.evaluation import Evaluation
@@ -54,6 +54,30 @@ def oscillates(body: Term, t: Term) -> bool:
     return any(part.head in WAVES for part in moving) or any(
         part.args[0].value < 0 and not _is_linear(part.args[1], t) for part in signs
     )
+
+
+def steady_rates(ev: "Evaluation", body: Term, t: Term, start: Value, way: int) -> list[Value] | None:
+    """How fast the phase of each smooth wave turns from there on, or None unless each does so steadily."""
+    phases = [wave.args[-1] for wave in having(body, *SMOOTH_WAVES)]
+    phases += [make("im", *wave.args) for wave in having(body, "exp") if wave.sort == "complex"]
+    rates = []
+    for phase in phases:
+        if t in phase.free and not phase.loose:
+            a, b, c, d = (ev.at(phase, t, start + way * step) for step in (1, 2, 7, 8))
+            rates.append(abs(acb(b - a)))
+            if not rates[-1].overlaps(abs(acb(d - c))):
+                return None
+    return [rate for rate in rates if rate > 0]
+
+
+def has_slow_beat(rates: list[Value], unit: Value, *, period: Value = None) -> bool:
+    """Whether the waves combine into one so slow that an estimate would take it for constant."""
+    for counts in product((0, 1, -1, 2, -2), repeat=len(rates[:4])):
+        beat = sum((n * rate for n, rate in zip(counts, rates, strict=False)), arb(0))
+        beat = abs(beat if period is None else (beat / period).sin_pi() * period / arb.pi())
+        if 1e-50 < beat < unit / 200:
+            return True
+    return False
 
 
 def _is_linear(term: Term, t: Term) -> bool:

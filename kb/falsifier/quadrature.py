@@ -133,7 +133,9 @@ def _double_exponential(f: Function, low: Value, high: Value | None, digits: int
     left, right = (list(_outward(node, way, middle, tolerance)) for way in (-0.5, 0.5))
     terms = [each.weighted for each in (*reversed(left), middle, *right)]
     cutoff = sum(map(size, terms)) * tolerance
-    tails = sum(_tail(side, cutoff) for side in (left, right))
+    inward = (lambda x: f(1 / x) / x) if low == 0 else None
+    onward = (lambda x: f(x) * x) if high is None else None
+    tails = _tail(left, cutoff, inward) + _tail(right, cutoff, onward)
     kept = [(at - len(left)) / 2 for at, weighted in enumerate(terms) if size(weighted) > cutoff] or [0]
     first, last = max(kept[0] - 0.5, -len(left) / 2), min(kept[-1] + 0.5, len(right) / 2)
     step, estimate, change = 0.5, sum(terms, acb(0)).mid() / 2, 1.0
@@ -171,11 +173,13 @@ def _outward(node: Callable[[float], _Node], way: float, middle: _Node, toleranc
             return
 
 
-def _tail(side: list[_Node], cutoff: Value) -> Value:
-    """A bound on what lies beyond the last node."""
+def _tail(side: list[_Node], cutoff: Value, mass: Function | None) -> Value:
+    """A bound on what lies beyond the last node. `mass` is the value times the distance, further out."""
     last = size(side[-1].weighted)
     masses = [(each.distance, size(each.value) * each.distance) for each in side[-3:]]
     if not may_be_zero(side[-1].value) and len(masses) == 3 and keeps_up(masses, 1e-9):
+        if mass and has_faded(mass, masses[0][1]):
+            raise Unsure
         raise Diverges(common_sign([each.value for each in side[-3:]]))
     if last <= cutoff or last <= 1e-7 * sum(size(each.weighted) for each in side):
         return last

@@ -34,6 +34,7 @@ class Effort(NamedTuple):
 
 
 GLANCE, CROSS_CHECK, THOROUGH = Effort(30, 6_000, 1), Effort(200, 30_000, 10), Effort(1200, 150_000, 10)
+MAX_DEGREE = 100
 _SLOW = ("log", "harmonic", "digamma", "asinh", "acosh", "LambertW", "Sum", "Product")
 
 
@@ -118,9 +119,11 @@ class Search:
                 self.unsettled.append(Sample(point, reading))
 
     def _is_high_order(self, point: Point) -> bool:
-        """Such a derivative is not tried, which casts no doubt on it."""
-        orders = (point.get(node.args[2], node.args[2]) for node in having(self.goal.relation, "Derivative"))
-        return any((approximately(order) or 0) > MAX_ORDER for order in orders)
+        """Of a derivative or a special function. That it cannot be computed casts no doubt on it."""
+        orders = [substituted(node.args[2], point) for node in having(self.goal.relation, "Derivative")]
+        sizes = [(order, MAX_ORDER) for order in orders if not order.loose]
+        sizes += [(value, MAX_DEGREE) for each, value in point.items() if each.sort == "integer"]
+        return any(not -most <= (approximately(order) or 0) <= most for order, most in sizes)
 
     def look_further(self) -> None:
         """A logarithm, sum or integral may grow too slowly for ordinary points to show it unbounded."""

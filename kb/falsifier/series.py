@@ -29,10 +29,10 @@ MAX_TERMS = 4096
 DIGITS = 36
 
 
-def series(f: Function, probes: list[int], *, waves: bool, second: bool) -> Value:
+def series(f: Function, probes: list[int], *, waves: bool, beats: bool, second: bool) -> Value:
     """f(0) + f(1) + ... With `waves`, a few terms of one sign do not show that all have it.
 
-    A sum that is cut short must have negligible terms at the `probes` too.
+    It is cut short only if negligible at the `probes` too, and extrapolated only with no slow `beats`.
     """
     terms = [acb(f(fmpq(k))) for k in range(FIRST_TERMS)]
     far = _far_terms(f, second)
@@ -55,7 +55,7 @@ def series(f: Function, probes: list[int], *, waves: bool, second: bool) -> Valu
                     return blurred(sum(terms), 10 * rest)
             terms += [acb(f(fmpq(k))) for k in range(length, length + 32)]
         raise Unsure
-    if len(far) < 4:
+    if len(far) < 4 or beats:
         raise Unsure
     steady = common_sign(terms[-16:]) != 0 and not waves
     sizes = [mass if steady else mass / k for k, mass in masses.items()]
@@ -132,7 +132,7 @@ def _windows(second: bool) -> list[list[Value]]:
         return [[((k / n - 1) * 9).erfc().mid() / 2 for k in range(2 * int(float(n)))] for n in lengths]
 
 
-def product(f: Function, probes: list[int], *, waves: bool, second: bool) -> Value:
+def product(f: Function, probes: list[int], *, waves: bool, beats: bool, second: bool) -> Value:
     """f(0) * f(1) * ..."""
 
     def logarithm(k: Value) -> Value:
@@ -146,7 +146,8 @@ def product(f: Function, probes: list[int], *, waves: bool, second: bool) -> Val
         return (
             first
             if first == 0
-            else first * series(logarithm, [k - 16 for k in probes], waves=waves, second=second).exp()
+            else first
+            * series(logarithm, [k - 16 for k in probes], waves=waves, beats=beats, second=second).exp()
         )
     except Diverges as divergence:
         if divergence.direction < 0:

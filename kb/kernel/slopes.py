@@ -4,12 +4,16 @@ All is said of a point at which the term has a value. The conditions are open: w
 nearby, and so the term has values nearby too.
 """
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from kb.kernel.inference import Refusal, both, defined, require, whenever
 from kb.terms.binding import body_at, opened, substituted, with_body
 from kb.terms.domains import instance, is_real_call
 from kb.terms.term import ONE, SIGNS, ZERO, Term, having, joined, make, negated
+
+MAX_EXTENT = 10_000
+"""The parts of a derivative, which multiply with each order."""
 
 
 class Slope(NamedTuple):
@@ -71,7 +75,8 @@ SLOPES = {
     "Ci": Slope(("cos(u)/u",), "", _off_cut("u")),
     "lowergamma": Slope((None, "v**(u - 1)*exp(-v)"), *_POSITIVE),
     "uppergamma": Slope((None, "-v**(u - 1)*exp(-v)"), *_POSITIVE),
-    "LambertW": Slope(("exp(-LambertW(u, v))/(1 + LambertW(u, v))", None), "u > -1/E", _off_cut("u")),
+    "LambertW": Slope(("exp(-LambertW(u, v))/(1 + LambertW(u, v))", None), "u > -1/E",
+                      f"{_off_cut('u')} or (v == 0 and re(u) > -1/E)"),
     "polylog": Slope((None, "polylog(u - 1, v)/v"), "v < 1", "im(v) != 0 or re(v) < 1"),
     "besselj": Slope((None, "(besselj(u - 1, v) - besselj(u + 1, v))/2"), *_OR_WHOLE),
     "bessely": Slope((None, "(bessely(u - 1, v) - bessely(u + 1, v))/2"), *_POSITIVE),
@@ -168,7 +173,13 @@ def differentiated(term: Term, x: Term, *, nearby: bool = False) -> tuple[Term, 
         pairs = zip(entry.partials, slopes, strict=True)
         return _sum([_times(instance(p, part, imaginary=imaginary), s) for p, s in pairs if p and s != ZERO])
 
-    return of(term), conditions
+    require(_extent(slope := of(term)) <= MAX_EXTENT, "the derivative is too long")
+    return slope, conditions
+
+
+@lru_cache(maxsize=4096)
+def _extent(term: Term) -> int:
+    return 1 + sum(map(_extent, term.args))
 
 
 def _of_compound(term: Term, x: Term, nearby: bool) -> tuple[Term, list[Term]]:

@@ -15,7 +15,7 @@ from kb.prover.polynomials import (
     scaled,
     summands,
 )
-from kb.terms.term import Term, is_within, make, number, with_args
+from kb.terms.term import Term, having, is_within, make, number, with_args
 
 MAX_MULTIPLE = 24
 _WAVES = ("sin", "cos")
@@ -101,7 +101,9 @@ def _by_parts(draft: Draft, atom: Term, present: list[Term]) -> Term:
 
 def _last_term(draft: Draft, atom: Term, present: list[Term]) -> Term:
     body, low, high = atom.args
-    for other in present:
+    # One that a fact gives the value of has already been replaced by it.
+    known = [normal(each) for fact in draft.facts for each in having(fact, atom.head) if not each.loose]
+    for other in (*present, *known):
         if (
             other != atom
             and other.head == atom.head

@@ -34,7 +34,11 @@ def from_table(use: str, draft: Draft, atom: Term, wanted: Callable[[Term], bool
         for values in left_matches(name, atom):
             with suppress(*FAILURES):
                 if wanted(right := statement(name, values)[1].args[1]):
-                    if use == "rewrite" and right.head == "/" and right.args[1].head in ("symbol", "gcd"):
+                    if (
+                        use == "rewrite"
+                        and right.head == "/"
+                        and right.args[1].head in ("symbol", "gcd", "Abs")
+                    ):
                         draft.doubt(make("!=", right.args[1], 0))
                     return draft.apply(f"lemma {name}", *values, effort=QUICK)
     raise Stuck
@@ -280,10 +284,11 @@ def _gcd(draft: Draft, atom: Term) -> Term:
         raise Stuck
     j, k = atom.args
     leads = [monomials(arg)[0] if arg != ZERO else Monomial(Fraction(0), ()) for arg in (j, k)]
-    ratio = normal(leads[0].term / leads[1].term)
-    if ratio.sort == "integer" or (ratio.head == "number" and abs(ratio.value) > 1):
-        times = ratio if ratio.sort == "integer" else number(int(ratio.value))
-        return cite(draft, "gcd-euclid", j=normal(j - times * k), k=k, l=times)
+    for each in monomials(j) if j != ZERO else ():
+        ratio = normal(each.term / leads[1].term)
+        if ratio.sort == "integer" or (ratio.head == "number" and abs(ratio.value) > 1):
+            times = ratio if ratio.sort == "integer" else number(int(ratio.value))
+            return cite(draft, "gcd-euclid", j=normal(j - times * k), k=k, l=times)
     common = set(factored(j).powers) & set(factored(k).powers)
     if common and all(normal(arg / product(list(common))).sort == "integer" for arg in (j, k)):
         l = product(sorted(common, key=str))

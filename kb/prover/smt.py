@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from fractions import Fraction
 from functools import partial
-from itertools import combinations, islice
+from itertools import combinations, islice, product
 from typing import Any, NamedTuple
 
 from kb.kernel.algebra import Algebra, normal
@@ -19,11 +19,11 @@ from kb.kernel.table import entries
 from kb.kernel.values import enclosure
 from kb.prover.draft import FAILURES, QUICK, Draft, Stuck
 from kb.prover.matching import about, instances, statement, subject
-from kb.prover.polynomials import atoms, is_atom, listed, size
+from kb.prover.polynomials import atoms, is_atom, listed, scaled, size, summands
 from kb.prover.rewriting import Workspace, sides
 from kb.prover.samples import may_hold
 from kb.prover.signs import atom_sign, by_ball
-from kb.terms.term import BINDERS, SIGNS, TRUE, Term, having, is_within, make, negated, number
+from kb.terms.term import BINDERS, SIGNS, TRUE, Term, having, is_within, joined, make, negated, number
 
 MAX_ROUNDS = 14
 SECONDS = 0.5
@@ -46,6 +46,7 @@ def by_z3(draft: Draft, claim: Term, workspace: Workspace | None = None) -> Term
     offers = [Offer(fact, lambda: None) for fact in facts]
     offers += [offer for atom in dict.fromkeys(present) for offer in _basics(draft, atom)]
     later = sorted(_lemmas(draft, workspace), key=lambda offer: size(offer.fact)) if workspace else []
+    later = [*_whole_values(draft, workspace, claim), *later] if workspace else []
     wholes = any(atom.sort == "integer" and atom.head != "symbol" for atom in present)
     wholes = wholes or (bool(present) and all(atom.sort == "integer" for atom in present))
     for integers in (False, True)[: 1 + (wholes and bool(workspace))]:
@@ -118,6 +119,27 @@ def _lemmas(draft: Draft, workspace: Workspace) -> Iterator[Offer]:
             yield Offer(
                 RULES["congruence"]("", one, other).conclusion, partial(draft.apply, "congruence", one, other)
             )
+
+
+def _whole_values(draft: Draft, workspace: Workspace, claim: Term) -> Iterator[Offer]:
+    """That 2*x is whole if x is, and x if x + k is zero. z3's own search for integers would never end."""
+    floors = [atom for atom in workspace.present() if atom.head == "floor" and atom.free][:6]
+    gaps = [*(floor.args[0] - floor for floor in floors), *(make("re", gap) for gap in sides(claim))]
+    for floor, gap in product(floors, gaps):
+        with suppress(*FAILURES):
+            u, zero = floor.args[0], workspace.simplest(gap)
+            k = normal(u - _fractional(u) / _fractional(zero) * zero)
+            if k.sort == "integer" and k != floor:
+                needs, says = statement("floor-exact", [k, u])
+                prove = partial(_cite, draft, "floor-exact", [k, u], needs, says)
+                yield Offer(whenever(None, needs, says), prove)
+
+
+def _fractional(term: Term) -> Term:
+    """Its summands that move and need not be whole."""
+    return joined(
+        "+", [scaled(c, part) for c, part in summands(term) if part.free and part.sort != "integer"]
+    )
 
 
 def _is_useful(draft: Draft, workspace: Workspace, name: str, needs: Term, says: Term) -> bool:

@@ -71,7 +71,9 @@ def _has_value(draft: Draft, claim: Term, effort: int) -> None:
             lambda: draft.apply("exists", term, effort=max(effort, ALGEBRA)),
         )
     elif term.sort in NUMBERS:
-        if not draft.can(domain(term), effort):
+        # A condition that rules out poles is never met by signs alone.
+        has_poles = having(domain(term), "floor") and any(having(fact, "floor") for fact in draft.facts)
+        if not draft.can(domain(term), max(effort, ALGEBRA) if has_poles else effort):
             for condition in having(domain(term), *SIGNS)[:1] if effort else ():
                 draft.doubt(condition)
             raise Stuck
@@ -113,7 +115,7 @@ def _derivative(draft: Draft, node: Term) -> Term:
 
 
 def _disjunction(draft: Draft, claim: Term, effort: int) -> None:
-    for level in dict.fromkeys((QUICK, effort)):
+    for level in dict.fromkeys((QUICK, min(effort, ALGEBRA), effort)):
         if any(draft.is_plausible(part) and draft.can(part, level) for part in claim.args):
             return
         if level <= ALGEBRA and not having(claim, "defined", "oo") and draft.can(defined(claim), level):

@@ -39,6 +39,7 @@ def decided(line):
         "Integral(1/sqrt(1 + x**2), (x, 0, p)) < 50",
         "Limit(tanh(log(log(x)) - 200), x, oo) == -1",
         "Limit(Sum(Min(k, 100), (k, 1, n))/n**2, n, oo) == 1/2",
+        "Derivative(x**12, (x, n)) <= 0 or n < 12 | x == 0",
         # A body with no value does not tend to infinity.
         "Limit(Sum(1/k, (k, 1, oo)) + x, x, 0) == oo",
         # An arbitrary function need not be bounded.
@@ -75,6 +76,9 @@ def test_sympy_is_not_believed_where_no_sample_would_correct_it(line):
         "Product(1 - log(k)/k**(1001/1000), (k, 2, oo)) > 0",
         "Integral(log(1 - x)**4*(1 - x)**(-99/100), (x, 0, 1)) == 24*10**10",
         "Integral(sin(x)/x**(1/1000), (x, 0, oo)) > 0",
+        "Integral(exp(-x**exp(-60)), (x, 1, oo)) > 0",
+        "Integral(sinc(5*x)*sinc(4.9999999*x), (x, 0, oo)) == pi/10",
+        "Sum(sinc(k)*sinc(0.9999999*k), (k, -oo, oo)) == pi",
         "Derivative(Integral(Abs(t)**(1/1000), (t, 0, x)), x) == Abs(x)**(1/1000)",
     ],
 )
@@ -89,6 +93,9 @@ def test_what_converges_slowly_does_not_fail(line):
         "Limit(floor(x)/x + cos(x)/x, x, oo) == 1",
         "Limit(sin(z)/z, z, 0) == 1",
         "Limit(Sum(1/(n + k), (k, 1, n)), n, oo) == log(2)",
+        "Abs(Derivative(sinc(x), (x, k))) <= 1 | k >= 0",
+        "Derivative(sin(z), (z, k + 4)) == Derivative(sin(z), (z, k)) | k >= 0",
+        "Derivative(LambertW(x), (x, 12)) == -(12**11) | x == 0",
         "Sum(zeta(k) - 1, (k, 2, oo)) == 1",
         "Sum(1/(k*log(k)), (k, 2, oo)) == oo",
         "Integral(exp(I*x)/sqrt(x), (x, 0, oo)) == sqrt(pi/2)*(1 + I)",

@@ -133,3 +133,17 @@ def test_a_condition_with_no_value_is_not_met_even_inside_a_function():
 @pytest.mark.parametrize("holds", ["2**(2**(2**n)) > 1", "floor(2**(2**n)) >= 1", "polylog(f(x), 0) == 0"])
 def test_a_vast_argument_does_not_end_the_process(holds):
     assert decide(question(holds)).outcome == "passed"
+
+
+@pytest.mark.parametrize(
+    "asked",
+    [
+        question("gamma(z + 1) == z*gamma(z)", "im(z) != 0 or re(z) > 0 or floor(re(z)) != re(z)"),
+        question("x + k != 0", "floor(2*x) != 2*x"),
+        question("Sum(fibonacci(j), (j, 0, k)) == fibonacci(k + 2) - 1", "k >= 0"),
+        question("gcd(i + j, j) == gcd(i, j)"),
+    ],
+    ids=lambda asked: asked["holds"],
+)
+def test_it_reasons_about_whole_numbers(asked):
+    assert kind(decide(asked)) == "certified"
