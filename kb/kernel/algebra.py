@@ -37,6 +37,8 @@ class Quotient(NamedTuple):
 
 
 def _times(a: Polynomial, b: Polynomial) -> Polynomial:
+    if a is _ONE or b is _ONE:
+        return b if a is _ONE else a
     bits = sum(max((c.height_bits() for c in each.coeffs()), default=0) for each in (a, b))
     require(bits <= MAX_BITS and len(a) * len(b) * (1 + bits // 64) <= MAX_WORK, "a polynomial is too large")
     require(a.total_degree() + b.total_degree() <= MAX_DEGREE, "a polynomial has too high a degree")
@@ -45,7 +47,7 @@ def _times(a: Polynomial, b: Polynomial) -> Polynomial:
 
 def atoms_in(polynomial: Polynomial) -> list[int]:
     """Their places. Reading them off the text is many times quicker than asking for 64 degrees."""
-    return sorted(set(map(int, re.findall(r"g(\d+)", str(polynomial)))))
+    return [] if polynomial.is_constant() else sorted(set(map(int, re.findall(r"g(\d+)", str(polynomial)))))
 
 
 class Algebra:
@@ -154,6 +156,8 @@ class Algebra:
             common = top.gcd(bottom)
             common *= (bottom / common).leading_coefficient()
             top, bottom = top / common, bottom / common
+        elif top.total_degree() < 2:
+            return Quotient(top)
         for place, (degree, value) in self.powers.items():
             high, low = divmod(top, _GENERATORS[place] ** degree)
             if not high.is_zero():

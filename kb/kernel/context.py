@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from kb.kernel.algebra import normal
-from kb.kernel.inference import Refusal, defined
+from kb.kernel.inference import Refusal
 from kb.terms.domains import domain
 from kb.terms.term import BINDERS, INFINITIES, SIGNS, Term, conjuncts
 
@@ -67,12 +67,10 @@ class Context:
             return _NOTHING
         if term not in self.valued:
             is_plain = term.head in (*SIGNS, "and", "or")
-            needs = (
-                [*map(defined, term.args)] if is_plain else [*map(defined, strict_parts(term)), domain(term)]
-            )
-            if (lines := _all(self.find(need) for need in needs)) is None:
+            parts = _all(map(self._find_value, term.args if is_plain else strict_parts(term)))
+            if parts is None or (own := _NOTHING if is_plain else self.find(domain(term))) is None:
                 return None
-            self.valued[term] = lines
+            self.valued[term] = parts | own
         return self.valued[term]
 
     def _find_sign(self, gap: Term, wanted: set[int]) -> Lines | None:

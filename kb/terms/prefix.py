@@ -57,7 +57,7 @@ def with_symbol_renamed(text: str, old: str, new: str) -> str:
 
 def _read(word: str, words: Iterator[str], symbols: Mapping[str, Term], bound: tuple[Term, ...]) -> Term:
     if _NUMBER.fullmatch(word):
-        return number(Fraction(word))
+        return number(Fraction(word) if "/" in word else int(word))
     if word[0] == "#" and word[1:].isdecimal():
         return Term("bound", (), int(word[1:]), bound[int(word[1:])].sort)
     if word[0] != "(":

@@ -34,6 +34,7 @@ BINDERS = (*CALCULUS, "forall", "lambda")
 COMPLEX = "complex"
 """The value of an operation that takes its principal value. Read as real, it has none off the real line."""
 _NO_SYMBOLS: frozenset["Term"] = frozenset()
+_WIDTHS = frozenset((*NUMBERS, "matrix"))
 
 
 @dataclass(frozen=True, eq=False, init=False)
@@ -203,13 +204,17 @@ def _can_approach(point: Term, over: str, side: str) -> bool:
 
 
 def _widest(sorts: list[Sort]) -> Sort | None:
-    widest: Sort = "integer"
-    for sort in sorts:
-        if sort not in NUMBERS and sort != "matrix":
-            return None
-        if widest != "matrix" and (sort == "matrix" or NUMBERS.index(sort) > NUMBERS.index(widest)):
-            widest = sort
-    return widest
+    if not _WIDTHS.issuperset(sorts):
+        return None
+    return (
+        "matrix"
+        if "matrix" in sorts
+        else "complex"
+        if "complex" in sorts
+        else "real"
+        if "real" in sorts
+        else "integer"
+    )
 
 
 def is_branched(head: str) -> bool:
