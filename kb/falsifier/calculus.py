@@ -1,7 +1,9 @@
 """The value at a point of a sum, a product, an integral, a limit or a derivative."""
 
 from contextlib import suppress
+from dataclasses import replace
 from functools import lru_cache, partial, reduce
+from itertools import product
 from operator import add, mul
 from typing import TYPE_CHECKING, Any
 
@@ -27,6 +29,7 @@ from kb.falsifier.values import (
     Unsure,
     Value,
     is_exact,
+    may_be_zero,
     sign,
     size,
 )
@@ -34,7 +37,7 @@ from kb.kernel.inference import Refusal, both
 from kb.kernel.slopes import differentiated
 from kb.terms.binding import body_at, derivative, opened, substituted
 from kb.terms.errors import FormulaError
-from kb.terms.term import INFINITIES, ONE, Term, having
+from kb.terms.term import INFINITIES, ONE, SIGNS, Term, having
 
 if TYPE_CHECKING:
     from kb.falsifier.evaluation import Evaluation
@@ -54,6 +57,20 @@ def value(ev: "Evaluation", node: Term) -> Value:
     t, body = _opened(node, *ev.bound)
     way = {"Integral": _integral, "Limit": _limit, "Derivative": _derivative}.get(node.head, _sum)
     return way(ev, node, t, body)
+
+
+def universal(ev: "Evaluation", node: Term) -> bool:
+    """False if it fails just beside an end of its range. No number of points shows it true."""
+    t, implication = _opened(node, *ev.bound)
+    ends = [end for each in having(implication.args[0], *SIGNS) for end in each.args if end != t]
+    step = fmpq(1) if t.sort == "integer" else fmpq(1, 10**30 + 57)
+    for end, way in product(ends, (0, 1, -1)):
+        with suppress(Unsure, NoValue):
+            if not replace(ev, bound={**ev.bound, t: ev.value(end) + way * step}, _known={}).truth(
+                implication
+            ):
+                return False
+    raise Unsure
 
 
 def _index(ev: "Evaluation", end: Term) -> int:
@@ -274,6 +291,7 @@ def _derivative(ev: "Evaluation", node: Term, t: Term, body: Term) -> Value:
             return enclosed()
     if order > MAX_ORDER:
         raise Unsure
+    plain = body
     for _ in range(order - 1):
         body = derivative(body, t)
     there = _at_point(body, t, point)
@@ -289,7 +307,10 @@ def _derivative(ev: "Evaluation", node: Term, t: Term, body: Term) -> Value:
         return (ev.at(body, t, ev.value(point) + step) - ev.value(there)) / step
 
     if any(t in part.free for part in having(body, "Integral", "Sum", "Limit", "Derivative", "Product")):
-        return limits.coarse_derivative(quotient, second=ev.second)
+        # No step may cross a place where the body changes its form.
+        gaps = [ev.value(point) - place for place in (fmpq(0), *landmarks(ev, plain, t))]
+        room = min([arb(1), *(size(gap) for gap in gaps if not may_be_zero(gap))])
+        return limits.coarse_derivative(quotient, room, second=ev.second)
     paths: list[Function] = [
         partial(lambda way, n: quotient(way / n), way) for way in _ways("+-", node.value[0])
     ]

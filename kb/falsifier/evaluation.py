@@ -160,7 +160,9 @@ class Evaluation:
                     raise doubt
                 return relation.head == "and"
             case "implies", [condition, claim]:
-                return not self.truth(condition) or self.truth(claim)
+                return self._implication(condition, claim)
+            case "forall", _:
+                return calculus.universal(self, relation)
             case "defined", [part]:
                 with suppress(NoValue):
                     for side in (
@@ -184,6 +186,18 @@ class Evaluation:
                     else self.settled(relation)
                 )
         raise Unsure
+
+    def _implication(self, condition: Term, claim: Term) -> bool:
+        """A condition with no value is not met."""
+        try:
+            is_met = self.truth(condition)
+        except NoValue:
+            return True
+        except Unsure:
+            if self.truth(claim):
+                return True
+            raise
+        return not is_met or self.truth(claim)
 
     def settled(self, relation: Term) -> bool:
         """What rounding hides, by a proof."""

@@ -4,6 +4,7 @@ import random
 from contextlib import suppress
 from functools import reduce
 from itertools import pairwise
+from math import log2
 
 from flint import acb, arb, ctx, fmpq
 
@@ -156,9 +157,12 @@ def common_limit(paths: list[Function], *, need_all: bool, horizon: int, second:
     return values[0]
 
 
-def coarse_derivative(quotient: Function, *, second: bool) -> Value:
+def coarse_derivative(quotient: Function, room: arb, *, second: bool) -> Value:
     """From difference quotients of what is itself an estimate, whose error a fine step would magnify."""
-    steps = [fmpq(1, 10**power + 7) for power in ((4, 7, 10) if second else (3, 6, 9))]
+    if not room > 1e-300:
+        raise Unsure
+    scale = 2 ** -round(log2(float(room)))
+    steps = [fmpq(1, (10**power + 7) * scale) for power in ((4, 7, 10) if second else (3, 6, 9))]
     pairs = [[acb(quotient(way * step)) for way in (1, -1)] for step in steps]
     (right, left), (near_right, near_left) = pairs[1:]
     gap = size(near_right - near_left)

@@ -18,15 +18,18 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from itertools import product
-from math import isqrt
+from math import isqrt, log
 
 import sympy
 
 from kb.falsifier.edges import solutions, switches
 from kb.falsifier.points import fitted
 from kb.falsifier.readings import Meter
+from kb.falsifier.values import size
 from kb.kernel.inference import both, defined, equal
+from kb.kernel.ranges import ordered
 from kb.kernel.slopes import continuity
+from kb.kernel.values import enclosure
 from kb.prover.certificates import holds
 from kb.prover.draft import CALCULUS as FULL_EFFORT
 from kb.prover.draft import FAILURES
@@ -40,7 +43,9 @@ from kb.terms.term import (
     COMPLEX,
     INFINITIES,
     INFINITY,
+    NUMBERS,
     ONE,
+    ZERO,
     Term,
     conjuncts,
     having,
@@ -73,6 +78,8 @@ _OF_SMALL_ANGLES: tuple[Callable[[Expr], Expr], ...] = (
     lambda e: sympy.simplify(sympy.expand_trig(sympy.sin(e))),
 )
 """An angle below pi whose sine is zero is zero."""
+_QUOTIENTS = ("tan", "cot", "sec", "csc", "tanh", "coth", "sech", "csch", "gamma", "digamma", "zeta")
+"""Of entire functions."""
 
 
 def is_proved(goal: Goal, seconds: float) -> bool:
@@ -124,7 +131,7 @@ def _by_induction_on_powers(goal: Goal) -> Term:
 
 def _with_closed_forms(relation: Term, deadline: float) -> Term:
     forms = {}
-    for node in having(relation, *CALCULUS):
+    for node in having(relation, "Sum", "Product", "Integral", "Limit"):
         if (
             not node.free
             and not node.loose
@@ -133,40 +140,59 @@ def _with_closed_forms(relation: Term, deadline: float) -> Term:
         ):
             with suppress(*FAILURES):
                 form = _term(closed, node)
+                if having(form, *CALCULUS):
+                    continue
                 reading = Meter(equal(node, form), deadline).read({})
-                if not having(form, *CALCULUS) and reading.state == "true" and reading.digits >= 12:
+                if reading.state == "true" and reading.digits >= 12 + _spread(node, form):
                     forms[node] = form
     return replaced(relation, forms)
+
+
+def _spread(*terms: Term) -> float:
+    """How many powers of ten their constants span. A small term would hide sympy's error in it."""
+    constants = [part for term in terms for part in walk(term) if part.sort in NUMBERS]
+    constants = [each for each in constants if not each.loose and not having(each, *CALCULUS, "oo")]
+    sizes = [size(ball) for each in constants if not (ball := enclosure(each, {}, 256)).contains(0)]
+    powers = [0, *(float(each.log()) / log(10) for each in sizes)]
+    return max(powers) - min(powers)
 
 
 def _is_regular(node: Term, deadline: float) -> bool:
     """sympy cancels what has no value, and takes a complex limit along the real line."""
     t, body = opened(node)
-    if node.head in ("Limit", "Derivative"):
-        is_real = "complex" not in (body.sort, t.sort)
-        return is_real or (node.args[1] not in INFINITIES and _is_meromorphic(body, t))
-    ends = [(end, way) for end, way in zip(node.args[1:], (1, -1), strict=True) if end not in INFINITIES]
-    if node.head == "Integral":
-        # It is improper at the few places that can be named.
-        places = [
-            x for gap in switches(body) for x in solutions(gap, t) if not x.free and x.sort != "complex"
-        ]
-        inside = [make(">", (t - end) * way, 0) for end, way in ends]
-        inside += [make("!=", t, x) for x in places if fitted(t, x)]
+    if node.head == "Limit":
+        point, side = node.args[1], node.value[1]
+        if point not in INFINITIES and _is_meromorphic(body, t):
+            return True
+        if "complex" in (body.sort, t.sort):
+            return False
+        if point in INFINITIES:
+            regions = [make(">", t * INFINITIES[point], 1000)]
+        else:
+            regions = [
+                ordered("<", ZERO, (t - point) * (1 if way == "+" else -1), ONE / 1000) for way in side
+            ]
     else:
-        inside = [make(">=", (t - end) * way, 0) for end, way in ends]
-    low, high = node.args[1:]
-    if low == INFINITY or high == -INFINITY or (len(ends) == 2 and not holds(make("<=", low, high))):
-        return False
-    return holds(defined(body), inside, _left(deadline, 1.5), FULL_EFFORT)
+        low, high = node.args[1:]
+        if low == INFINITY or high == -INFINITY or not holds(ordered("<=", low, high)):
+            return False
+        regions = [ordered("<=", low, t, high)]
+        if node.head == "Integral":
+            # It is improper at the few places that can be named.
+            places = [x for gap in switches(body) for x in solutions(gap, t) if not x.free]
+            avoided = [make("!=", t, x) for x in places if x.sort != "complex" and fitted(t, x)]
+            regions = [both(ordered("<", low, t, high), *avoided)]
+    return all(holds(defined(body), [each], _left(deadline, 1.5), FULL_EFFORT) for each in regions)
 
 
 def _is_meromorphic(term: Term, t: Term, *, may_divide: bool = True) -> bool:
-    """Such a function has a limit from every direction if it has one along a line."""
+    """Such a function has values all around a point, and a finite limit along a line is one in the plane."""
     if t not in term.free or term == t:
         return True
     if term.head == "/" or (is_whole_power(term) and term.args[1].value < 0):
         is_plain = may_divide or (term.head == "/" and t not in term.args[1].free)
+    elif term.head in _QUOTIENTS:
+        return may_divide and _is_meromorphic(term.args[0], t, may_divide=False)
     else:
         is_plain = term.head in ("+", "-", "*", "neg", *ENTIRE) or is_whole_power(term)
     may_divide = may_divide and term.head not in ENTIRE

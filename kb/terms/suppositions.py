@@ -1,0 +1,120 @@
+"""The hypotheses that kb adds: that the derivatives and integrals of arbitrary functions exist."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from kb.terms.binding import bind, body_at, opened, substituted
+from kb.terms.domains import domain
+from kb.terms.term import (
+    BINDERS,
+    CALCULUS,
+    INFINITIES,
+    INFINITY,
+    NUMBERS,
+    ONE,
+    TRUE,
+    Term,
+    conjuncts,
+    having,
+    joined,
+    make,
+    negated,
+    walk,
+)
+
+
+def suppositions(term: Term) -> Iterator[Term]:
+    """That an integral exists, or a first derivative at its point. Failing that, the function is smooth."""
+    if term.head not in BINDERS:
+        for arg in term.args:
+            yield from suppositions(arg)
+        return
+    calls, integrals = _calls(term), [each for each in having(term, "Integral") if _calls(each)]
+    integrated = {call for each in integrals for call in _calls(each)}
+    # A sum, limit or derivative of integrals that move with its variable is supposed whole.
+    if term in integrals or (any(each.loose for each in integrals) and integrated.issuperset(calls)):
+        needs, exists = list(dict.fromkeys(_needs(term))), make("defined", term)
+        yield make("implies", joined("and", needs), exists) if needs else exists
+        return
+    yield from (each for part in integrals if not part.loose for each in suppositions(part))
+    is_first = term.head == "Derivative" and term.args[2] == ONE and not having(term.args[0], *BINDERS)
+    if is_first and all(len(call.args) == 2 and _is_total(call.args[1]) for call in calls):
+        for call in calls:
+            at_point = body_at(make("lambda", call, value=term.value), term.args[1])
+            yield make("defined", make("apply", *at_point.args, value=(1,)))
+        return
+    for node in having(term, "Derivative"):
+        yield from (make("smooth", call.args[0]) for call in _calls(node) if call not in integrated)
+
+
+def _needs(term: Term) -> Iterator[Term]:
+    """What it needs for a value whatever its functions are, and which is therefore not to be supposed."""
+    if not having(term, "apply"):
+        if term.sort in (*NUMBERS, "relation") and term not in INFINITIES and not _is_total(term):
+            yield make("defined", term)
+    elif term.head in CALCULUS:
+        yield from _needs_of_body(term)
+        yield from (need for end in term.args[1:] for need in _needs(end))
+    elif term.head == "if":
+        condition, *branches = term.args
+        yield from _needs(condition)
+        for case, branch in zip((condition, negated(condition)), branches, strict=True):
+            yield from (make("implies", case, need) for need in _needs(branch))
+    else:
+        yield from (need for arg in term.args for need in _needs(arg))
+        if term.sort in NUMBERS and term.head != "apply":
+            yield from (each for each in conjuncts(domain(term)) if each.free and not having(each, "apply"))
+
+
+def _needs_of_body(node: Term) -> Iterator[Term]:
+    """At each value that its variable takes. A need with no parameter in it shuts out no point."""
+    t, body = opened(node)
+    needs = list(_needs(body))
+    if node.head == "Derivative":
+        parts = [part for part in _fixed_parts(body) if t in part.free and part.args and not part.loose]
+        needs += [make("defined", bind("Derivative", t, part, t, node.args[2])) for part in parts]
+        yield from (substituted(need, {t: node.args[1]}) for need in needs)
+        return
+    for need in needs:
+        need = bind("forall", t, make("implies", _within(node, t), need)) if t in need.free else need
+        if need.free:
+            yield need
+
+
+def _within(node: Term, t: Term) -> Term:
+    def ordered(sign: str, *points: Term) -> Term:
+        pairs = [(a, b) for a, b in pairwise(points) if a not in INFINITIES and b not in INFINITIES]
+        return joined("and", [make(sign, *pair) for pair in pairs])
+
+    if node.head == "Limit":
+        return ordered({"+": ">", "-": "<", "+-": "!="}[node.value[1]], t, node.args[1])
+    low, high = (end if end in INFINITIES else make("real", end) for end in node.args[1:])
+    if node.head != "Integral":
+        return ordered("<=", low, t, high)
+    if low in INFINITIES or high in INFINITIES:
+        return ordered(">" if low == INFINITY or high == -INFINITY else "<", low, t, high)
+    return make("or", ordered("<", low, t, high), ordered(">", low, t, high))
+
+
+def _fixed_parts(term: Term) -> list[Term]:
+    """The largest numbers in it that no arbitrary function enters."""
+    if having(term, "apply"):
+        return [part for arg in term.args for part in _fixed_parts(arg)]
+    return [term] if term.sort in NUMBERS else []
+
+
+def _calls(binder: Term) -> list[Term]:
+    """Of arbitrary functions, at something that a binder moves."""
+    return [call for call in having(binder.args[0], "apply") if call.loose]
+
+
+def _is_total(term: Term) -> bool:
+    """Whether none of its operations can lack a value."""
+    operations = [
+        part for part in walk(term) if part.head == "undefined" or (part.args and part.sort != "relation")
+    ]
+    return all(domain(part) == TRUE or (part.head == "/" and _is_unit(part.args[1])) for part in operations)
+
+
+def _is_unit(term: Term) -> bool:
+    return term.head == "number" and term.value != 0
