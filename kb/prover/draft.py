@@ -59,6 +59,8 @@ class Draft:
     """Relations that it would have helped to know, on which a proof may split."""
     failed: dict[object, int] = field(default_factory=dict)
     """What has been tried in vain, or is being tried, with the effort."""
+    sought: set[Term] = field(default_factory=set)
+    """What is being evaluated, here or in an outer proof, so that its own premises do not ask for it."""
     lines: Iterator[int] = field(default_factory=count)
 
     def assume(self, relation: Term) -> None:

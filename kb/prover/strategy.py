@@ -82,7 +82,7 @@ def _has_value(draft: Draft, claim: Term, effort: int) -> None:
 def evaluate(draft: Draft, node: Term, effort: int = ALGEBRA) -> Term:
     """The fact that gives a sum, an integral, a limit, a derivative or a choice its value."""
     if node not in draft.values:
-        if ("value", node) in draft.failed:
+        if ("value", node) in draft.failed or node in draft.sought:
             raise Stuck
         draft.failed["value", node] = effort
         ways = {
@@ -91,7 +91,11 @@ def evaluate(draft: Draft, node: Term, effort: int = ALGEBRA) -> Term:
             "Limit": limits.evaluate,
             "Integral": integrals.evaluate,
         }
-        draft.values[node] = ways.get(node.head, sums.evaluate)(draft, node)
+        draft.sought.add(node)
+        try:
+            draft.values[node] = ways.get(node.head, sums.evaluate)(draft, node)
+        finally:
+            draft.sought.discard(node)
     return draft.values[node]
 
 
@@ -146,7 +150,8 @@ def _comparison(draft: Draft, claim: Term, effort: int) -> None:
     # A split that only gave a limit or a sum its existence would lose its value.
     draft.prove(defined(claim), min(effort, ALGEBRA) if having(claim, *CALCULUS, "if") else effort)
     # A sum that is only supposed or known to exist may still have a value that can be found.
-    for node in having(make("list", claim, *draft.facts), *CALCULUS, "if") if effort else ():
+    said = [fact for fact in draft.facts if fact.head not in ("defined", "implies")]
+    for node in having(make("list", claim, *said), *CALCULUS, "if") if effort else ():
         if not node.loose and draft.knows(defined(node)):
             with suppress(*FAILURES):
                 evaluate(draft, node)
