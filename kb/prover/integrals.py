@@ -56,7 +56,10 @@ def termwise(draft: Draft, node: Term, t: Term) -> Term:
     pairs = split_by(body, t)
     if len(pairs) == 1 and pairs[0][0] == ONE:
         raise Stuck
-    terms = [listed(constant, bind("lambda", t, function)) for constant, function in pairs]
+    # What is supposed to exist is known only as it was written.
+    kin = [each for each in draft.context.valued if each.head == node.head and each.args[1:] == node.args[1:]]
+    written = {normal(other): other for other in (body_at(each, t) for each in kin)}
+    terms = [listed(c, bind("lambda", t, written.get(normal(function), function))) for c, function in pairs]
     return draft.apply("linear", node, bind("lambda", t, TRUE), *terms)
 
 

@@ -57,6 +57,9 @@ def test_what_is_false_out_of_sight_is_not_green(line):
         "Limit(z**2/(re(z) - 2*im(z)), z, 0) == 0",
         "acoth(z**3 + z - 5) + acoth(5 - z - z**3) == 0 | (z**3 + z - 5)**2 != 1",
         "Integral(exp(log(Abs(cos(x) - x) - 1/10**9)) - Abs(cos(x) - x), (x, 0, 1)) == -1/10**9",
+        "Integral(1 + exp(1/x)/(10**20*x*(1 + exp(1/x)))**2, (x, -1, 1)) == 2 + (1 - E)/(1 + E)/10**40",
+        "Limit(sqrt(2000 - log(x))**2/x, x, oo) == 0",
+        "Limit(x*sqrt(10 - log(log(-log(x)))), x, 0, '+') == 0",
     ],
 )
 def test_sympy_is_not_believed_where_no_sample_would_correct_it(line):
@@ -96,6 +99,8 @@ def test_what_converges_slowly_does_not_fail(line):
         "Abs(Derivative(sinc(x), (x, k))) <= 1 | k >= 0",
         "Derivative(sin(z), (z, k + 4)) == Derivative(sin(z), (z, k)) | k >= 0",
         "Derivative(LambertW(x), (x, 12)) == -(12**11) | x == 0",
+        "Derivative(log(x + 0*I), (x, 5)) == 24/x**5 | x != 0",
+        "Limit(gamma(x) - 1/x, x, 0) == -EulerGamma",
         "Sum(zeta(k) - 1, (k, 2, oo)) == 1",
         "Sum(1/(k*log(k)), (k, 2, oo)) == oo",
         "Integral(exp(I*x)/sqrt(x), (x, 0, oo)) == sqrt(pi/2)*(1 + I)",

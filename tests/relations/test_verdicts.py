@@ -121,8 +121,28 @@ def test_no_more_is_supposed_to_have_a_value_than_is_said(asked):
     assert kind(decide(asked)) not in ("certified", "proved")
 
 
+@pytest.mark.parametrize(
+    "holds",
+    [
+        "a != 0 or Integral(f(t)/(a*t), (t, 1, 2))**2 >= 0",
+        "Integral(f(t)/(a*t), (t, 1, 2))*0 == 0",
+        "Integral(f(t)*sqrt(a - t), (t, 0, 1))**2 >= 0",
+        "Integral(f(t)*sqrt(t), (t, a, 1))**2 >= 0",
+        "Derivative(0*Integral(f(t), (t, 0, x)) + Abs(x), x)*0 == 0",
+        "Piecewise((0*Integral(f(t)/(a*t), (t, 1, 2)), a != 0), (5, True)) == 0",
+    ],
+)
+def test_what_a_body_needs_of_its_parameters_is_not_supposed(holds):
+    assert decide(question(holds)).outcome == "failed"
+
+
 def test_what_an_integral_needs_of_its_parameters_comes_from_the_conditions():
     asked = question("Integral(2*f(x), (x, 0, 1/a)) == 2*Integral(f(x), (x, 0, 1/a))", "a > 1")
+    assert kind(decide(asked)) == "certified"
+
+
+def test_an_integral_that_is_supposed_to_exist_is_known_in_any_spelling():
+    asked = question("Integral(2*f(t)/(1 + t**2), (t, a, b)) == 2*Integral(f(t)/(1 + t**2), (t, a, b))")
     assert kind(decide(asked)) == "certified"
 
 
