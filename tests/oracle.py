@@ -10,7 +10,7 @@ from mpmath import MPContext
 from kb.terms.binding import opened
 from kb.terms.domains import domain
 from kb.terms.term import BINDERS, INFINITIES, SIGNS, having, walk
-from kb.terms.vocabulary import TYPES
+from kb.terms.types import TYPES
 
 mp = MPContext()
 mp.dps = 90

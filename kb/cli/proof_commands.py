@@ -14,7 +14,8 @@ from kb.terms.errors import FormulaError
 from kb.terms.parser import parse
 from kb.terms.question import Question
 from kb.terms.term import having
-from kb.terms.vocabulary import CONSTANTS, TYPES
+from kb.terms.types import TYPES
+from kb.terms.vocabulary import CONSTANTS
 
 app = typer.Typer()
 

@@ -8,7 +8,7 @@ from flint import acb, ctx, fmpq
 
 from kb.kernel.values import enclosure, possible_signs
 from kb.terms.term import SIGNS, Term, conjuncts, having
-from kb.terms.vocabulary import TYPES
+from kb.terms.types import TYPES
 
 Sample = Mapping[Term, Any]
 COUNT = 14

@@ -13,7 +13,7 @@ from kb.prover.matching import about, left_matches
 from kb.prover.polynomials import Monomial, factored, fraction, listed, monomials
 from kb.prover.samples import seen_signs
 from kb.terms.term import SIGNS, ZERO, Term, is_within, make, number
-from kb.terms.vocabulary import TYPES
+from kb.terms.types import TYPES
 
 _HEADS = {frozenset(signs): head for head, signs in SIGNS.items()}
 _NONE = listed()

@@ -4,7 +4,8 @@ from functools import lru_cache
 
 from kb.terms.reader import pattern
 from kb.terms.term import COMPLEX, FALSE, NUMBERS, TRUE, Term, make, replaced, symbol
-from kb.terms.vocabulary import SCALAR_FUNCTIONS, TYPES
+from kb.terms.types import TYPES
+from kb.terms.vocabulary import SCALAR_FUNCTIONS
 
 
 def instance(source: str, call: Term, *, imaginary: bool = False) -> Term:

@@ -10,6 +10,15 @@ class Names(TypedDict):
     """The type of each symbol that is reached."""
     formulas: dict[str, str]
     """The text of each formula that is reached."""
+    parameters: NotRequired[dict[str, list[str]]]
+    """Of the formulas that have any."""
+    imports: NotRequired[dict[str, "Import"]]
+    """The formulas that are another record's."""
+
+
+class Import(Names):
+    name: str
+    """What the formula is called among these names."""
 
 
 class Question(Names):
@@ -24,6 +33,19 @@ class Question(Names):
     """The conditions of the record's other assumptions, one of which may repair a failing relation."""
     foreign: NotRequired[dict[str, Names]]
     """What the names mean in each condition that comes from another record."""
+    steps: NotRequired[list[str]]
+    induction: NotRequired[str]
+    where: NotRequired[dict[str, str]]
+    given: NotRequired[list["Given"]]
+
+
+class Given(TypedDict):
+    statement: str
+    """Its address, for messages."""
+    question: Question
+    """Of its one complete check, with no `steps`, `induction`, `given` or `spare` of its own."""
+    values: dict[str, str]
+    """For some of its symbols, a formula in the names of the check that uses it."""
 
 
 def scope_of(question: Question, assumption: str = "") -> Scope:

@@ -25,7 +25,8 @@ from kb.terms.term import (
     number,
     symbol,
 )
-from kb.terms.vocabulary import CONSTANTS, FUNCTIONS, RANGED, SCALAR_FUNCTIONS, TYPES
+from kb.terms.types import TYPES
+from kb.terms.vocabulary import CONSTANTS, FUNCTIONS, RANGED, SCALAR_FUNCTIONS
 
 MAX_ORDER = 12
 """A derivative of constant order up to this is read as one derivative inside another."""

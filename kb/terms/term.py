@@ -18,7 +18,8 @@ from functools import lru_cache
 from typing import Any, Literal, TypeAlias
 
 from kb.terms.errors import FormulaError
-from kb.terms.vocabulary import CONSTANTS, SCALAR_FUNCTIONS, TYPES
+from kb.terms.types import TYPES
+from kb.terms.vocabulary import CONSTANTS, SCALAR_FUNCTIONS
 
 Sort = Literal["written", "integer", "real", "complex", "function", "matrix", "relation", "list"]
 Operand: TypeAlias = "Term | int | Fraction"

@@ -5,17 +5,6 @@ The names and their meanings are sympy's. A declared name hides them.
 
 from typing import Literal, NamedTuple
 
-TYPES: dict[str, tuple[Literal["integer", "real", "complex", "function"], str]] = {
-    "real": ("real", ""),
-    "positive": ("real", ">"),
-    "nonnegative": ("real", ">="),
-    "integer": ("integer", ""),
-    "positive integer": ("integer", ">"),
-    "complex": ("complex", ""),
-    "function": ("function", ""),
-}
-"""The sort of each type of symbol, and how it compares with zero."""
-
 CONSTANTS = ("pi", "oo", "E", "I", "EulerGamma", "GoldenRatio", "Catalan")
 
 
@@ -142,6 +131,31 @@ def _taking(least: int, most: int, names: str) -> dict[str, range]:
     return dict.fromkeys(names.split(), range(least, most + 1))
 
 
+LAWS: dict[str, Function] = {
+    "Normal": Function(2, "v > 0"),
+    "Uniform": Function(2, "u < v"),
+    "Bernoulli": Function(1, "0 <= u <= 1"),
+    "Binomial": Function(2, "floor(u) == u and u >= 0 and 0 <= v <= 1"),
+    "Poisson": Function(1, "u > 0"),
+    "Exponential": Function(1, "u > 0"),
+}
+"""Each with the parameters of `sympy.stats`, and the domain on which they make a law."""
+OF_VECTORS = {
+    **_taking(1, 1, "norm opnorm mineig symmetric psd pd invertible"),
+    **_taking(2, 2, "inner ones"),
+}
+OF_CHANCE = {
+    **_taking(1, 1, "Expectation Variance Probability iid"),
+    **_taking(2, 2, "Covariance same_law has_law"),
+    **_taking(2, _MANY, "independent"),
+}
+GROWTH = ("BigO", "LittleO", "Asymptotic")
+RELATIONS = (
+    *("smooth", "symmetric", "psd", "pd", "invertible", "independent", "same_law", "iid", "has_law"),
+    *("ForAll", "Implies", "Equivalent", *GROWTH),
+)
+"""The calls that are true or false."""
+
 FUNCTIONS: dict[str, range] = {
     **{name: range(f.arity - bool(f.default), f.arity + 1) for name, f in SCALAR_FUNCTIONS.items()},
     **_taking(1, 1, "sqrt cbrt Matrix det trace transpose eye smooth"),
@@ -149,7 +163,11 @@ FUNCTIONS: dict[str, range] = {
     **_taking(2, 2, "root Rational"),
     **_taking(3, 4, "Limit"),
     **_taking(1, _MANY, "Piecewise"),
-    **_taking(2, _MANY, "Min Max Sum Product Integral Derivative"),
+    **_taking(2, _MANY, "Min Max Sum Product Integral Derivative ForAll"),
+    **_taking(2, 2, "Implies Equivalent"),
+    **dict.fromkeys(GROWTH, range(3, 4)),
+    **OF_VECTORS,
+    **OF_CHANCE,
 }
 """All that may be called, with how many arguments each takes. The reader writes some with others."""
 
