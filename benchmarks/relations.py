@@ -4,6 +4,7 @@
 """
 
 import json
+import re
 import statistics
 import sys
 import time
@@ -16,6 +17,7 @@ from kb.relations.decision import decide
 from kb.terms import domains, parser, prefix
 
 SUITE, TEXTBOOK = Path(__file__).with_suffix(".txt"), Path(__file__).with_name("textbook.txt")
+LANGUAGE = Path(__file__).with_name("language.txt")
 TYPES = {
     **dict.fromkeys("abcdhtuvxy", "real"),
     **dict.fromkeys("ijk", "integer"),
@@ -41,11 +43,45 @@ def question(holds, *conditions, **changes):
 
 
 def suite(path=SUITE):
-    """Each relation's label and question."""
+    """Each relation's label and question. The default symbols serve until a file has a `let` line."""
+    declared = {}
     for line in path.read_text(encoding="utf-8").splitlines():
-        if line.startswith(("true", "false")):
-            label, holds, conditions, *_ = (part.strip() for part in f"{line}|".split("|"))
-            yield label == "true", question(holds, *filter(None, map(str.strip, conditions.split(";"))))
+        if line.startswith("let "):
+            names, _, declaration = line.removeprefix("let ").partition(":")
+            declared |= dict.fromkeys(items(names, ","), declaration.strip())
+        elif line.startswith(("true", "false")):
+            label, holds, conditions, extras, *_ = (part.strip() for part in f"{line}||".split("|"))
+            symbols = reached(line, declared) if declared else TYPES
+            yield label == "true", question(holds, *items(conditions), symbols=symbols, **derivation(extras))
+
+
+def items(text, separator=";"):
+    return [item.strip() for item in text.split(separator) if item.strip()]
+
+
+def reached(text, declared):
+    """The declared symbols that a text names, with those in their sizes and laws."""
+    symbols = {name: declared[name] for name in re.findall(r"(?<![\w.])\w+", text) if name in declared}
+    for declaration in list(symbols.values()):
+        symbols |= reached(declaration, declared)
+    return symbols
+
+
+def derivation(extras):
+    """The `steps`, `induction` and `where` of a question."""
+    keys = {}
+    for extra in items(extras):
+        head, _, text = extra.partition(":")
+        match head.split():
+            case ["step"]:
+                keys.setdefault("steps", []).append(text.strip())
+            case ["induction"]:
+                keys["induction"] = text.strip()
+            case ["where", name]:
+                keys.setdefault("where", {})[name] = text.strip()
+            case _:
+                raise ValueError(f"'{extra}' is not a step, an induction or a where")
+    return keys
 
 
 def kind(verdict):
@@ -92,5 +128,5 @@ def check_afresh(asked, text):
 
 
 if __name__ == "__main__":
-    files = [Path(argument) for argument in sys.argv[1:] if argument != "-v"] or [SUITE, TEXTBOOK]
+    files = [Path(argument) for argument in sys.argv[1:] if argument != "-v"] or [SUITE, TEXTBOOK, LANGUAGE]
     sys.exit(min(1, sum(measure(file, "-v" in sys.argv) for file in files)))
