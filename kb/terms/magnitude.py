@@ -2,7 +2,7 @@
 
 import math
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from fractions import Fraction
 
 from kb.terms.errors import FormulaError
@@ -64,12 +64,17 @@ _FRACTION_DIGITS: dict[str, Callable[..., float]] = {
 
 def check_magnitude(tree: Term) -> None:
     """Raises `FormulaError` if some constant part of the tree is too large to compute."""
-    _estimate(tree)
+    _estimate(tree, _NAMED)
 
 
-def _estimate(node: Term) -> Fraction | None:
+def _estimate(node: Term, named: Mapping[str, Fraction | None]) -> Fraction | None:
     """The rough value of a constant, or None where it is unknown."""
-    parts = [_estimate(child) for child in node.args]
+    if node.head == "name":
+        return named.get(node.value)
+    if node.head == "use":
+        values = [_estimate(argument, named) for argument in node.args[1:]]
+        return _estimate(node.args[0], {**named, **dict(zip(node.value.parameters, values, strict=False))})
+    parts = [_estimate(child, named) for child in node.args]
     try:
         value = _combine(node, parts)
         _allow(_digits(value or Fraction(0)))
@@ -89,8 +94,6 @@ def _combine(node: Term, parts: list[Fraction | None]) -> Fraction | None:
     match node.head, parts:
         case "number", _:
             return Fraction(node.value)
-        case "name", _:
-            return _NAMED.get(node.value)
         case "neg" | "pos" | "not", [Fraction() as value]:
             return -value if node.head == "neg" else value
         case "**", [Fraction() as base, Fraction() as exponent]:

@@ -2,7 +2,8 @@
 
 A term as written has these heads: `name`; `number` (an int or a `Decimal`); `word` (a bool for `Piecewise`,
 or a limit's side); `+ - * / % @ **`, `neg`, `pos`; `not`, `and`, `or`; `compare`, whose value is its signs;
-`.T`; `call`, whose value is the name; `tuple` and `list`. Lint checks that each stands where it can.
+`.T`; `index`; `call`, whose value is the name; `tuple` and `list`. Lint checks that each stands where it can.
+`Scope.expand` adds one more, `use`.
 """
 
 import ast
@@ -89,6 +90,10 @@ def _fill(node: ast.expr, words: list[Token], level: int) -> Term:
                 message = f"'.{name}' cannot be used: write functions bare, as in sqrt(x) or det(A)"
                 raise FormulaError(f"{message}; only '.T' follows a dot", f".{name}")
             return Term(".T", parts(value))
+        case ast.Subscript(value=value, slice=ast.Tuple(elts=[_, *_] as places)):
+            return Term("index", parts(value, *places))
+        case ast.Subscript(value=value, slice=place):
+            return Term("index", parts(value, place))
         case ast.Call(keywords=[_, *_]) | ast.Starred():
             raise FormulaError("something is missing before '*'", "*")
         case ast.BinOp(left=left, op=op, right=right):

@@ -50,5 +50,20 @@ class Given(TypedDict):
 
 def scope_of(question: Question, assumption: str = "") -> Scope:
     """What the names mean in an assumption's condition, or else in the relation."""
-    names = question.get("foreign", {}).get(assumption, question)
-    return Scope(names["symbols"], names["formulas"])
+    return _scope(question.get("foreign", {}).get(assumption, question))
+
+
+def _scope(names: Names) -> Scope:
+    imports = {name: (theirs["name"], _scope(theirs)) for name, theirs in names.get("imports", {}).items()}
+    return Scope(names["symbols"], names["formulas"], {}, names.get("parameters", {}), imports)
+
+
+def names_of(scope: Scope) -> Names:
+    names = Names(symbols=dict(scope.symbols), formulas=dict(scope.formulas))
+    if scope.parameters:
+        names["parameters"] = {name: list(each) for name, each in scope.parameters.items()}
+    if scope.imports:
+        names["imports"] = {
+            name: {**names_of(theirs), "name": there} for name, (there, theirs) in scope.imports.items()
+        }
+    return names

@@ -47,6 +47,10 @@ def unparse(term: Term) -> str:
             )
         case "call", arguments:
             return f"{term.value}({_listed(arguments)})"
+        case "use", [_, *arguments]:
+            return term.value.name + (f"({_listed(tuple(arguments))})" if arguments else "")
+        case "index", [matrix, *places]:
+            return f"{_operand(matrix, ATOM)}[{_listed(tuple(places))}]"
         case "tuple", items:
             return f"({_listed(items)}{',' if len(items) == 1 else ''})"
         case "list", items:

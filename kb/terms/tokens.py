@@ -29,9 +29,14 @@ _SAME_MEANING = {
 _ADVICE = {
     "^": "write '**' for a power, as in x**2",
     "!": "write factorial(n) for n!",
-    "|": "write Abs(x) for |x|, and 'or' between relations",
+    "|": "write Abs(x) for |x|, norm(u) for a vector, and 'or' between relations",
     "//": "write floor(a/b)",
-    "=>": "write '>=', or 'not p or q' for an implication",
+    "=>": "write '>=', or Implies(p, q) for an implication",
+    "‖": "write norm(u)",
+    "⟨": "write inner(u, v)",
+    "∀": "write ForAll(relation, (i, 1, n))",
+    "⇒": "write Implies(p, q)",
+    "⇔": "write Equivalent(p, q)",
     "√": "write sqrt(x)",
     "∑": "write Sum(term, (i, 1, n))",
     "∫": "write Integral(f, (x, a, b))",
@@ -75,8 +80,6 @@ def _advice(text: str) -> str:
 def _check_neighbours(left: Token, right: Token, near: str) -> None:
     if left.kind not in ("number", "name") and left.text not in (")", "]"):
         return
-    if right.text == "[":
-        raise FormulaError("indexing cannot be used: write x_1 for a symbol, or x(i) for a sequence", near)
     if right.text == "if":
         raise FormulaError("'if' cannot be used: write Piecewise((a, x > 0), (b, True))", near)
     if right.text == "for":

@@ -59,7 +59,7 @@ def test_spellings(source, tidy):
         ("1 + 2x", "2x", "2*x"), ("2(x+1)", "2(", "2*("), ("(a)(b)", ")(", ")*("), ("a b", "a b", "a*b"),
         ("x^2", "^", "**"), ("x²", "²", "**2"), ("x = 1", "=", "=="), ("n!", "!", "factorial(n)"),
         ("|x|", "|", "Abs(x)"), ("x ≤ 1", "≤", "<="), ("a − b", "−", "'-'"), ("a × b", "×", "'*'"),
-        ("a // b", "//", "floor"), ("x[1]", "x[", "x_1"), ("2j", "2j", "2*I"),
+        ("a // b", "//", "floor"), ("2j", "2j", "2*I"),
         ("np.sqrt(x)", ".sqrt", "bare"),
         (r"\frac{a}{b}", r"\frac", "not TeX"), ("a if b else c", "a if", "Piecewise"),
         ("x\u200b", "\u200b", "U+200B"), ("(x + 1", "(", "never closed"), ("x) + (y", ")", "no matching"),
