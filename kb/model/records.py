@@ -7,20 +7,24 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from kb.model.roles import (
     FormulaText,
+    LawText,
     Line,
     Place,
     Prose,
     Quotation,
     RelationText,
+    SymbolName,
     Tex,
     ToAnything,
     ToAssumable,
     ToAssumption,
     ToCitable,
+    ToFormula,
     ToStatement,
 )
-from kb.model.spellings import Date, Entry, Many, Name, Reason, Word
+from kb.model.spellings import Date, Entry, Many, Name, Reason, TypeText, Word, read_signature, read_type
 from kb.terms.scope import Scope
+from kb.terms.types import LAW
 
 FORMAT = 1
 
@@ -28,7 +32,6 @@ Kind = Literal["definition", "result", "claim"]
 Strength = Literal["strong", "moderate", "weak"]
 By = Literal["proof", "sketch", "citation", "inference", "experiment"]
 Relation = Literal["confirms", "corrects", "contradicts", "informs"]
-SymbolType = Literal["real", "positive", "nonnegative", "integer", "positive integer", "complex", "function"]
 
 STATEMENT_GROUPS: dict[str, Kind] = {"definitions": "definition", "results": "result", "claims": "claim"}
 
@@ -45,15 +48,59 @@ class Symbol(Entry):
     """A variable that formulas may use."""
 
     bare = "type"
-    type: Word[SymbolType] = _optional("What it ranges over.", "real")
+    type: TypeText = _optional("What it ranges over, such as positive, vector or matrix(n, n).", "real")
+    law: LawText = _optional("For a random symbol: its distribution, such as Normal(0, 1).")
     tex: Tex = _optional("How to typeset it, when its name is not enough.")
+
+    @property
+    def kind(self) -> str:
+        """Its type with its law, as a scope holds it."""
+        return read_type(self.type + LAW + self.law) if self.law else self.type
+
+    @model_validator(mode="after")
+    def _may_have_a_law(self) -> Self:
+        if self.law and self.kind.count("~") > 1:
+            raise ValueError("its type already gives a law; keep one")
+        return self
 
 
 class Formula(Entry):
     r"""An expression that pages show with \formula{name} and that checks read."""
 
-    text: FormulaText = Field(description="Python syntax over the record's symbols and other formulas.")
+    text: FormulaText = _optional("Python syntax over the record's symbols and other formulas.")
+    parameters: Many[str] = _optional("The names of its arguments. The key k(x, y) is short for these.", ())
+    from_: ToFormula = Field("", alias="from", description="Another record's formula, in place of a text.")
     loose: Reason = _optional("Why this bound is not tight, so that some altered versions also hold.")
+
+    @model_validator(mode="after")
+    def _is_one_thing(self) -> Self:
+        if bool(self.text) == bool(self.from_):
+            raise ValueError("a formula needs exactly one of 'text' and 'from'")
+        if self.from_ and (self.parameters or self.loose):
+            raise ValueError("a formula with 'from' takes its parameters and 'loose' from there; drop them")
+        for name in self.parameters:
+            if not name.isidentifier():
+                raise ValueError(f"'{name}' cannot be a parameter: write names, as in k(x, y)")
+            if self.parameters.count(name) > 1:
+                raise ValueError(f"the parameter '{name}' is given twice")
+        return self
+
+
+def _with_parameters(formulas: Any) -> Any:
+    """`k(x, y): text` is `k: {text: text, parameters: [x, y]}`."""
+    if not isinstance(formulas, dict):
+        return formulas
+    named = {}
+    for key, entry in formulas.items():
+        name, parameters = read_signature(key)
+        long = {"text": entry} if isinstance(entry, str) else entry
+        # A second formula of one name stays as typed, and so is reported.
+        is_new = name not in formulas and name not in named
+        if parameters and is_new and isinstance(long, dict) and "parameters" not in long:
+            named[name] = long | {"parameters": parameters}
+        else:
+            named[key] = entry
+    return named
 
 
 class Assumption(Entry):
@@ -81,6 +128,16 @@ class Route(Entry):
     text: Prose = _optional("The argument. Markdown with TeX.")
 
 
+class Given(Entry):
+    """A statement whose relation a check may use."""
+
+    bare = "statement"
+    statement: ToStatement = Field(description="It must have exactly one complete 'holds'.")
+    with_: dict[Name, FormulaText] = Field(
+        default_factory=dict, alias="with", description="Values for its symbols. The others map by name."
+    )
+
+
 class Check(Entry):
     """Something executable that bears on a statement."""
 
@@ -93,11 +150,19 @@ class Check(Entry):
         "It passes by showing the statement fail once this assumption is dropped."
     )
     refutes: bool = _optional("It passes by showing the statement false as it stands.", False)
+    where: dict[Name, FormulaText] = _mapping("Values for symbols, such as a step size.")
+    given: Many[Given] = _optional("Statements from which the relation follows.", ())
+    induction: SymbolName = _optional("The integer symbol on which to argue by induction.")
+    steps: Many[RelationText] = _optional(
+        "A derivation. Each line is decided with those before it known.", ()
+    )
 
     @model_validator(mode="after")
     def _is_one_thing(self) -> Self:
         if bool(self.run) == bool(self.holds):
             raise ValueError("a check needs exactly one of 'run' and 'holds'")
+        if self.run and (keys := [k for k in ("where", "given", "induction", "steps") if getattr(self, k)]):
+            raise ValueError(f"'{keys[0]}' goes with 'holds', and not with 'run'")
         if self.complete + bool(self.without) + self.refutes > 1:
             raise ValueError("'complete', 'without' and 'refutes' exclude one another; keep one")
         return self
@@ -175,7 +240,9 @@ class Record(Entry):
     links: dict[str, Many[ToAnything]] = _mapping("Relations to other records. The reverse is computed.")
     sections: dict[str, Prose] = _mapping("Prose, by heading.")
     symbols: dict[Name, Symbol] = _mapping("The variables of its formulas.")
-    formulas: dict[Name, Formula] = _mapping("Expressions that are both shown and checked.")
+    formulas: Annotated[dict[Name, Formula], BeforeValidator(_with_parameters)] = _mapping(
+        "Expressions that are both shown and checked."
+    )
     assumes: Many[ToAssumable] = _optional("Assumptions of all its results and claims.", ())
     assumptions: dict[Name, Assumption] = _mapping("Hypotheses that statements can name.")
     definitions: dict[Name, Statement] = _mapping("The terms that it uses.")
@@ -192,11 +259,12 @@ class Record(Entry):
     extra: dict[str, Any] = _mapping("Anything else. kb keeps it and does not read it.")
 
     def scope(self) -> Scope:
-        """What the names in its formulas mean."""
+        """What the names in its formulas mean, short of what `from` brings. `Index.scope` adds that."""
         return Scope(
-            {name: symbol.type for name, symbol in self.symbols.items()},
-            {name: formula.text for name, formula in self.formulas.items()},
+            {name: symbol.kind for name, symbol in self.symbols.items()},
+            {name: formula.text for name, formula in self.formulas.items() if formula.text},
             {name: symbol.tex for name, symbol in self.symbols.items() if symbol.tex},
+            {name: formula.parameters for name, formula in self.formulas.items() if formula.parameters},
         )
 
     def statements(self) -> Iterator[tuple[str, str, Statement]]:

@@ -61,6 +61,14 @@ class Proof(TypedDict):
     """What the kernel concluded from each step."""
 
 
+class StepResult(TypedDict):
+    """One line of a derivation."""
+
+    outcome: RunOutcome
+    certified: bool
+    message: str
+
+
 class Result(TypedDict):
     """The run of one test case, or of one inline check."""
 
@@ -86,6 +94,10 @@ class Result(TypedDict):
     """The digest of the code that decided its relations."""
     certificate: NotRequired[Any]
     """What a worker says proves it. It is checked, and never stored as it came."""
+    partial: NotRequired[Any]
+    """The same for its first steps, when it is not certified as a whole."""
+    steps: NotRequired[list[StepResult]]
+    """Only kb's own process marks one certified."""
     proof: NotRequired[str]
     """A `Proof` as JSON, which is quicker to load. Only kb's own process sets it. It means certified."""
 

@@ -12,6 +12,7 @@ NAMED_GROUPS = ("symbols", "formulas", "assumptions", *STATEMENTS, "bearings", "
 TARGETS: dict[str, tuple[str, ...]] = {
     "statement": STATEMENTS,
     "assumption": ("assumptions",),
+    "formula": ("formulas",),
     "assumable": ("assumptions", *STATEMENTS),
     "citable": (RECORD, "assumptions", *STATEMENTS),
     "anything": (RECORD, *NAMED_GROUPS),
@@ -21,7 +22,9 @@ TARGETS: dict[str, tuple[str, ...]] = {
 
 @dataclass(frozen=True)
 class Role:
-    kind: Literal["prose", "place", "quotation", "tex", "formula", "relation", "reference"]
+    kind: Literal[
+        "prose", "place", "quotation", "tex", "formula", "relation", "type", "law", "symbol", "reference"
+    ]
     to: str = ""
     """For a reference, a key of `TARGETS`."""
     one_line: bool = False
@@ -38,9 +41,12 @@ Tex = Annotated[str, Role("tex")]
 FormulaText = Annotated[str, Role("formula")]
 """An expression or a relation."""
 RelationText = Annotated[str, Role("relation")]
+LawText = Annotated[str, Role("law")]
+SymbolName = Annotated[str, Role("symbol")]
 
 ToStatement = Annotated[str, Role("reference", "statement")]
 ToAssumption = Annotated[str, Role("reference", "assumption")]
+ToFormula = Annotated[str, Role("reference", "formula")]
 ToAssumable = Annotated[str, Role("reference", "assumable")]
 """A statement stands for its assumptions."""
 ToCitable = Annotated[str, Role("reference", "citable")]

@@ -29,7 +29,7 @@ def json_schema() -> Schema:
 
 def _entry(model: type[Entry], definitions: Schema) -> Schema:
     home = "#" if model is Record else f"#/definitions/{model.__name__}"
-    fields = model.model_fields
+    fields = model.by_key()
     spellings = {name: name for name in fields}
     if model.bare:
         spellings.setdefault("text", model.bare)

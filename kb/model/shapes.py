@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
+from keyword import iskeyword
 from typing import Annotated, Any, Literal, get_args, get_origin
 
 from pydantic.fields import FieldInfo
@@ -38,9 +39,11 @@ class Shape:
         return self.inner or self.fields.get(str(key), ANYTHING)
 
     @cached_property
-    def telling(self) -> "tuple[tuple[str, Shape], ...]":
-        """The fields that have a role, or hold something that has."""
-        return tuple((key, shape) for key, shape in self.fields.items() if shape.tells)
+    def telling(self) -> "tuple[tuple[str, str, Shape], ...]":
+        """The key, attribute and shape of each field that has a role, or holds something that has."""
+        return tuple(
+            (key, key + "_" * iskeyword(key), shape) for key, shape in self.fields.items() if shape.tells
+        )
 
     @property
     def tells(self) -> bool:
@@ -86,8 +89,8 @@ def _visit(value: Any, shape: Shape, path: KeyPath, found: list[Filled]) -> None
                 found.append(((*path, key), shape.inner.role, item))
         return
     values = value.__dict__
-    for key, inner in shape.telling:
-        if item := values[key]:
+    for key, attribute, inner in shape.telling:
+        if item := values[attribute]:
             if inner.role:
                 found.append(((*path, key), inner.role, item))
             else:
@@ -106,7 +109,7 @@ def _shape(annotation: Any) -> Shape:
     if origin is Annotated or type(None) in arguments:
         return _with_role(_shape(arguments[0]), arguments[1:])
     if isinstance(annotation, type) and issubclass(annotation, Entry):
-        fields = {name: _field(info) for name, info in annotation.model_fields.items()}
+        fields = {name: _field(info) for name, info in annotation.by_key().items()}
         return Shape("entry", fields=fields, bare=annotation.bare)
     return ANYTHING if annotation is Any else Shape("flag" if annotation is bool else "text")
 

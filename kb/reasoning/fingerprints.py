@@ -2,6 +2,7 @@
 
 from kb.model.address import record_of
 from kb.model.digests import digest, unwrapped
+from kb.model.records import Check
 from kb.model.results import Fingerprint
 from kb.notation.spans import shown_formulas
 from kb.reasoning.flow import reachable
@@ -51,11 +52,15 @@ def fingerprint(graph: Graph, address: str) -> Fingerprint:
         parts[f"definition:{definition}"] = digest(unwrapped(index.entry(definition).text))
     for formula in formulas_shown(graph, address):
         parts[f"formula:{formula}"] = index.formula_digest(formula) or "0"
-    if complete := [
-        check.run or "".join(check.holds.split()) for check in statement.checks if check.complete
-    ]:
+    if complete := [_vouched_for(check) for check in statement.checks if check.complete]:
         parts["complete"] = digest(sorted(complete))
     return parts
+
+
+def _vouched_for(check: Check) -> str:
+    """What a check shows, and not how it argues."""
+    values = "".join(f";{name}:{value}" for name, value in sorted(check.where.items()))
+    return check.run or "".join((check.holds + values).split())
 
 
 def changes(agreed: Fingerprint, now: Fingerprint) -> tuple[str, ...]:

@@ -12,6 +12,7 @@ from kb.model.problems import Finding, KeyPath, nearest
 from kb.model.records import Record
 from kb.model.roles import NAMED_GROUPS, RECORD, TARGETS
 from kb.model.shapes import filled
+from kb.reasoning.imports import Imports
 from kb.terms.scope import Scope
 
 _NOUNS = {
@@ -59,20 +60,51 @@ class Index:
 
     def scope(self, record_id: str) -> Scope:
         if record_id not in self._scopes:
-            self._scopes[record_id] = self.records[record_id].scope()
+            imports = "formula" in self.records.outlines[record_id].references
+            self._scopes[record_id] = (
+                self.imports.scope(record_id) if imports else self.records[record_id].scope()
+            )
         return self._scopes[record_id]
 
+    @cached_property
+    def imports(self) -> Imports:
+        targets = {}
+        for record_id, outline in self.records.outlines.items():
+            for address, (target,) in outline.references.get("formula", {}).get("from", {}).items():
+                found = self.resolve(target, record_id) or ""
+                targets[address] = found if self.groups.get(found) == "formulas" else ""
+        return Imports(self.records, targets)
+
+    def origin(self, address: str) -> str:
+        """Where a formula is written out, after following `from`."""
+        is_imported = self.groups.get(address) == "formulas" and self.entry(address).from_
+        return self.imports.origins.get(address, address) if is_imported else address
+
+    def formulas_reached(self, record_id: str, *sources: str) -> list[str]:
+        """The addresses of the formulas that texts of a record use, in any record."""
+        found: dict[str, None] = {}
+        waiting = [(record_id, self.scope(record_id).reach(*sources))]
+        for home, scope in waiting:
+            found |= dict.fromkeys(join(home, name) for name in (*scope.formulas, *scope.imports))
+            for name, (_, theirs) in scope.imports.items():
+                waiting.append((record_of(self.imports.targets[join(home, name)]), theirs))
+        return list(found)
+
     def formula_source(self, address: str) -> str:
-        """The text of a formula or of an assumption's condition. Empty for anything else."""
+        """The text of a formula or of an assumption's condition, in the names of its `origin`. Else empty."""
         group = self.groups.get(address)
         if group == "assumptions":
             return str(self.entry(address).condition)
-        return str(self.entry(address).text) if group == "formulas" else ""
+        return str(self.entry(self.origin(address)).text) if group == "formulas" else ""
 
     def formula_digest(self, reference: str) -> str | None:
         address = self.resolve(reference)
         source = self.formula_source(address) if address else ""
-        return self.scope(record_of(address)).digest(source) if address and source else None
+        if not address or not source:
+            return None
+        record_id, name = split(self.origin(address))
+        scope = self.scope(record_id)
+        return scope.digest(name if name in scope.parameters else source)
 
     def references(self, out: list[Finding]) -> References:
         """Resolve all that the records refer to, adding the faults to `out`.

@@ -205,7 +205,7 @@ class Report:
     def findings(self, *, with_warnings: bool) -> list[Finding]:
         """Faults between records. `Project.problems` has these and the rest, with positions."""
         facts, index = self._facts, self._index
-        found = [*self._findings, *lint.unknown_formulas(facts, index)]
+        found = [*self._findings, *index.imports.findings, *lint.unknown_formulas(facts, index)]
         if not with_warnings:
             return [finding for finding in found if finding.severity == "error"]
         found += lint.faulty_statements(self._graph, self._outcomes, self.statements.values())

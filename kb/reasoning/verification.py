@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Any, NamedTuple
 
-from kb.model.address import join
 from kb.model.outline import place
 from kb.model.problems import Finding, KeyPath, nearest
 from kb.model.records import Check
@@ -22,7 +21,8 @@ from kb.model.status import Outcome, Verification
 from kb.reasoning.facts import Facts
 from kb.reasoning.fingerprints import changes, fingerprint, shown_digests
 from kb.reasoning.graph import Graph, Node
-from kb.reasoning.questions import formulas_read, key_of, pose
+from kb.reasoning.lint.checks import derivation_faults
+from kb.reasoning.questions import givens_of, key_of, own_texts, pose
 from kb.terms.question import Question
 
 
@@ -129,9 +129,10 @@ class Outcomes:
 
     def _check(self, node: Node, number: int, check: Check, shown: Mapping[str, str]) -> CheckReport:
         without, fault = self._dropped(node, check, (node.group, node.name, "checks", number, "without"))
-        if fault:
+        if fault := fault or self._misnamed(node, number, check):
             return CheckReport(check, run_key(check.run), "broken", fault, without=without, runnable=False)
-        report = self._inline(node, check, without, shown) if check.holds else self._run(check, shown)
+        givens = givens_of(self.graph, node, number) if check.given else []
+        report = self._inline(node, check, without, givens, shown) if check.holds else self._run(check, shown)
         return report._replace(without=without)
 
     def _dropped(self, node: Node, check: Check, path: KeyPath) -> tuple[str | None, str]:
@@ -151,10 +152,19 @@ class Outcomes:
         self.findings.append(Finding(node.record, path, "error", "without", fault))
         return dropped, fault
 
-    def _inline(self, node: Node, check: Check, without: str | None, shown: Mapping[str, str]) -> CheckReport:
-        question = pose(self.graph, node, check, without)
+    def _misnamed(self, node: Node, number: int, check: Check) -> str:
+        if not (check.induction or check.where or check.given):
+            return ""
+        faults = list(derivation_faults(self.graph, node, number, check))
+        self.findings += [fault for fault in faults if fault.code]
+        return faults[0].message if faults else ""
+
+    def _inline(
+        self, node: Node, check: Check, without: str | None, givens: list[str], shown: Mapping[str, str]
+    ) -> CheckReport:
+        question = pose(self.graph, node, check, without, givens)
         key = key_of(question, shown, self.engine)
-        reads = tuple(join(node.record, name) for name in formulas_read(question))
+        reads = tuple(self.graph.index.formulas_reached(node.record, *own_texts(question)))
         if key in self.results:
             report = _combined(check, key, {key: self.results[key]}, whole=True)
         else:

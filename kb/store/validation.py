@@ -9,7 +9,7 @@ from pydantic_core import ErrorDetails
 
 from kb.model.problems import Finding, KeyPath, nearest
 from kb.model.records import Record
-from kb.model.spellings import Entry, fold_key
+from kb.model.spellings import Entry, fold_key, spells
 from kb.store.yaml.pitfalls import HOW_TO_QUOTE
 
 
@@ -42,7 +42,7 @@ def _drop(data: Any, path: KeyPath, *, fill: bool) -> None:
     holder, key = None, None
     for step in path:
         if isinstance(data, dict) and isinstance(step, str):
-            spelt = step if step in data else next((key for key in data if fold_key(key) == step), None)
+            spelt = next((key for key in (step, *data) if key in data and spells(key, step)), None)
             if spelt is None:
                 if fill and step in ("title", "text"):
                     data[step] = "0"
@@ -95,9 +95,9 @@ def _keys_at(path: KeyPath) -> list[str]:
     model: type[Entry] = Record
     steps = iter(path)
     for step in steps:
-        model = next(_entries(model.model_fields[str(step)].annotation))
+        model = next(_entries(model.by_key()[str(step)].annotation))
         next(steps, None)  # a name or an index
-    return list(model.model_fields)
+    return list(model.by_key())
 
 
 def _entries(annotation: Any) -> Iterator[type[Entry]]:

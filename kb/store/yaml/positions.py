@@ -7,7 +7,7 @@ import yaml
 from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
 from kb.model.problems import Finding, KeyPath, Problem
-from kb.model.spellings import fold_key
+from kb.model.spellings import spells
 
 _ABOUT_THE_KEY = {"unknown-key", "duplicate-key", "duplicate-name", "bad-name"}
 
@@ -45,7 +45,7 @@ def _descend(node: Node, path: KeyPath) -> tuple[Node, Node]:
             key = node = items[step] if step < len(items) else node
         elif isinstance(node, MappingNode) and isinstance(step, str):
             pairs = [pair for pair in node.value if pair[0].value == step] or [
-                pair for pair in node.value if fold_key(str(pair[0].value)) == step
+                pair for pair in node.value if spells(str(pair[0].value), step)
             ]
             if not pairs:
                 break
