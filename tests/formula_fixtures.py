@@ -5,22 +5,23 @@ from hypothesis import strategies as st
 
 from kb.formulas.usage import faults
 from kb.terms.scope import Scope
-from kb.terms.vocabulary import CONSTANTS, FUNCTIONS
+from kb.terms.vocabulary import CONSTANTS, FUNCTIONS, RELATIONS
 
 NAMES = ["x", "y", "n", "N", "dl", "lambda", "mu_P", "x1", "μ", "rate", "k_max", "_t", "ℓ", "é", "变量"]
-STRUCTURED = {"Sum", "Product", "Integral", "Derivative", "Limit", "Piecewise", "Matrix", "smooth"}
+STRUCTURED = {"Sum", "Product", "Integral", "Derivative", "Limit", "Piecewise", "Matrix", "Probability"}
 SHAPES = [
     *(f"({{0}}) {sign} ({{1}})" for sign in ["+", "-", "*", "/", "**", "%", "@"]),
     "-({0})", "+({0})", "({0}).T", "f({0}, {1})", "Matrix([[{0}, 1], [{1}, x]])",
     "Sum({0}, (i, 1, {1}))", "Product({0}, (n, {1}, oo))", "Integral({0}, (x, 0, {1}), (y, 0, 1))",
     "Derivative({0}, x, 2, y)", "Derivative({0}, (dl, n))", "Limit({0}, x, {1}, '-')",
+    "({0})[{1}, 1]", "Probability({0} < {1})",
     "Piecewise(({0}, not 0 < {1} <= x or x != 1 and y == 2), (0, True))",
 ]  # fmt: skip
 CALLS = [
     f"{name}({', '.join(['{0}', '{1}'][:count])})"
     for name, counts in FUNCTIONS.items()
     for count in (1, 2)
-    if count in counts and name not in STRUCTURED
+    if count in counts and name not in (*STRUCTURED, *RELATIONS)
 ]
 
 

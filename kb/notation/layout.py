@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-OR, AND, NOT, RELATION, MODULO, SUM, SLASH, PRODUCT, POWER, ATOM = range(10)
+QUANTIFIER, IMPLICATION, OR, AND, NOT, RELATION, MODULO, SUM, SLASH, PRODUCT, POWER, ATOM = range(12)
 """How tightly a piece holds together on the page. A stacked fraction needs brackets only as a base."""
 
 _TALL = re.compile(r"\\(?:frac|sum|prod|int|lim|binom|begin|left)(?![A-Za-z])")
@@ -41,7 +41,15 @@ def fenced(opening: str, inside: str, closing: str) -> str:
 
 
 def applied(head: str, arguments: Sequence[Piece]) -> Piece:
-    return Piece(head + fenced("(", ", ".join(argument.tex for argument in arguments), ")"))
+    return Piece(head + fenced("(", _listed(arguments), ")"))
+
+
+def subscripted(base: Piece, below: str) -> Piece:
+    return Piece(f"{base.tex}_{{{below}}}")
+
+
+def _listed(pieces: Sequence[Piece]) -> str:
+    return ", ".join(piece.tex for piece in pieces)
 
 
 def own(tex: str) -> Piece:
@@ -72,9 +80,13 @@ _HEADS = {
     "lowergamma": r"\gamma", "uppergamma": r"\Gamma", "LambertW": "W", "Heaviside": r"\Theta",
     "Min": r"\min", "Max": r"\max", "re": r"\operatorname{Re}", "im": r"\operatorname{Im}",
     "sign": r"\operatorname{sgn}", "trace": r"\operatorname{tr}", "erfinv": r"\operatorname{erf}^{-1}",
+    "mineig": r"\lambda_{\min}", "Variance": r"\operatorname{Var}", "Covariance": r"\operatorname{Cov}",
+    "Probability": r"\mathbb{P}", "Exponential": r"\operatorname{Exp}",
 }  # fmt: skip
 _FENCES = {
     "Abs": (r"\lvert", r"\rvert"),
+    "norm": (r"\lVert", r"\rVert"),
+    "inner": (r"\langle", r"\rangle"),
     "floor": (r"\lfloor", r"\rfloor"),
     "ceiling": (r"\lceil", r"\rceil"),
 }
@@ -84,6 +96,11 @@ _INDEXED = {
     "harmonic": "H", "fibonacci": "F", "lucas": "L", "catalan": "C", "bernoulli": "B", "eye": "I",
 }  # fmt: skip
 """The functions whose first argument is a subscript."""
+_PROPERTIES = {
+    "smooth": r"\in C^{\infty}", "psd": r"\succeq 0", "pd": r"\succ 0",
+    "symmetric": r"\text{ is symmetric}", "invertible": r"\text{ is invertible}",
+}  # fmt: skip
+_LINKS = {"same_law": r"\overset{\mathrm{d}}{=}", "has_law": r"\sim", "independent": r"\perp\!\!\!\perp"}
 
 
 def function(name: str, arguments: Sequence[Piece]) -> Piece:
@@ -96,8 +113,26 @@ def function(name: str, arguments: Sequence[Piece]) -> Piece:
             return Piece(rf"\sqrt[3]{{{first.tex}}}", POWER)
         case "root", _:
             return Piece(rf"\sqrt[{{{last.tex}}}]{{{first.tex}}}", POWER)
-        case "smooth", _:
-            return Piece(rf"{first.tex} \in C^{{\infty}}", RELATION)
+        case "opnorm", _:
+            return subscripted(function("norm", arguments), r"\mathrm{op}")
+        case "ones", _:
+            return Piece(rf"\mathbf{{1}}_{{{first.at(PRODUCT).tex} \times {last.at(PRODUCT).tex}}}")
+        case "Expectation", _:
+            return Piece(r"\mathbb{E}" + fenced("[", first.tex, "]"))
+        case "Normal", _:
+            return applied(r"\mathcal{N}", [first, Piece(f"{last.at(ATOM).tex}^{{2}}")])
+        case "iid", _:
+            return Piece(rf"{first.tex}(1), {first.tex}(2), \dots \text{{ are i.i.d.}}", NOT)
+        case "independent", count if count > 2:
+            # A chain of signs would not say that they are mutually independent.
+            return Piece(rf"{_listed(arguments)} \text{{ are independent}}", NOT)
+        case "Implies" | "Equivalent", _:
+            arrow = r"\Rightarrow" if name == "Implies" else r"\Leftrightarrow"
+            return Piece(rf"{first.at(OR).tex} \;{arrow}\; {last.at(OR).tex}", IMPLICATION)
+        case "BigO" | "LittleO" | "Asymptotic", _:
+            order = applied("= O" if name == "BigO" else "= o", arguments[1:2]).tex
+            growth = rf"\sim {arguments[1].tex}" if name == "Asymptotic" else order
+            return Piece(rf"{first.tex} {growth} \text{{ as }} {last.tex} \to \infty", OR)
         case "conjugate", _:
             return Piece(rf"\overline{{{first.tex}}}")
         case "factorial" | "factorial2", _:
@@ -117,8 +152,12 @@ def function(name: str, arguments: Sequence[Piece]) -> Piece:
             return Piece(f"H_{{{first.tex}}}^{{({last.tex})}}", POWER)
         case "log" | "LambertW", 2:
             return applied(f"{_HEADS[name]}_{{{last.tex}}}", [first])
+    if name in _PROPERTIES:
+        return Piece(f"{first.tex} {_PROPERTIES[name]}", RELATION)
+    if name in _LINKS:
+        return Piece(f"{first.tex} {_LINKS[name]} {last.tex}", RELATION)
     if name in _FENCES:
-        return Piece(fenced(_FENCES[name][0], first.tex, _FENCES[name][1]))
+        return Piece(fenced(_FENCES[name][0], _listed(arguments), _FENCES[name][1]))
     if name in _INDEXED:
         head = f"{_INDEXED[name]}_{{{first.tex}}}"
         return applied(head, arguments[1:]) if arguments[1:] else Piece(head)

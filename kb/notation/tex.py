@@ -4,12 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
-from kb.formulas.usage import require_sound
+from kb.formulas.outline import shape
+from kb.formulas.usage import law_faults, require_sound
 from kb.notation import layout
 from kb.notation.layout import AND, ATOM, NOT, OR, POWER, PRODUCT, RELATION, SLASH, SUM, Piece, applied
 from kb.notation.letters import name_tex
-from kb.terms.scope import Scope
+from kb.terms.scope import Scope, Use
 from kb.terms.term import Term, walk
+from kb.terms.types import TYPES
 from kb.terms.vocabulary import CONSTANTS, RANGED
 
 _RELATIONS = {"==": "=", "!=": r"\ne", "<": "<", "<=": r"\le", ">": ">", ">=": r"\ge"}
@@ -22,9 +24,26 @@ _MAX_EXPONENT_DEPTH = 5
 """A deeper exponent reads better inside exp(...)."""
 
 
-def tex(source: str, scope: Scope) -> str:
-    """The source as TeX, with other formulas written out in place. Raises its first `FormulaError`."""
+def tex(source: str, scope: Scope, parameters: Sequence[str] = ()) -> str:
+    """The source as TeX, with other formulas written out in place. Raises its first `FormulaError`.
+
+    A formula with parameters stays a call, but its bare name gives its body.
+    """
+    require_sound(source, scope, parameters=parameters, function=True)
+    return _Typesetter(scope).hiding(parameters).piece(scope.expand(source)).tex
+
+
+def aligned(source: str, scope: Scope) -> tuple[str, str]:
+    """A comparison's left side, and the rest from its first sign. Any other relation is all on the right."""
     require_sound(source, scope)
+    tree, typesetter = scope.expand(source), _Typesetter(scope)
+    return typesetter.sides(tree) if tree.head == "compare" else ("", typesetter.piece(tree).tex)
+
+
+def law_tex(source: str, scope: Scope) -> str:
+    """A symbol's `law`. Raises its first `FormulaError`."""
+    for fault in law_faults(source, scope):
+        raise fault
     return term_tex(scope.expand(source), scope)
 
 
@@ -54,11 +73,12 @@ class _Typesetter:
                 # Few readers would rely on `and` binding more tightly than `or`.
                 parts = [self.piece(value).at(NOT).tex for value in values]
                 return Piece(rf" \;\text{{ {word} }}\; ".join(parts), AND if word == "and" else OR)
-            case "compare", [left, *others]:
-                chain = self.piece(left).tex
-                for link, other in zip(node.value, others, strict=True):
-                    chain += f" {_RELATIONS[link]} {self.piece(other).tex}"
-                return Piece(chain, RELATION)
+            case "compare", _:
+                return Piece(" ".join(self.sides(node)), RELATION)
+            case "index", [matrix, *places]:
+                return self._entry(matrix, places)
+            case "use", [body, *given]:
+                return self._use(node.value, body, given)
             case ".T", [matrix]:
                 return self._builtin("transpose", [matrix])
             case "call", arguments if node.value.rstrip("'") in self.scope.symbols:
@@ -68,6 +88,30 @@ class _Typesetter:
             case "call", arguments:
                 return self._builtin(node.value, arguments)
         return self._arithmetic(node.args[0], node.head, node.args[1])
+
+    def sides(self, comparison: Term) -> tuple[str, str]:
+        left, *others = (self.piece(side).tex for side in comparison.args)
+        links = zip(comparison.value, others, strict=True)
+        return left, " ".join(f"{_RELATIONS[sign]} {other}" for sign, other in links)
+
+    def hiding(self, parameters: Sequence[str]) -> "_Typesetter":
+        symbols = {**self.scope.symbols, **dict.fromkeys(parameters, "")}
+        return replace(self, scope=replace(self.scope, symbols=symbols))
+
+    def _use(self, use: Use, body: Term, arguments: Sequence[Term]) -> Piece:
+        if arguments:
+            return applied(name_tex(use.name), [self.piece(each) for each in arguments])
+        home = self.scope.origin(use.name)[1]
+        home = replace(home, tex={**home.tex, **self.scope.tex})
+        return replace(self, scope=home).hiding(use.parameters).piece(body)
+
+    def _entry(self, matrix: Term, places: Sequence[Term]) -> Piece:
+        base, indices = self.piece(matrix).at(ATOM), [self._script(place) for place in places]
+        if "_" in base.tex and not base.tex.endswith((")", "]")):
+            base = base.bracketed()
+        return layout.subscripted(
+            base, ("" if all(len(index) == 1 for index in indices) else ",").join(indices)
+        )
 
     def _script(self, node: Term) -> str:
         return replace(self, small=True).piece(node).tex
@@ -121,6 +165,13 @@ class _Typesetter:
         match name:
             case _ if name in RANGED:
                 return self._ranged(name, first, rest)
+            case "ForAll":
+                # Ranges are written from the inside out, and may depend on one another.
+                order = rest[::-1] if any(span.head == "tuple" for span in rest) else rest
+                spans = r",\; ".join(map(self._span, order))
+                return Piece(rf"\forall {spans} \colon\; {self.piece(first).tex}", layout.QUANTIFIER)
+            case "norm" if len(sizes := shape(first, self.scope.symbols)) == 2 and "1" not in sizes:
+                return layout.subscripted(layout.function(name, [self.piece(first)]), r"\mathrm{F}")
             case "Limit":
                 return self._limit(*arguments)
             case "Derivative":
@@ -143,6 +194,20 @@ class _Typesetter:
         if name == "det" and first.head == "call" and pieces[0].tex.startswith(r"\begin{pmatrix}"):
             return Piece(rf"\det {pieces[0].tex}", PRODUCT, greedy=True)
         return layout.function(name, pieces)
+
+    def _span(self, span: Term) -> str:
+        """What a variable of `ForAll` ranges over: the integers, unless it is declared real."""
+        if span.head != "tuple":
+            return self.piece(span).tex
+        variable, low, high = (self.piece(part).tex for part in span.args)
+        start, end = low == r"-\infty", high == r"\infty"
+        kind = TYPES.get(self.scope.symbols.get(span.args[0].value, ""))
+        if kind and kind.sort == "real":
+            interval = layout.fenced("(" if start else "[", f"{low}, {high}", ")" if end else "]")
+            return rf"{variable} \in {interval}"
+        listed = ", ".join([low] * (not start) + [r"\dots"] + [high] * (not end))
+        integers = r"\mathbb{Z}" if start and end else layout.fenced(r"\{", listed, r"\}")
+        return rf"{variable} \in {integers}"
 
     def _case(self, value: Term, condition: Term) -> list[str]:
         always = condition.head == "word"

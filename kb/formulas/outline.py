@@ -1,0 +1,47 @@
+"""What a written term shows of itself without being typed: its rough shape, and what it binds."""
+
+from collections.abc import Mapping
+
+from kb.terms.source import unparse
+from kb.terms.term import Term, walk
+from kb.terms.types import shape_of
+from kb.terms.vocabulary import RANGED
+
+
+def shape(node: Term, symbols: Mapping[str, str]) -> tuple[str, ...]:
+    """The rows and columns of what looks like a matrix, and else nothing. It checks nothing."""
+    name = node.value if node.head == "call" and node.value not in symbols else node.head
+    match name, node.args:
+        case "name", []:
+            return shape_of(symbols.get(node.value, ""))
+        case "eye" | "ones", [_, *_] as sizes:
+            return unparse(sizes[0]), unparse(sizes[-1])
+        case "Matrix", [Term("list", [first, *_] as rows)]:
+            return str(len(rows)), str(len(first.args))
+        case ".T" | "transpose", [matrix]:
+            return shape(matrix, symbols)[::-1]
+        case "*" | "@", [left, right]:
+            first, second = shape(left, symbols), shape(right, symbols)
+            if ("1", "1") in (first, second):
+                return second if first == ("1", "1") else first
+            return (first[0], second[1]) if first and second else first or second
+        case "+" | "-", [left, right]:
+            return shape(left, symbols) or shape(right, symbols)
+        case "use", [body, *arguments]:
+            shapes = [", ".join(shape(argument, symbols)) for argument in arguments]
+            bound = {p: f"matrix({sizes})" for p, sizes in zip(node.value.parameters, shapes, strict=False)}
+            return shape(body, {**dict(node.value.symbols or symbols), **bound})
+        case "/" | "**" | "neg" | "pos" | "Sum" | "Expectation" | "Piecewise" | "tuple", [first, *_]:
+            return shape(first, symbols)
+    return ()
+
+
+def variables(tree: Term) -> set[str]:
+    """The names that some range or limit in it binds."""
+    return {each.value for node in walk(tree) for each in _variables(node) if each.head == "name"}
+
+
+def _variables(node: Term) -> list[Term]:
+    if node.head == "call" and node.value in (*RANGED, "ForAll"):
+        return [span.args[0] for span in node.args[1:] if span.head == "tuple" and span.args]
+    return list(node.args[1:2]) if node.head == "call" and node.value == "Limit" else []
