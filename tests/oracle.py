@@ -221,7 +221,7 @@ def points(symbols, count, seed=0):
     chance = random.Random(seed)
     pools = {}
     for each in sorted(symbols, key=lambda each: each.name):
-        sort, sign = TYPES[each.value[1]]
+        sort, sign, *_ = TYPES[each.value[1]]
         pools[each] = [x for x in POOLS[sort] if not sign or x > 0 or (x == 0 and sign == ">=")]
     if len(pools) < 2:
         return [{each: x} for each, pool in pools.items() for x in pool] or [{}]

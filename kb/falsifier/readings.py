@@ -155,8 +155,9 @@ def _read(relation: Term, ev: Evaluation) -> Reading:
             and readings[-1].digits == inf
         ):
             break
-    choose = min if relation.head == "and" else max
-    return choose(readings, key=lambda reading: (get_args(State).index(reading.state), reading.digits))
+    # An implication fails by its conclusion, which is the last of its disjuncts.
+    choose, ordered = (min, readings) if relation.head == "and" else (max, readings[::-1])
+    return choose(ordered, key=lambda reading: (get_args(State).index(reading.state), reading.digits))
 
 
 def _compare(comparison: Term, ev: Evaluation) -> Reading:

@@ -4,9 +4,12 @@ from fractions import Fraction
 from functools import reduce
 
 from kb.terms.binding import body_at
+from kb.terms.chance import is_random
+from kb.terms.sorts import BINDERS, PREDICATES, SHAPED, SIGNS
 from kb.terms.source import unparse
-from kb.terms.term import BINDERS, INFINITIES, ONE, SIGNS, Term, number, symbol
-from kb.terms.vocabulary import RANGED, SCALAR_FUNCTIONS
+from kb.terms.term import INFINITIES, ONE, TRUE, ZERO, Term, make, number, size, symbol
+from kb.terms.types import shape_of
+from kb.terms.vocabulary import GROWTH, RANGED, SCALAR_FUNCTIONS
 
 
 def source_of(term: Term) -> str:
@@ -24,7 +27,7 @@ def _chain(head: str, parts: list[Term]) -> Term:
 
 
 def as_written(term: Term) -> Term:
-    """What has no syntax becomes a call: `defined(x)`, `implies(p, q)`, `forall(p, x)`."""
+    """What has no syntax becomes a call: `defined(x)` or `implies(p, q)`. The outcome is left unsaid."""
     if term.head in BINDERS:
         return _binder(term)
     match term.head, term.args:
@@ -35,6 +38,14 @@ def as_written(term: Term) -> Term:
             size = top if term.sort == "integer" else Term("/", (top, bottom))
             return Term("neg", (size,)) if term.value < 0 else size
         case "real", [inner]:
+            return as_written(inner)
+        case "apply", [function, *at] if is_random(function):
+            return _call(function.name, *map(as_written, at[:-1])) if at[1:] else as_written(function)
+        case head, _ if head in (*SHAPED, *PREDICATES) and head != "smooth":
+            return _shaped(term) if head in SHAPED else _predicate(term)
+        case "transpose", [inner]:
+            return Term(".T", (as_written(inner),))
+        case "trace", [inner] if shape_of(inner.sort) == ("1", "1"):
             return as_written(inner)
         case "*", _:
             return _product(term)
@@ -56,10 +67,40 @@ def as_written(term: Term) -> Term:
     args = tuple(map(as_written, term.args))
     if term.head in SIGNS:
         return Term("compare", args, (term.head,))
-    if term.head in ("-", "/", "**", "neg", "and", "or"):
+    if term.head in ("-", "/", "**", "neg", "and", "or", "not", "index"):
         return _plus(args[0], Term("neg", args[1:])) if term.head == "-" else Term(term.head, args)
     default = SCALAR_FUNCTIONS[term.head].default if term.head in SCALAR_FUNCTIONS else ""
     return _call(term.head, *(args[:-1] if default and term.args[-1] == number(Fraction(default)) else args))
+
+
+def _shaped(term: Term) -> Term:
+    sizes = [as_written(size(n)) for n in shape_of(term.sort)]
+    if term.head == "table":
+        entries, width = tuple(map(as_written, term.args)), sizes[1].value
+        rows = (Term("list", entries[at : at + width]) for at in range(0, len(entries), width))
+        return _call("Matrix", Term("list", tuple(rows)))
+    if term.head == "zero":
+        return Term("number", (), 0)
+    return _call("eye", sizes[0]) if term.head == "identity" else _call("ones", *sizes)
+
+
+def _predicate(term: Term) -> Term:
+    if term.head in GROWTH:
+        n = variable_of(
+            make(
+                "lambda",
+                make("list", *(side.args[0] for side in term.args)),
+                value=term.args[0].value,
+                variable=term.args[0].variable,
+            )
+        )
+        return _call(term.head, *(as_written(body_at(side, n)) for side in term.args), as_written(n))
+    first, *rest = map(as_written, term.args)
+    return (
+        _call("has_law", first, _call(term.value, *rest))
+        if term.head == "law"
+        else _call(term.head, first, *rest)
+    )
 
 
 def _plus(left: Term, right: Term) -> Term:
@@ -104,6 +145,15 @@ def _binder(term: Term) -> Term:
     variable = variable_of(term)
     body, name = as_written(body_at(term, variable)), as_written(variable)
     rest = [as_written(arg) for arg in term.args[1:]]
+    if variable.sort == "outcome" and term.head != "forall":
+        is_event = term.args[0].head == "if" and term.args[0].args[1:] == (ONE, ZERO)
+        if term.head == "Expectation" and is_event:
+            return _call("Probability", body.args[0].args[1])
+        return body if term.head == "lambda" else _call("Expectation", body)
+    if term.head == "forall" and term.args[0].head == "implies":
+        condition, claim = body.args
+        body = claim if term.args[0].args[0] == TRUE else _call("Implies", condition, claim)
+        return body if variable.sort == "outcome" else _call("ForAll", body, name)
     if term.head in RANGED:
         return _call(term.head, body, Term("tuple", (name, *rest)))
     if term.head == "Limit":

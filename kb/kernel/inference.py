@@ -6,7 +6,7 @@ A *fact* is a relation that has a value and is true. So every side of a known co
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from kb.terms.binding import bind
+from kb.terms.binding import whenever  # noqa: F401
 from kb.terms.term import INFINITIES, Term, joined, make
 
 
@@ -42,9 +42,3 @@ def equal(left: Term, right: Term | int) -> Term:
 
 def both(*parts: Term) -> Term:
     return joined("and", parts)
-
-
-def whenever(variable: Term | None, condition: Term, claim: Term) -> Term:
-    """For every value of the variable at which the condition is a fact, so is the claim."""
-    implication = make("implies", condition, claim)
-    return bind("forall", variable, implication) if variable else implication

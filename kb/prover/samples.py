@@ -8,7 +8,7 @@ from flint import acb, ctx, fmpq
 
 from kb.kernel.values import enclosure, possible_signs
 from kb.terms.term import SIGNS, Term, conjuncts, having
-from kb.terms.types import TYPES
+from kb.terms.types import type_of
 
 Sample = Mapping[Term, Any]
 COUNT = 14
@@ -78,14 +78,14 @@ def _is_blurred(assumed: Term, sample: Sample) -> bool:
 
 
 def _draw(variable: Term, rng: random.Random) -> Any:
-    sign = 1 if TYPES[variable.value[1]][1] else rng.choice((1, -1))
+    sign = 1 if type_of(variable.value[1]).sign else rng.choice((1, -1))
     if variable.sort == "integer":
         return acb(sign * rng.choice((1, 2, 3, 4, 5, 7, 12)))
     return acb(sign * rng.choice(_SIZES), rng.choice(_SIZES) * (variable.sort == "complex"))
 
 
 def fits(variable: Term, ball: Any) -> bool:
-    sign = TYPES[variable.value[1]][1]
+    sign = type_of(variable.value[1]).sign
     return (variable.sort != "integer" or ball.contains_integer()) and (
         not sign or bool(possible_signs(ball) & SIGNS[sign])
     )

@@ -13,7 +13,7 @@ from kb.prover.matching import about, left_matches
 from kb.prover.polynomials import Monomial, factored, fraction, listed, monomials
 from kb.prover.samples import seen_signs
 from kb.terms.term import SIGNS, ZERO, Term, is_within, make, number
-from kb.terms.types import TYPES
+from kb.terms.types import type_of
 
 _HEADS = {frozenset(signs): head for head, signs in SIGNS.items()}
 _NONE = listed()
@@ -40,7 +40,7 @@ def atom_sign(draft: Draft, atom: Term) -> Term | None:
 
 def _atom_sign(draft: Draft, atom: Term) -> Term:
     if atom.head == "symbol":
-        if not TYPES[atom.value[1]][1]:
+        if not type_of(atom.value[1]).sign:
             raise Stuck
         return draft.apply("typed", atom)
     if not atom.free:

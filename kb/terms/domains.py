@@ -3,9 +3,12 @@
 from functools import lru_cache
 
 from kb.terms.reader import pattern
-from kb.terms.term import COMPLEX, FALSE, NUMBERS, TRUE, Term, make, replaced, symbol
-from kb.terms.types import TYPES
+from kb.terms.sorts import PREDICATES, SHAPED
+from kb.terms.term import COMPLEX, FALSE, NUMBERS, TRUE, Term, make, replaced, size, symbol
+from kb.terms.types import is_linear, shape_of, type_of
 from kb.terms.vocabulary import SCALAR_FUNCTIONS
+
+_TOTAL = (*SHAPED, *PREDICATES, "not", "transpose", "trace", "det", "inner", "norm", "opnorm", "mineig")
 
 
 def instance(source: str, call: Term, *, imaginary: bool = False) -> Term:
@@ -25,6 +28,16 @@ def domain(term: Term) -> Term:
     match term.head, term.args:
         case "+" | "-" | "*" | "neg" | "number" | "symbol", _:
             return TRUE
+        case head, _ if head in _TOTAL:
+            return TRUE
+        case "index", [matrix, *at]:
+            ends = zip(at, shape_of(matrix.sort), strict=True)
+            return make("and", *(make("<=", *pair) for i, n in ends for pair in ((1, i), (i, size(n)))))
+        case "**", [base, exponent] if is_linear(base.sort):
+            invertible, natural = make("!=", make("det", base), 0), make(">=", exponent, 0)
+            if exponent.head == "number":
+                return invertible if exponent.value < 0 else TRUE
+            return make("or", natural, invertible)
         case "/", [_, divisor]:
             return make("!=", divisor, 0)
         case "real", _:
@@ -43,7 +56,7 @@ def domain(term: Term) -> Term:
 
 def is_exact(term: Term) -> bool:
     """Whether it has no value outside its `domain`."""
-    return term.head in ("/", "real", "**") or (
+    return term.head in ("/", "real", "**", "index") or (
         term.head in SCALAR_FUNCTIONS and SCALAR_FUNCTIONS[term.head].exact
     )
 
@@ -63,5 +76,5 @@ def _of_power(exponent: Term, *, real: bool) -> str:
 
 def type_fact(variable: Term, value: Term) -> Term:
     """What a symbol's type says of its value, beyond its sort."""
-    sign = TYPES[variable.value[1]][1]
+    sign = type_of(variable.value[1]).sign
     return make(sign, value, 0) if sign else TRUE

@@ -11,6 +11,7 @@ from functools import lru_cache
 from kb.terms.errors import FormulaError
 from kb.terms.matrices import OF_MATRICES
 from kb.terms.term import BINDERS, Term, make, number, symbol
+from kb.terms.types import is_linear
 
 _WORD = re.compile(r"\([^\s()]+|\)|[^\s()]+")
 _NUMBER = re.compile(r"-?[0-9]+(/[1-9][0-9]*)?")
@@ -52,6 +53,7 @@ def from_prefix(text: str, symbols: Mapping[str, Term]) -> Term:
 
 
 def with_symbol_renamed(text: str, old: str, new: str) -> str:
+    text = re.sub(rf"(?<=[\[,]){re.escape(old)}(?=[\],])", lambda _: new, text)  # As a size.
     return _WORD.sub(lambda word: new if word[0] == old else word[0], text)
 
 
@@ -71,8 +73,8 @@ def _read(word: str, words: Iterator[str], symbols: Mapping[str, Term], bound: t
         args.append(_read(next(words), words, symbols, (variable, *bound)))
     while (word := next(words)) != ")":
         args.append(_read(word, words, symbols, bound))
-    if (head == "apply" and args[0].head != "symbol") or head in OF_MATRICES:
-        raise ValueError("only a symbol is applied, and a matrix is written out")
+    if head in OF_MATRICES and not (args and is_linear(args[0].sort)):
+        raise ValueError("a matrix has a shape")
     if variable:
         return make(head, *args, value=(marks[0], marks[1]), variable=variable)
     return make(head, *args, value=tuple(map(int, marks)) if head == "apply" else value)

@@ -1,19 +1,23 @@
 """Resolves a formula in its own record, and gives each part its sort."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cache, reduce
 from itertools import pairwise
 
-from kb.terms.binding import bind
+from kb.terms import chance, linear
+from kb.terms.binding import bind, whenever
 from kb.terms.errors import FormulaError
 from kb.terms.scope import Scope
 from kb.terms.source import unparse
 from kb.terms.term import (
     COMPLEX,
     INFINITIES,
+    INFINITY,
     ONE,
+    OUTCOME,
     TRUE,
     ZERO,
     Term,
@@ -23,25 +27,61 @@ from kb.terms.term import (
     make,
     negated,
     number,
+    replaced,
     symbol,
+    walk,
 )
-from kb.terms.types import TYPES
-from kb.terms.vocabulary import CONSTANTS, FUNCTIONS, RANGED, SCALAR_FUNCTIONS
+from kb.terms.types import LAW, is_linear, law_of, shape_of, type_of
+from kb.terms.vocabulary import (
+    CONSTANTS,
+    FUNCTIONS,
+    GROWTH,
+    LAWS,
+    OF_CHANCE,
+    OF_VECTORS,
+    RANGED,
+    SCALAR_FUNCTIONS,
+)
 
 MAX_ORDER = 12
 """A derivative of constant order up to this is read as one derivative inside another."""
 
 
-def read(source: str, scope: Scope, *, imaginary: bool | None = None) -> Term:
+def read(source: str, scope: Scope, *, imaginary: bool | None = None, shaped: bool = False) -> Term:
     """The typed term that a formula writes. Raises `FormulaError`.
 
     Its roots, logarithms and the like are complex if it mentions `I` or a complex symbol, and else real.
+    Matrices of numbers alone have no shape, unless `shaped`.
     """
     written = scope.expand(source)
     if imaginary is None:
-        names = {part.value for part in having(written, "name")}
-        imaginary = any(scope.symbols.get(name, "complex" * (name == "I")) == "complex" for name in names)
-    return _Reader(scope.symbols, {}, imaginary).read(written)
+        imaginary = _is_complex(written, scope.symbols)
+    return _Reader(scope.symbols, {}, imaginary, shaped or is_shaped(written, scope)).read(written)
+
+
+def _is_complex(node: Term, kinds: Mapping[str, str]) -> bool:
+    if node.head == "name":
+        return kinds.get(node.value, "complex" * (node.value == "I")) == "complex"
+    if node.head == "use":
+        inner = {**_kinds_of(node, kinds), **dict.fromkeys(node.value.parameters, "")}
+        return _is_complex(node.args[0], inner) or any(_is_complex(arg, kinds) for arg in node.args[1:])
+    return any(_is_complex(arg, kinds) for arg in node.args)
+
+
+def _kinds_of(use: Term, kinds: Mapping[str, str]) -> Mapping[str, str]:
+    return kinds if use.value.symbols is None else dict(use.value.symbols)
+
+
+def is_shaped(written: Term, scope: Scope) -> bool:
+    """Whether it speaks of vectors, or of matrices that are more than tables of numbers."""
+    for part in having(written, "name", "call", "index"):
+        if part.value in scope.symbols:
+            kind = type_of(scope.symbols[part.value])
+            if is_linear(kind.gives or kind.sort):
+                return True
+        elif part.head == "index" or (part.head == "call" and part.value in OF_VECTORS):
+            return True
+    return False
 
 
 @cache
@@ -56,10 +96,19 @@ class _Reader:
     kinds: Mapping[str, str]
     bound: Mapping[str, Term]
     imaginary: bool
+    shaped: bool = False
     depth: int = 0
+    fixed: Mapping[str, str] = field(default_factory=dict)
+    """The symbols that cannot be used, each with the bound name that its type mentions."""
 
     def read(self, node: Term) -> Term:
-        return replace(self._read(node), written=node)
+        try:
+            return replace(self._read(node), written=node)
+        except FormulaError as error:
+            if error.near:
+                raise
+            text = unparse(node)
+            raise FormulaError(f"in '{text[:80]}', {error.message}", text) from None
 
     def _read(self, node: Term) -> Term:
         match node.head, node.args:
@@ -69,6 +118,13 @@ class _Reader:
                 return number(Fraction(node.value))
             case "call", arguments:
                 return self._call(node.value, arguments)
+            case "use", [body, *arguments]:
+                kinds = _kinds_of(node, self.kinds)
+                seen = {
+                    name: term for name, term in self.bound.items() if kinds is self.kinds or name in kinds
+                }
+                given = dict(zip(node.value.parameters, map(self.read, arguments), strict=True))
+                return replace(self, kinds=kinds, bound=seen | given).read(body)
             case "compare", sides:
                 links = zip(node.value, pairwise(sides), strict=True)
                 return joined("and", [self._comparison(sign, pair) for sign, pair in links])
@@ -87,17 +143,27 @@ class _Reader:
     def _name(self, name: str) -> Term:
         if name in self.bound:
             return self.bound[name]
+        if name in self.fixed:
+            raise FormulaError(
+                f"the type of '{name}' mentions '{self.fixed[name]}', which therefore cannot vary"
+            )
         if name in self.kinds:
-            return symbol(name, self.kinds[name])
+            declared = symbol(name, self.kinds[name].partition(LAW)[0])
+            kind = type_of(self.kinds[name])
+            if kind.random and not kind.called:
+                return make("apply", declared, OUTCOME, value=(0,))
+            return linear.as_number(declared)
         if name not in CONSTANTS:
             raise FormulaError(f"'{name}' is not declared under 'symbols'", name)
         return make(name)
 
     def _comparison(self, sign: str, sides: tuple[Term, Term]) -> Term:
         args = [self.read(side) if sign in ("==", "!=") else make("real", self.read(side)) for side in sides]
-        return replace(make(sign, *args), written=Term("compare", sides, (sign,)))
+        return replace(self._make(sign, *args), written=Term("compare", sides, (sign,)))
 
     def _make(self, head: str, *args: Term) -> Term:
+        if self.shaped and (found := linear.operation(head, args)):
+            return found
         if head in SCALAR_FUNCTIONS and SCALAR_FUNCTIONS[head].real_only:
             args = tuple(make("real", arg) for arg in args)
         return make(head, *args, value=COMPLEX if self.imaginary and is_branched(head) else None)
@@ -105,11 +171,25 @@ class _Reader:
     def _call(self, name: str, arguments: tuple[Term, ...]) -> Term:
         if name in self.kinds or name in self.bound:
             args = [make("real", self.read(argument)) for argument in arguments]
+            if name not in self.bound and type_of(self.kinds[name]).random:
+                if any(arg.sort != "integer" or OUTCOME in arg.free for arg in args):
+                    raise FormulaError(f"the arguments of '{name}' must be integers that are not random")
+                args.append(OUTCOME)
             return make("apply", self._name(name), *args, value=(0,) * len(args))
         if len(arguments) not in FUNCTIONS.get(name, ()):
             raise FormulaError(f"'{name}' cannot be called so", name)
         if name in RANGED:
             return self._ranged(name, arguments[0], arguments[1:])
+        if name == "ForAll":
+            return self._for_all(arguments[0], arguments[1:])
+        if name in GROWTH:
+            variable, inner = self._varying(
+                arguments[2], ["real", "integer", "positive integer", "nonnegative integer"]
+            )
+            sides = (make("real", inner.read(side)) for side in arguments[:2])
+            return make(name, *(bind("lambda", variable, side) for side in sides))
+        if name == "has_law":
+            return self._law(*arguments)
         if name == "Limit":
             return self._limit(*arguments)
         if name == "Derivative":
@@ -120,6 +200,12 @@ class _Reader:
 
     def _function(self, name: str, args: list[Term]) -> Term:
         match name, args:
+            case "Implies", [premise, conclusion]:
+                return make("or", negated(premise), conclusion)
+            case "Equivalent", [one, other]:
+                return make("and", make("or", negated(one), other), make("or", negated(other), one))
+            case _ if name in OF_CHANCE:
+                return chance.operation(name, args)
             case "sqrt" | "cbrt", [x]:
                 return self._make("**", x, number(Fraction(1, 2 if name == "sqrt" else 3)))
             case "root", [x, n]:
@@ -140,7 +226,7 @@ class _Reader:
         return (
             self.read(value)
             if condition.value is True
-            else make("if", self.read(condition), self.read(value), rest)
+            else self._make("if", self.read(condition), self.read(value), rest)
         )
 
     def _binding(self, name: str, kinds: list[str]) -> tuple[Term, "_Reader"]:
@@ -149,6 +235,46 @@ class _Reader:
         # Its primes keep it apart from the declared symbol, and from an outer variable of its name.
         variable = symbol(name + "'" * (self.depth + 1), kind)
         return variable, replace(self, bound={**self.bound, name: variable}, depth=self.depth + 1)
+
+    def _varying(self, name: Term, kinds: list[str]) -> tuple[Term, "_Reader"]:
+        """A variable that stands for all values of a symbol, on which no type may then depend."""
+        if name.head != "name":
+            raise FormulaError(f"'{unparse(name)}' is not a variable")
+        variable, inner = self._binding(name.value, kinds)
+        fixed = {each: kind for each, kind in self.kinds.items() if name.value in _depends_on(kind)}
+        return variable, replace(inner, fixed={**self.fixed, **dict.fromkeys(fixed, name.value)})
+
+    def _for_all(self, body: Term, spans: tuple[Term, ...]) -> Term:
+        """A range is of integers, unless its variable is declared real."""
+        if not spans:
+            return self.read(body)
+        name, *ends = spans[0].args if spans[0].head == "tuple" else (spans[0],)
+        kind = self.kinds.get(name.value, "integer")
+        if ends:
+            kind = "real" if type_of(kind).sort == "real" else "integer"
+        elif name.value not in self.kinds or type_of(kind).sort == "function":
+            raise FormulaError(f"'{unparse(name)}' must be declared as a number, a vector or a matrix")
+        variable, inner = self._varying(name, [kind])
+        limits = [make("real", self.read(end)) for end in ends]
+        if any(OUTCOME in end.free for end in limits):
+            raise FormulaError("a range cannot be random")
+        within = [
+            make(sign, variable, end)
+            for sign, end, endless in zip((">=", "<="), limits, (-INFINITY, INFINITY), strict=False)
+            if end != endless
+        ]
+        if not ends and (sign := type_of(kind).sign):
+            within = [make(sign, variable, 0)]
+        claim = whenever(variable, joined("and", within), inner._for_all(body, spans[1:]))
+        # An end with no value would leave nothing in the range.
+        valued = [make("==", end, end) for end in limits if end not in INFINITIES and _may_lack_value(end)]
+        return joined("and", [*valued, claim])
+
+    def _law(self, variable: Term, law: Term) -> Term:
+        if law.head != "call" or law.value not in LAWS or len(law.args) != LAWS[law.value].arity:
+            raise FormulaError(f"'{unparse(law)}' is not one of the laws {', '.join(LAWS)}")
+        parameters = [make("real", self.read(each)) for each in law.args]
+        return has_law(chance.variable(self.read(variable)), law.value, parameters)
 
     def _ranged(self, head: str, body: Term, spans: tuple[Term, ...]) -> Term:
         if not spans:
@@ -166,7 +292,10 @@ class _Reader:
         point, side = self.read(towards), written_side.value if written_side else "+-"
         kinds = ["complex"] if point.sort == "complex" else ["real"]
         if point in INFINITIES or side == "+-":
-            kinds += ["complex", *["integer", "positive integer"] * (point in INFINITIES)]
+            kinds += [
+                "complex",
+                *["integer", "positive integer", "nonnegative integer"] * (point in INFINITIES),
+            ]
         if point == ZERO and not written_side and self.kinds.get(name.value) in ("positive", "nonnegative"):
             side = "+"
         if point.sort == "complex" and side != "+-":
@@ -204,8 +333,25 @@ class _Reader:
         return bind("Derivative", variable, term, point, order)
 
 
+def has_law(variable: Term, name: str, parameters: Sequence[Term]) -> Term:
+    """That the parameters make a law, and that a random variable has it."""
+    if any(OUTCOME in each.free for each in parameters):
+        raise FormulaError("the parameters of a law cannot be random")
+    values = {symbol(letter, each.sort): each for letter, each in zip("uv", parameters, strict=False)}
+    valid = replaced(pattern(LAWS[name].domain, *(each.sort for each in parameters)), values)
+    return make("and", valid, make("law", variable, *parameters, value=name))
+
+
+def _depends_on(kind: str) -> list[str]:
+    return [*shape_of(kind), *re.findall(r"\w+", law_of(kind))]
+
+
+def _may_lack_value(end: Term) -> bool:
+    return any(part.head not in ("number", "symbol", "bound", "+", "-", "*", "neg") for part in walk(end))
+
+
 def _sign(term: Term) -> str:
     """How a plain number or symbol compares with zero: ">", ">=", or nothing."""
     if term.head == "number":
         return ">" if term.value > 0 else ">=" * (term.value == 0)
-    return TYPES[term.value[1]][1] if term.head == "symbol" else ">" * (term.head in ("oo", "pi", "E"))
+    return type_of(term.value[1]).sign if term.head == "symbol" else ">" * (term.head in ("oo", "pi", "E"))

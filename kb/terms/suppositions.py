@@ -25,6 +25,10 @@ from kb.terms.term import (
 
 def suppositions(term: Term) -> Iterator[Term]:
     """That an integral exists, or a first derivative at its point. Failing that, the function is smooth."""
+    if term.head in ("Expectation", "forall", "lambda") or (
+        having(term, "Expectation") and term.head in BINDERS
+    ):
+        return
     if term.head not in BINDERS:
         for arg in term.args:
             yield from suppositions(arg)
