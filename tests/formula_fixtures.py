@@ -44,3 +44,19 @@ def sources(scope):
     templates = st.sampled_from(SHAPES) | st.sampled_from(CALLS)
     grown = st.recursive(leaves, lambda part: st.builds(str.format, templates, part, part), max_leaves=10)
     return grown.filter(lambda source: not faults(source, scope, relation=False))
+
+
+@pytest.fixture(scope="session")
+def wide():
+    """A scope with every type, a formula with parameters and two imported ones."""
+    symbols = {
+        **dict.fromkeys("mn", "positive integer"),
+        **dict.fromkeys("uv", "vector"),
+        **dict.fromkeys(("A", "B", "A_1"), "matrix(n, n)"),
+        **dict.fromkeys("XY", "random"),
+        **{"t": "real", "s": "positive", "C": "matrix(m, n)", "x": "matrix(n, 1)", "f": "function"},
+        **{"phi": "function -> vector", "S": "function -> random", "Z": "random ~ Normal(0, s)"},
+    }
+    theirs = Scope({"s": "positive"}, {"speed": "1/s", "below": "a < s"}, {}, {"below": ["a"]})
+    imports = {"rate": ("speed", theirs.reach("speed")), "small": ("below", theirs.reach("below"))}
+    return Scope(symbols, {"k": "exp(-norm(a - b)**2)"}, {}, {"k": ["a", "b"]}, imports)

@@ -41,6 +41,24 @@ def variables(tree: Term) -> set[str]:
     return {each.value for node in walk(tree) for each in _variables(node) if each.head == "name"}
 
 
+def free_names(node: Term) -> set[str]:
+    """The names that stand bare in it, outside every range or limit that binds them."""
+    if node.head == "name":
+        return {node.value}
+    if not (own := _variables(node)):
+        return {name for part in node.args for name in free_names(part)}
+    body, *rest = node.args
+    bound = {variable.value for variable in own}
+    if node.value == "Limit":
+        return free_names(body) - bound | {name for part in rest[1:] for name in free_names(part)}
+    names = free_names(body)
+    # ForAll's first range is the outermost, and a sum's the innermost.
+    for span in rest[::-1] if node.value == "ForAll" else rest:
+        variable, *ends = span.args if span.head == "tuple" and span.args else (span, span)
+        names = names - {variable.value} | {name for end in ends for name in free_names(end)}
+    return names
+
+
 def _variables(node: Term) -> list[Term]:
     if node.head == "call" and node.value in (*RANGED, "ForAll"):
         return [span.args[0] for span in node.args[1:] if span.head == "tuple" and span.args]

@@ -231,7 +231,7 @@ class Usage:
         return bound | {name}
 
     def _for_all(self, arguments: Sequence[Term], bound: Bound) -> None:
-        for span in reversed(arguments[1:]):
+        for span in arguments[1:]:
             match span:
                 case Term("tuple", [Term("name", value=variable), low, high]):
                     self._each([low, high], bound)

@@ -6,6 +6,7 @@ from kb.formulas.syntax import Usage
 from kb.terms.errors import FormulaError
 from kb.terms.parser import parse
 from kb.terms.scope import Scope, inherited
+from kb.terms.types import shape_of
 
 
 def faults(
@@ -64,6 +65,15 @@ def law_faults(source: str, scope: Scope) -> list[FormulaError]:
     usage = Usage(scope, {})
     usage.law(tree, frozenset())
     return usage.faults
+
+
+def size_faults(kind: str, scope: Scope) -> list[FormulaError]:
+    """Everything wrong with the sizes in a symbol's type."""
+    return [
+        FormulaError(f"the size '{size}' must be a number, or a symbol of the type 'positive integer'", size)
+        for size in dict.fromkeys(shape_of(kind))
+        if not size.isdecimal() and scope.symbols.get(size) != "positive integer"
+    ]
 
 
 def _check_formulas(source: str, scope: Scope, relations: dict[str, bool]) -> None:

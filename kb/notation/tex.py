@@ -166,9 +166,7 @@ class _Typesetter:
             case _ if name in RANGED:
                 return self._ranged(name, first, rest)
             case "ForAll":
-                # Ranges are written from the inside out, and may depend on one another.
-                order = rest[::-1] if any(span.head == "tuple" for span in rest) else rest
-                spans = r",\; ".join(map(self._span, order))
+                spans = r",\; ".join(map(self._span, rest))
                 return Piece(rf"\forall {spans} \colon\; {self.piece(first).tex}", layout.QUANTIFIER)
             case "norm" if len(sizes := shape(first, self.scope.symbols)) == 2 and "1" not in sizes:
                 return layout.subscripted(layout.function(name, [self.piece(first)]), r"\mathrm{F}")

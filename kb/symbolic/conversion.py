@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Mapping
+from dataclasses import replace
 from fractions import Fraction
 from functools import reduce
 from types import MappingProxyType
@@ -10,13 +11,16 @@ from typing import Any, TypeAlias
 import sympy
 from sympy.core.function import AppliedUndef
 
+from kb.formulas.shapes import has_shapes
 from kb.formulas.usage import require_sound
 from kb.model.problems import nearest
+from kb.symbolic import matrices
 from kb.terms.binding import bind, body_at
 from kb.terms.errors import FormulaError
-from kb.terms.reader import read
+from kb.terms.reader import is_shaped, read
 from kb.terms.scope import Scope
 from kb.terms.term import COMPLEX, SIGNS, Term, is_branched, joined, make, negated, number, symbol
+from kb.terms.types import is_linear, type_of
 from kb.terms.vocabulary import CONSTANTS, RANGED, SCALAR_FUNCTIONS
 
 Expr: TypeAlias = Any
@@ -36,9 +40,12 @@ _GROWING = {
 _NOTHING: Mapping[Any, Any] = MappingProxyType({})
 _ASSUMPTIONS = {
     "positive integer": {"positive": True, "integer": True},
+    "nonnegative integer": {"nonnegative": True, "integer": True},
     **{kind: {kind: True} for kind in ("real", "positive", "nonnegative", "integer", "complex")},
 }
 _CLASSES = {"+": "Add", "*": "Mul", "**": "Pow", "and": "And", "or": "Or", "list": "Tuple"}
+_OF_TABLES = ("Matrix", "entry", "eye", "transpose", "trace", "det")
+_SPOKEN = {"Expectation": "an expectation or a probability", "forall": "'ForAll'", "law": "'has_law'"}
 
 
 def _of_numbers(name: str) -> Expr:
@@ -55,21 +62,41 @@ _DIVISORS = {name: _of_numbers(name) for name in ("gcd", "lcm")}
 
 def to_sympy(source: str, scope: Scope, values: Mapping[str, object] = _NOTHING) -> Expr:
     """The formula as a sympy object, with values put in by symbol name. Raises `FormulaError`."""
-    given = {}
-    for name, value in values.items():
-        if name not in scope.symbols:
-            raise FormulaError(f"'{name}' is not a declared symbol{nearest(name, scope.symbols)}", name)
-        if scope.symbols[name] != "function":
-            value = _sympified(value, f"the value of '{name}'")
-        elif not callable(value):
-            raise FormulaError(f"'{name}' is a function, so it takes a callable or a sympy Lambda", name)
-        given[symbol(name, scope.symbols[name])] = value
+    if is_shaped(scope.expand(source), scope):
+        # A parameter has no type of its own, so it takes the shape of its value.
+        tables = {n: v for n, v in values.items() if scope.symbols.get(n) == "real" and _is_table(v)}
+        shapes = {n: matrices.as_matrix(v, f"the value of '{n}'").shape for n, v in tables.items()}
+        scope = replace(scope, symbols={**scope.symbols, **{n: f"matrix{s}" for n, s in shapes.items()}})
+    given = matrices.with_sizes(dict(_given(name, value, scope) for name, value in values.items()))
     require_sound(source, scope)
-    result = build(read(source, scope), given, expand=bool(given))
+    try:
+        result = build(read(source, scope), given, expand=bool(given), shaped=True)
+    except (TypeError, ValueError, AttributeError, NotImplementedError) as error:
+        # These are the ways in which sympy refuses a matrix.
+        if isinstance(error, FormulaError) or not has_shapes(source, scope):
+            raise
+        raise FormulaError(f"sympy cannot work it out: {error}") from error
     # Bound variables get their own names back, unless that would capture a symbol.
     taken = set().union(*(getattr(value, "free_symbols", ()) for value in given.values()))
     names = {bound: sympy.Symbol(bound.name, **bound.assumptions0) for bound in result.atoms(sympy.Dummy)}
     return result.xreplace({bound: name for bound, name in names.items() if not {bound, name} & taken})
+
+
+def _is_table(value: object) -> bool:
+    return isinstance(value, list | tuple) or bool(getattr(value, "shape", ()))
+
+
+def _given(name: str, value: Any, scope: Scope) -> tuple[Term, Any]:
+    if name not in scope.symbols:
+        raise FormulaError(f"'{name}' is not a declared symbol{nearest(name, scope.symbols)}", name)
+    kind = type_of(scope.symbols[name])
+    if kind.random:
+        raise FormulaError(f"'{name}' is random, so it takes no value", name)
+    if not kind.called:
+        value = (matrices.as_matrix if is_linear(kind.sort) else _sympified)(value, f"the value of '{name}'")
+    elif not callable(value):
+        raise FormulaError(f"'{name}' is a function, so it takes a callable or a sympy Lambda", name)
+    return symbol(name, scope.symbols[name]), value
 
 
 def _sympified(value: object, what: str) -> Expr:
@@ -79,17 +106,30 @@ def _sympified(value: object, what: str) -> Expr:
         raise FormulaError(f"{what} must be a number or a sympy object, not {type(value).__name__}") from None
 
 
-def build(term: Term, values: Mapping[Term, Any] = _NOTHING, *, expand: bool = False) -> Expr:
-    """The term as a sympy object. With `expand`, sums and products of known length are written out."""
+def build(
+    term: Term, values: Mapping[Term, Any] = _NOTHING, *, expand: bool = False, shaped: bool = False
+) -> Expr:
+    """The term as a sympy object. With `expand`, sums and products of known length are written out.
+
+    Vectors and matrices that have shapes are refused unless `shaped`, as sympy's word on them proves nothing.
+    """
 
     def inner(part: Term) -> Expr:
-        return build(part, values, expand=expand)
+        return build(part, values, expand=expand, shaped=shaped)
 
+    if is_linear(term.sort) and not shaped:
+        raise FormulaError("sympy is not asked about vectors and matrices")
     match term.head, term.args:
         case "symbol", _ if term in values:
             return values[term]
+        case "symbol", _ if term.sort == "vector" or term.value[1] == "function -> vector":
+            raise FormulaError(f"sympy has no vector of any dimension: give '{term.name}' a value", term.name)
+        case "symbol", _ if is_linear(term.sort):
+            return sympy.MatrixSymbol(term.name, *matrices.dimensions(term.sort, values, inner))
         case "symbol", _:
             name, kind = term.value
+            if kind not in (*_ASSUMPTIONS, "function"):
+                raise FormulaError(f"sympy has no form for the random '{name}'", name)
             return (
                 sympy.Function(name, real=True)
                 if kind == "function"
@@ -100,9 +140,22 @@ def build(term: Term, values: Mapping[Term, Any] = _NOTHING, *, expand: bool = F
         case head, _ if head in CONSTANTS:
             return getattr(sympy, head)
         case head, _ if head in (*RANGED, "Limit", "Derivative"):
-            return _binder(term, values, expand)
+            found = _binder(term, values, expand, shaped)
+            is_empty = is_linear(term.sort) and found is sympy.S.Zero
+            return inner(make("zero", value=term.sort)) if is_empty else found
         case "apply", [function, *arguments] if not any(term.value):
-            return _sympified(inner(function)(*map(inner, arguments)), f"what '{function.name}' returns")
+            value = inner(function)(*map(inner, arguments))
+            return (matrices.as_matrix if is_linear(term.sort) else _sympified)(
+                value, f"what '{function.name}' returns"
+            )
+        case "table", entries:
+            return sympy.ImmutableMatrix(
+                *matrices.dimensions(term.sort, values, inner), [*map(inner, entries)]
+            )
+        case "zero" | "identity" | "ones", _:
+            return matrices.constant(term.head, *matrices.dimensions(term.sort, values, inner))
+        case "inner" | "norm" | "opnorm" | "mineig" | "index", operands:
+            return matrices.operation(term.head, [*map(inner, operands)])
         case "if", [condition, first, second]:
             # A branch that is ruled out is not built, as it may have no value.
             if (truth := inner(condition)) in (sympy.true, sympy.false):
@@ -118,22 +171,24 @@ def build(term: Term, values: Mapping[Term, Any] = _NOTHING, *, expand: bool = F
             *firsts, last = map(inner, args)
             last = _combined("Pow", [last, sympy.S.NegativeOne]) if term.head == "/" else -last
             return _combined("Mul" if term.head == "/" else "Add", [*firsts, last])
-        case "apply" | "smooth" | "defined", _:
-            raise FormulaError(f"sympy has no form for '{term.head}'")
+        case "not", [denied]:
+            return sympy.Not(inner(denied))
+        case head, _ if head not in SCALAR_FUNCTIONS and head not in (*SIGNS, *_CLASSES, *_OF_TABLES):
+            raise FormulaError(f"sympy has no form for {_SPOKEN.get(head, repr(head))}")
     args = term.args
     if term.head in SCALAR_FUNCTIONS and (default := SCALAR_FUNCTIONS[term.head].default):
         args = args[:-1] if args[-1] == number(Fraction(default)) else args
     return _combined(_CLASSES.get(term.head, term.head), [inner(arg) for arg in args])
 
 
-def _binder(term: Term, values: Mapping[Term, Any], expand: bool) -> Expr:
+def _binder(term: Term, values: Mapping[Term, Any], expand: bool, shaped: bool) -> Expr:
     assert term.variable
     name, kind = term.variable.name.rstrip("'"), term.variable.value[1]
     stand_in = symbol(f"{name}#{len(values)}", kind)
-    rest = [build(arg, values, expand=expand) for arg in term.args[1:]]
+    rest = [build(arg, values, expand=expand, shaped=shaped) for arg in term.args[1:]]
 
     def body(value: Expr) -> Expr:
-        return build(body_at(term, stand_in), {**values, stand_in: value}, expand=expand)
+        return build(body_at(term, stand_in), {**values, stand_in: value}, expand=expand, shaped=shaped)
 
     if term.head == "Derivative" and rest[0].is_Symbol and term.args[1] not in term.args[0].free:
         if term.args[1] not in values or isinstance(rest[0], sympy.Dummy) or "#" in term.args[1].name:
@@ -163,6 +218,8 @@ def _combined(head: str, args: list[Expr]) -> Expr:
         order = sympy.sqrt(len(entries))
         _allow(not exponent.is_number or abs(exponent) <= MAX_ARGUMENT, "this power")
         return (sympy.Matrix(order, order, entries) ** exponent)[row, column]
+    if head == "eye" and not args[0].is_number:
+        return sympy.Identity(args[0])
     if head == "eye":
         _allow(args[0].is_Integer and 0 < args[0] <= 1000, f"eye({args[0]})")
         return sympy.eye(args[0]).as_immutable()

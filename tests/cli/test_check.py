@@ -2,6 +2,8 @@
 
 import pytest
 
+from kb.cli.asking import asked
+
 
 @pytest.fixture
 def bare(box):
@@ -35,7 +37,23 @@ def test_it_decides_one_relation(bare, arguments, outcome, method, certified):
         (["x > 0", "--let", "x: postive"], "positive"),
         (["x > 0", "--let", "x"], "a name and a type"),
         (["x > 0", "--if", ""], "empty"),
+        (["A + u == u", "--let", "A: Matrix( N,N )", "--let", "u: vector"], "matrix(N, N)"),
+        (["psd(A)", "--let", "A: matrix(n, n)", "--let", "n: real"], "positive integer"),
+        (["Z > 0", "--let", "Z: random ~ Cauchy(0, 1)"], "not a law"),
+        (["x > 0", "--step", "x^2 > 0"], "step 1"),
+        (["x > 0", "--where", "x"], "a name and a value"),
+        (["x > 0", "--where", "y: 1"], "not a symbol"),
+        (["n > 0", "--induction", "n"], "--let 'n: positive integer'"),
     ],
 )
 def test_bad_input_names_its_cause(bare, arguments, words):
     assert words in bare.kb("check", *arguments, status=2)
+
+
+def test_names_get_the_types_that_their_places_imply():
+    lets = ["A: matrix(n, n)", "Z: Random ~ Normal(mu, 1)"]
+    question = asked("ForAll(A[i, i] < eta*Z, (i, 1, n))", lets, [], ["y == y"], "", ["eta: 1/L"])
+    reals = dict.fromkeys(["L", "eta", "mu", "y"], "real")
+    declared = {"n": "positive integer", "A": "matrix(n, n)", "Z": "random ~ Normal(mu, 1)"}
+    assert question["symbols"] == reals | declared
+    assert (question["steps"], question["where"]) == (["y == y"], {"eta": "1/L"})

@@ -3,6 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kb.formulas.mutants import MAX_MUTANTS, Mutant, mutants
+from kb.formulas.shapes import shape_fault
 from kb.formulas.usage import faults
 from kb.terms.parser import parse
 from kb.terms.source import unparse
@@ -54,3 +55,30 @@ def test_mutants_are_valid_distinct_and_repeatable(scope, sources, data):
     assert len({mutant.change for mutant in found}) == len(found)
     assert not any(faults(mutant.source, scope, relation=False) for mutant in found)
     assert mutants(source, scope) == found
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        ("inner(u, v)", ["inner(u, u)", "inner(v, v)", "norm(u)*norm(v)"]),
+        ("norm(A*B)", ["opnorm(A*B)", "norm(B*A)", "norm(A.T*B)"]),
+        ("C.T*C", ["C*C.T"]),
+        ("A[1, n]", ["A[n, 1]"]),
+        ("Variance(X)", ["Expectation(X)", "Variance(X**2)"]),
+        ("psd(A)", ["pd(A)", "not psd(A)"]),
+        ("BigO(n, t, n)", ["LittleO(n, t, n)", "BigO(t, n, n)"]),
+        ("ForAll(x[i] > 0, (i, 1, n))", ["ForAll(x[i] > 0, (i, 2, n))", "ForAll(x[i] > 0, (i, 1, n - 1))"]),
+        ("Implies(t > 0, small(t))", ["Implies(small(t), t > 0)", "Equivalent(t > 0, small(t))"]),
+    ],
+)
+def test_slips_of_vectors_chance_and_logic_keep_their_shapes(wide, source, expected):
+    found = {mutant.source for mutant in mutants(source, wide)}
+    assert set(expected) <= found
+    assert [each for each in found if shape_fault(each, wide)] == []
+
+
+def test_parameters_are_mutated_as_what_they_may_be(wide):
+    of_numbers = {mutant.source for mutant in mutants("a - b", wide, ["a", "b"])}
+    of_vectors = {mutant.source for mutant in mutants("norm(a - b)", wide, ["a", "b"])}
+    assert {"b - a", "a**2 - b"} <= of_numbers
+    assert "norm(a + b)" in of_vectors and "norm(a**2 - b)" not in of_vectors

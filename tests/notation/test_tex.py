@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from kb.formulas.usage import faults
 from kb.notation.mathml import mathml
-from kb.notation.tex import tex
+from kb.notation.tex import aligned, law_tex, tex
 from kb.terms.errors import FormulaError
 from kb.terms.scope import Scope
 
@@ -113,3 +113,39 @@ def test_brackets_keep_the_value(scope, source):
 
     if not faults(source, scope, relation=False):
         assert value(read_back(tex(source, scope))) == value(source)
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        ("inner(u, v)*norm(u)**2", r"\langle u, v\rangle \lVert u\rVert^{2}"),
+        ("norm(A*B) + norm(A*x)", r"\lVert A B\rVert_{\mathrm{F}} + \lVert A x\rVert"),
+        ("opnorm(A)*mineig(A)", r"\lVert A\rVert_{\mathrm{op}} \lambda_{\min}(A)"),
+        ("A[m, n]**2 + A_1[1, n - 1]", r"A_{mn}^{2} + (A_{1})_{1,n - 1}"),
+        ("(A**-1)[1, 2]*ones(m, n)", r"(A^{-1})_{12} \mathbf{1}_{m \times n}"),
+        ("Implies(pd(A), invertible(A))", r"A \succ 0 \;\Rightarrow\; A \text{ is invertible}"),
+        ("Expectation(X)*Probability(X > t)", r"\mathbb{E}[X] \mathbb{P}(X > t)"),
+        ("independent(X, Y)", r"X \perp\!\!\!\perp Y"),
+        ("independent(X, Y, Z)", r"X, Y, Z \text{ are independent}"),
+        ("same_law(X, Y)", r"X \overset{\mathrm{d}}{=} Y"),
+        ("iid(S)", r"S(1), S(2), \dots \text{ are i.i.d.}"),
+        ("has_law(X, Normal(0, 2*s))", r"X \sim \mathcal{N}(0, (2 s)^{2})"),
+        ("ForAll(psd(A), A, (i, 1, n))", r"\forall A,\; i \in \{1, \dots, n\} \colon\; A \succeq 0"),
+        ("not ForAll(t > 0, (t, 1, oo))", r"\neg (\forall t \in [1, \infty) \colon\; t > 0)"),
+        ("BigO(t, n, n)", r"t = O(n) \text{ as } n \to \infty"),
+        ("k(t, 1)*rate**2", r"k(t, 1) \left(\frac{1}{s}\right)^{2}"),
+        ("small", "a < s"),
+    ],
+)
+def test_vectors_matrices_chance_and_logic(wide, source, expected):
+    assert tex(source, wide) == expected
+    assert "merror" not in mathml(expected)
+
+
+def test_a_law_is_typeset(wide):
+    assert law_tex("Exponential(rate)", wide) == r"\operatorname{Exp}\left(\frac{1}{s}\right)"
+
+
+def test_a_relation_splits_at_its_first_sign(wide):
+    assert aligned("Probability(X > t) <= s < 1", wide) == (r"\mathbb{P}(X > t)", r"\le s < 1")
+    assert aligned("psd(A)", wide) == ("", r"A \succeq 0")

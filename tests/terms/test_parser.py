@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from kb.terms.errors import FormulaError
 from kb.terms.parser import parse
 from kb.terms.source import unparse
-from kb.terms.vocabulary import CONSTANTS, FUNCTIONS
+from kb.terms.vocabulary import CONSTANTS, FUNCTIONS, LAWS, SCALAR_FUNCTIONS
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=200)
 
@@ -139,15 +139,15 @@ def test_any_text_parses_or_is_refused(pieces):
         assert repr(parse(unparse(tree))) == repr(tree)
 
 
-def test_every_built_in_name_but_one_is_sympys():
-    assert [name for name in [*FUNCTIONS, *CONSTANTS] if not hasattr(sympy, name)] == ["smooth"]
+def test_every_function_of_numbers_is_sympys():
+    assert [name for name in [*SCALAR_FUNCTIONS, *CONSTANTS] if not hasattr(sympy, name)] == []
 
 
 def test_the_manual_lists_every_built_in_name():
     page = (Path(__file__).parents[2] / "docs/formulas.md").read_text(encoding="utf-8")
     section = page.partition("## Functions and constants")[2].partition("\n## ")[0]
     rows = "".join(line for line in section.splitlines() if line.startswith("|"))
-    assert set(re.findall(r"`(\w+)", rows)) == {*FUNCTIONS, *CONSTANTS}
+    assert set(re.findall(r"`(\w+)", rows)) == {*FUNCTIONS, *CONSTANTS, *LAWS}
 
 
 def test_formulas_import_no_sympy():

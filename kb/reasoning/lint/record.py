@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from kb.formulas.usage import faults
 from kb.model.address import kind_of
 from kb.model.problems import Finding, KeyPath, nearest
 from kb.model.records import Record
@@ -11,6 +10,7 @@ from kb.model.shapes import Filled
 from kb.model.spellings import fold_word
 from kb.notation.mathml import LatexError, mathml
 from kb.notation.spans import FORMULA, MENTION, Mention, mathematics, shown_formulas, without_code
+from kb.reasoning.lint.formulas import ROLES, formula_findings
 
 
 def inspect(
@@ -18,7 +18,6 @@ def inspect(
 ) -> tuple[list[Finding], list[Mention]]:
     findings = [*_status(record_id, record, statuses), *_names(record_id, record)]
     mentions: list[Mention] = []
-    scope = None
     for path, role, text in keys:
         if role.kind == "prose":
             if "$" in text:
@@ -30,13 +29,10 @@ def inspect(
                 mentions += [(path, name, True) for name in shown_formulas(text)]
         elif role.kind == "tex":
             findings += _tex(record_id, path, text)
-        elif role.kind in ("formula", "relation"):
-            scope = scope or record.scope()
-            found = faults(text, scope, relation=role.kind == "relation" or None)
-            # A fault inside a formula that it uses is reported at that formula.
-            findings += [
-                Finding(record_id, path, "error", "formula", f.message, f.near) for f in found if not f.within
-            ]
+    # What `from` brings is known only in the project, which lints such a record's formulas.
+    has_formulas = any(role.kind in ROLES for _, role, _ in keys)
+    if has_formulas and not any(formula.from_ for formula in record.formulas.values()):
+        findings += formula_findings(record_id, keys, record.scope())
     return findings, mentions
 
 
