@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from kb.cli.terminal import AsJson, Strict, print_json, progress, say, styled
+from kb.model.digests import unwrapped
 from kb.model.problems import KbError
 from kb.model.status import NOT_PASSING, OUTCOMES
 from kb.notation.plurals import counted
@@ -19,6 +20,7 @@ from kb.project import Project, load
 from kb.store.settings import find_root
 
 if TYPE_CHECKING:
+    from kb.runner.altered_relations import RelationMutation
     from kb.runner.run import Run
 
 app = typer.Typer()
@@ -126,7 +128,7 @@ def mutate(
     ),
     as_json: AsJson = False,
 ) -> None:
-    """Test the checks: run them on small wrong versions of each formula that they read."""
+    """Test the checks: run them on small wrong versions of each formula and relation."""
     from kb.runner import mutation
 
     project = load()
@@ -141,7 +143,7 @@ def mutate(
         formulas = {
             a: {k: v for k, v in found.items() if k != "basis"} for a, found in trial.formulas.items()
         }
-        print_json({"formulas": formulas, "not_passing": trial.not_passing})
+        print_json({"formulas": formulas, "not_passing": trial.not_passing, "relations": trial.relations})
     else:
         for address, found in trial.formulas.items():
             mark = styled("✗", "red") if address in faults else styled("✓", "green")
@@ -151,6 +153,7 @@ def mutate(
             say(mark, " ", styled(address, bold=True), f": {rejected}", " (marked loose)" * found["loose"])
             for change in found["survivors"]:
                 say(f"    survived: {change}")
+        _print_relations(trial.relations)
         for address in trial.not_passing:
             say(
                 styled("✗", "red"),
@@ -158,3 +161,23 @@ def mutate(
             )
         say(f"{counted(len(trial.formulas), 'formula')} tried, {len(faults)} at fault.")
     raise typer.Exit(int(bool(faults or trial.not_passing)))
+
+
+def _print_relations(relations: "dict[str, list[RelationMutation]]") -> None:
+    tried = [(address, found) for address, each in relations.items() for found in each]
+    if slack := [(address, found) for address, found in tried if found["survivors"]]:
+        say(styled("Altered relations that also pass. These are no fault, but may show slack:", bold=True))
+    for address, found in slack:
+        say("  ", styled(address, bold=True), f": {unwrapped(found['holds'])}")
+        for change in found["survivors"]:
+            say(f"    also passes: {change}")
+    if tried:
+        count, passing, undecided = (
+            sum(found["mutants"] for _, found in tried),
+            sum(len(found["survivors"]) for _, found in tried),
+            sum(found["undecided"] for _, found in tried),
+        )
+        say(
+            f"{counted(len(tried), 'relation')} altered in {counted(count, 'way')}: "
+            f"{passing} passing, {undecided} undecided."
+        )

@@ -61,11 +61,13 @@ def _print_step(report: Report, answer: Why, step: Step) -> None:
     )
     statement = report.statements.get(step.address)
     if step.route and statement:
-        opening = "" if step.route is statement.routes[0] else "or "
+        opening = "or " if statement.routes and step.route is not statement.routes[0] else ""
+        is_route = step.route in statement.routes
+        fault = " (a premise does not stand)" if is_route else " (it does not prove the statement at present)"
         say(
             margin,
             styled(opening + route_line(step.route), "cyan"),
-            "" if step.live else " (a premise does not stand)",
+            "" if step.live else fault,
         )
     elif statement is None or step.repeated:
         say(margin, step.address, styled(" (see above)" if statement else " (not found)", dim=True))

@@ -1,7 +1,7 @@
 """Records, statements and checks in a terminal."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from textwrap import indent, shorten
 
 from kb.cli.terminal import badge, say, styled
@@ -79,6 +79,28 @@ def print_evidence(check: CheckReport, margin: str) -> None:
                 say(f"{margin}left:  {item['left']}\n{margin}right: {item['right']}")
 
 
+def print_steps(check: CheckReport, margin: str) -> None:
+    """Each line with its mark, and the message of one that is at fault unless the check's own has it."""
+    steps = check.steps
+    for number, step in enumerate(steps, 1):
+        label = f"line {number:<{len(str(len(steps)))}}"
+        mark = badge("certified" if step.certified else step.outcome, 9)
+        say(margin, mark, f" {label}  {unwrapped(step.relation)}")
+        if step.outcome != "passed" and step.message not in check.message:
+            say(indent(step.message, margin + "    "))
+
+
+def _derivation_lines(check: CheckReport) -> list[str]:
+    def values(named: Mapping[str, str]) -> str:
+        return ", ".join(f"{name} = {unwrapped(value)}" for name, value in named.items())
+
+    written = check.check
+    lines = [f"where {values(written.where)}"] if written.where else []
+    for given in written.given:
+        lines.append(f"given {given.statement}" + (f", with {values(given.with_)}" if given.with_ else ""))
+    return lines + [f"by induction on {written.induction}"] * bool(written.induction)
+
+
 def print_statement(report: Report, statement: StatementReport) -> None:
     source, address = statement.statement, statement.address
     facts = ", ".join(filter(None, (source.strength, statement.kind, source.at)))
@@ -121,7 +143,10 @@ def print_statement(report: Report, statement: StatementReport) -> None:
         )
         if check.check.scope:
             say(f"    scope: {wording(report, check.check.scope, statement.record)}")
+        for line in _derivation_lines(check):
+            say(f"    {line}")
         print_evidence(check, "    ")
+        print_steps(check, "    ")
     print_addresses(report, "Used by", report.users(address))
 
 

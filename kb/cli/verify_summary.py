@@ -3,7 +3,7 @@
 import shlex
 from collections import Counter
 
-from kb.cli.descriptions import certified_mark, print_evidence, wording
+from kb.cli.descriptions import certified_mark, print_evidence, print_steps, wording
 from kb.cli.terminal import badge, has_fault, print_json, print_problems, problems_json, say, styled
 from kb.notation.plurals import counted
 from kb.reasoning.statements import StatementReport
@@ -77,10 +77,12 @@ def _explain(statement: StatementReport, text: str) -> None:
         if check.outcome in ("failed", "broken"):
             say("  ", badge(check.outcome), f"  {check.check.run or check.check.holds}")
             print_evidence(check, "    ")
+            print_steps(check, "    ")
             again = (
                 f"pytest {shlex.quote(check.key)}" if check.check.run else f"kb verify {statement.address}"
             )
             say("    run it again: ", styled(again, "cyan"))
     if stale := [check for check in statement.checks if check.outcome == "stale"]:
         say("  ", badge("stale"), f"  {stale[0].message}")
+    if any(check.own_outcome == "stale" for check in stale):
         say("    if its checks still match it: ", styled(f"kb confirm {statement.address}", "cyan"))

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from kb.model.results import Evidence, Figure, Table
+from kb.model.results import Evidence, Figure, StepResult, Table
 
 
 class Undecided(Exception):
@@ -17,6 +17,9 @@ class Sheet:
     remark: str = ""
     """An inline check's verdict in words."""
     certificate: object = None
+    steps: list[StepResult] = field(default_factory=list)
+    partial: object = None
+    """A certificate for its first steps."""
 
 
 # `expect` is called with no handle on the test, so the plugin leaves one here while a test body runs.

@@ -86,7 +86,7 @@ class Formula(Entry):
         return self
 
 
-def _with_parameters(formulas: Any) -> Any:
+def with_parameters(formulas: Any) -> Any:
     """`k(x, y): text` is `k: {text: text, parameters: [x, y]}`."""
     if not isinstance(formulas, dict):
         return formulas
@@ -240,7 +240,7 @@ class Record(Entry):
     links: dict[str, Many[ToAnything]] = _mapping("Relations to other records. The reverse is computed.")
     sections: dict[str, Prose] = _mapping("Prose, by heading.")
     symbols: dict[Name, Symbol] = _mapping("The variables of its formulas.")
-    formulas: Annotated[dict[Name, Formula], BeforeValidator(_with_parameters)] = _mapping(
+    formulas: Annotated[dict[Name, Formula], BeforeValidator(with_parameters)] = _mapping(
         "Expressions that are both shown and checked."
     )
     assumes: Many[ToAssumable] = _optional("Assumptions of all its results and claims.", ())

@@ -18,7 +18,7 @@ class Step(NamedTuple):
     repeated: bool = False
     """A statement whose routes stand further up."""
     live: bool = True
-    """False for a route with a premise that is not supported."""
+    """False for a route with a premise that is not supported, and for a check that proves nothing."""
 
     def as_json(self) -> dict[str, Any]:
         by = self.route.by if self.route else None
@@ -56,8 +56,10 @@ def why(
             step = step._replace(repeated=True)
         elif step.address in statements:
             seen[step.address] = None
-            for route in reversed(statements[step.address].routes):
-                live = None not in map(support.needs.get, route.uses)
+            statement = statements[step.address]
+            idle = [c.route for c in statement.checks if c.given and c.route not in statement.routes]
+            for route in reversed([*statement.routes, *dict.fromkeys(idle)]):
+                live = route not in idle and None not in map(support.needs.get, route.uses)
                 stack.append(Step(step.depth + 1, step.address, route, live=live))
         tree.append(step)
     weak = {

@@ -13,7 +13,8 @@ def definitions_used(graph: Graph, address: str) -> list[str]:
     """Those in its routes, and those that they use in turn."""
 
     def definitions(user: str) -> list[str]:
-        return [p for p in graph.premises.get(user, ()) if graph.index.groups.get(p) == "definitions"]
+        used = (premise for route in graph.nodes[user].routes for premise in route.uses)
+        return [premise for premise in used if graph.index.groups.get(premise) == "definitions"]
 
     return reachable([address], definitions)[1:]
 

@@ -43,12 +43,15 @@ class Graph:
         """What each assumption directly implies."""
         self.nodes: dict[str, Node] = {}
         self.premises: dict[str, list[str]] = {}
-        """Over all routes. Only statements that have premises are keys."""
+        """Over all routes and givens. Only statements that have premises are keys."""
+        self.givens: dict[str, list[str]] = {}
+        """Over all checks. Only statements that have givens are keys."""
         self.users: dict[str, list[str]] = {}
         self._stands_for = implies | self._stated()
         """For a statement, what it assumes; for an assumption, what it implies. Absent if nothing."""
         self._grown: dict[tuple[str, ...], frozenset[str]] = {(): NOTHING}
         self._read_statements()
+        self._read_givens()
         order, self.cycles = ordered(self.premises)
         self.rank = {address: rank for rank, address in enumerate(order)}
         """The place of each statement that has premises, after those premises."""
@@ -104,6 +107,18 @@ class Graph:
                 self.nodes[address] = Node(
                     record_id, group, name, stated, routes, parts.get(address, ()), sharpens.get(address, ())
                 )
+
+    def _read_givens(self) -> None:
+        for key, holders in self.references.items():
+            if key.startswith("checks/") and "/given/" in key:
+                for address in filter(self.nodes.__contains__, holders):
+                    self.givens.setdefault(address, []).extend(holders[address])
+        for address, givens in self.givens.items():
+            premises = self.premises.setdefault(address, [])
+            for given in givens:
+                if given not in premises:
+                    premises.append(given)
+                    self.users.setdefault(given, []).append(address)
 
     def _routes(self, address: str, written: Sequence[RouteOutline]) -> tuple[ResolvedRoute, ...]:
         routes, premises = [], dict[str, None]()

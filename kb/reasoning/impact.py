@@ -69,10 +69,5 @@ def _price(
     routes: Sequence[ResolvedRoute],
     needs_of: Callable[[str, ResolvedRoute], Needs],
 ) -> Price:
-    recorded = support.graph.nodes[address].routes
-    kinds = [
-        route.by if any(route is other for other in recorded) else "check"
-        for route in routes
-        if route_needs(route, needs_of) is not None
-    ]
+    kinds = [route.by for route in routes if route_needs(route, needs_of) is not None]
     return Price(tuple(dict.fromkeys(kinds)), needs - (support.needs[address] or frozenset()))

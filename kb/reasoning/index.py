@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from itertools import chain
 from typing import Any
@@ -89,6 +90,25 @@ class Index:
             for name, (_, theirs) in scope.imports.items():
                 waiting.append((record_of(self.imports.targets[join(home, name)]), theirs))
         return list(found)
+
+    def formulas_behind(self, address: str) -> list[str]:
+        """A formula or an assumption, and the formulas that it uses."""
+        record_id, name = split(address)
+        source = (
+            name
+            if self.groups[address] == "formulas" and name.isidentifier()
+            else self.formula_source(address)
+        )
+        return list(dict.fromkeys([address, self.origin(address), *self.formulas_reached(record_id, source)]))
+
+    def altered(self, record_id: str, scope: Scope, texts: Mapping[str, str]) -> Scope:
+        """A record's scope, or a part of it, with other texts for the formulas at some addresses."""
+        imports = {
+            name: (there, self.altered(record_of(self.imports.targets[join(record_id, name)]), theirs, texts))
+            for name, (there, theirs) in scope.imports.items()
+        }
+        formulas = {name: texts.get(join(record_id, name), text) for name, text in scope.formulas.items()}
+        return replace(scope, formulas=formulas, imports=imports)
 
     def formula_source(self, address: str) -> str:
         """The text of a formula or of an assumption's condition, in the names of its `origin`. Else empty."""

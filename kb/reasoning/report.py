@@ -96,8 +96,18 @@ class Report:
         return self._index.entry(address)
 
     def formula_source(self, address: str) -> str:
-        """The text of a formula or of an assumption's condition. Empty for anything else."""
+        """The text of a formula or of an assumption's condition, in the names of its `origin`. Else empty."""
         return self._index.formula_source(address)
+
+    def origin(self, address: str) -> str:
+        """Where a formula is written out, after following `from`."""
+        return self._index.origin(address)
+
+    def formulas_reached(self, record_id: str, *sources: str) -> list[str]:
+        return self._index.formulas_reached(record_id, *sources)
+
+    def altered(self, record_id: str, scope: Scope, texts: Mapping[str, str]) -> Scope:
+        return self._index.altered(record_id, scope, texts)
 
     def scope(self, record_id: str) -> Scope:
         return self._index.scope(record_id)
@@ -108,11 +118,16 @@ class Report:
     # What rests on what, and how far to trust it.
 
     def premises(self, address: str) -> Sequence[str]:
-        """Over all of its routes."""
+        """Over all of its routes and givens."""
         return self._graph.premises.get(address, ())
 
+    def with_givens(self, statements: Iterable[StatementReport]) -> list[StatementReport]:
+        """These, and all that their checks take as given, near or far."""
+        found = reachable((statement.address for statement in statements), self._graph.givens.get)
+        return [self.statements[address] for address in found if address in self.statements]
+
     def users(self, address: str) -> Sequence[str]:
-        """The statements with a route that uses a statement, or that assume an assumption."""
+        """The statements with a route or a check that uses a statement, or that assume an assumption."""
         graph = self._graph
         return (graph.assumers if address in self.assumptions else graph.users).get(address, ())
 
@@ -205,7 +220,7 @@ class Report:
     def findings(self, *, with_warnings: bool) -> list[Finding]:
         """Faults between records. `Project.problems` has these and the rest, with positions."""
         facts, index = self._facts, self._index
-        found = [*self._findings, *index.imports.findings, *lint.unknown_formulas(facts, index)]
+        found = [*self._findings, *self._import_findings, *lint.unknown_formulas(facts, index)]
         if not with_warnings:
             return [finding for finding in found if finding.severity == "error"]
         found += lint.faulty_statements(self._graph, self._outcomes, self.statements.values())
@@ -242,6 +257,10 @@ class Report:
             "statements": {key: statement.as_json() for key, statement in self.statements.items()},
             "work": [task._asdict() for task in self.work],
         }
+
+    @cached_property
+    def _import_findings(self) -> list[Finding]:
+        return list(lint.imported_formulas(self._index))
 
     @cached_property
     def _doubted(self) -> set[str]:

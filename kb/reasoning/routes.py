@@ -1,6 +1,6 @@
 """A route with its references resolved."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from kb.model.records import By
 
@@ -10,7 +10,7 @@ NOTHING: frozenset[str] = frozenset()
 class ResolvedRoute(NamedTuple):
     """A route. `assumes` and `discharges` have grown by `implies`."""
 
-    by: By
+    by: By | Literal["check"]
     uses: tuple[str, ...]
     assumes: frozenset[str]
     discharges: frozenset[str]
@@ -18,6 +18,9 @@ class ResolvedRoute(NamedTuple):
     at: str
     text: str
 
+
+OUTRIGHT = ResolvedRoute("check", (), NOTHING, NOTHING, (), "", "")
+"""Of a plain definition, and of a statement that a check proves with no given."""
 
 ROUTE_WORDS = {
     "proof": "a proof",

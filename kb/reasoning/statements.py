@@ -4,11 +4,12 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from kb.model.records import STATEMENT_GROUPS, Kind, Record, Statement
-from kb.model.status import Standing, Verification
+from kb.model.status import GREEN, Standing, Verification
+from kb.reasoning.givens import with_givens
 from kb.reasoning.graph import Graph, Node
 from kb.reasoning.routes import ROUTE_WORDS, ResolvedRoute
 from kb.reasoning.support import Support, would_stand
-from kb.reasoning.verification import UNCHECKED, Checked, CheckReport, Outcomes
+from kb.reasoning.verification import UNCHECKED, Checked, CheckReport, Outcomes, is_certified
 
 
 class StatementReport(NamedTuple):
@@ -19,6 +20,7 @@ class StatementReport(NamedTuple):
     assumes: frozenset[str]
     """What it states, grown by `implies`."""
     routes: tuple[ResolvedRoute, ...]
+    """Those recorded, and then each check that proves it from givens."""
     parts: Sequence[str]
     sharpens: Sequence[str]
     verification: Verification
@@ -44,7 +46,7 @@ class StatementReport(NamedTuple):
 
     @property
     def certified(self) -> bool:
-        return self.verification == "proved" and any(c.check.complete and c.certified for c in self.checks)
+        return is_certified(self.verification, self.checks)
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -66,52 +68,69 @@ def judge(
     graph: Graph, outcomes: Outcomes, rejected: Collection[str]
 ) -> tuple[dict[str, StatementReport], Support]:
     index = graph.index
-    checked = {address: outcomes.of(address) for address in index.marked("checked") if address in graph.nodes}
-    out = {a: "it is refuted" for a, found in checked.items() if found.verification == "refuted"}
+    alone = {address: outcomes.of(address) for address in index.marked("checked") if address in graph.nodes}
+    out: dict[str, str] = {}
     for record_id in rejected:
         out |= {s.address: "its record is rejected" for s in index.records.outlines[record_id].statements}
     out |= dict.fromkeys(index.marked("withdrawn"), "it is withdrawn")
+    checked = alone | with_givens(graph, alone, out)
+    out = {a: "it is refuted" for a, found in checked.items() if found.verification == "refuted"} | out
     disputed = {address for address, found in checked.items() if any(c.check.refutes for c in found.checks)}
-    proved = {address for address, found in checked.items() if found.verification == "proved"}
-    support = Support(graph, out.keys() | disputed, proved)
-    otherwise = would_stand(support, out)
+    proofs = _proofs(checked)
+    support = Support(graph, out.keys() | disputed, proofs)
+    otherwise = would_stand(support, out, proofs | _proofs(with_givens(graph, alone, ())) if out else proofs)
 
     statements = {}
     standing: Standing
     for address, node in graph.nodes.items():
         needs = support.needs.get(address)
+        found: Checked = checked.get(address, UNCHECKED)
         if needs is not None:
             standing, reason = "supported", _why_supported(support, address, node)
         elif address in out:
             standing, reason = "out", out[address]
         else:
             standing = "open" if otherwise.get(address) is None else "undermined"
-            reason = "a check sets out to refute it" if address in disputed else _why_not(support, node, out)
-        found: Checked = checked.get(address, UNCHECKED)
+            reason = (
+                "a check sets out to refute it"
+                if address in disputed
+                else _why_not(support, node, found, out)
+            )
         needs = node.assumes if needs is None else needs
+        if address in graph.givens:
+            node = node._replace(routes=node.routes + tuple(r for r in proofs.get(address, ()) if r.uses))
         statements[address] = StatementReport._make(
             (address, *node, *found, standing, reason, needs, index.records)
         )
     return statements, support
 
 
+def _proofs(checked: Mapping[str, Checked]) -> dict[str, tuple[ResolvedRoute, ...]]:
+    """A check that proves its statement from givens is a route, however little those are verified."""
+    return {
+        address: tuple(dict.fromkeys(check.route for check in found.checks if check.proves))
+        for address, found in checked.items()
+        if found.verification in GREEN and any(check.proves for check in found.checks)
+    }
+
+
 def _why_supported(support: Support, address: str, node: Node) -> str:
     if not node.routes and node.group == "definitions":
         return "it is a definition"
-    if len(node.routes) == 1 and address not in support.proved:
+    if len(node.routes) == 1 and address not in support.proofs:
         return _BY_ONE[node.routes[0].by]
-    kinds: list[str] = [route.by for route in node.routes if None not in map(support.needs.get, route.uses)]
-    kinds += ["check"] * (address in support.proved)
+    kinds = [route.by for route in support.live_routes(address)]
     return "it rests on " + ", or on ".join(ROUTE_WORDS[kind] for kind in dict.fromkeys(kinds))
 
 
 _BY_ONE = {kind: f"it rests on {words}" for kind, words in ROUTE_WORDS.items()}
 
 
-def _why_not(support: Support, node: Node, out: Mapping[str, str]) -> str:
-    if not node.routes:
+def _why_not(support: Support, node: Node, found: Checked, out: Mapping[str, str]) -> str:
+    routes = (*node.routes, *(check.route for check in found.checks if check.check.complete))
+    missing = dict.fromkeys(p for route in routes for p in route.uses if support.needs.get(p) is None)
+    if not missing:
         return "no argument for it is recorded"
-    missing = dict.fromkeys(p for route in node.routes for p in route.uses if support.needs.get(p) is None)
     named = [f"{premise} is {'out' if premise in out else 'not supported'}" for premise in missing]
     return "each route has a premise that does not stand: " + some_of(named)
 

@@ -9,12 +9,10 @@ from dataclasses import dataclass, field
 
 from kb.reasoning.flow import fixed_point, reachable
 from kb.reasoning.graph import Graph
-from kb.reasoning.routes import NOTHING, ResolvedRoute
+from kb.reasoning.routes import NOTHING, OUTRIGHT, ResolvedRoute
 
 Needs = frozenset[str] | None
 """None for a statement with no derivation."""
-
-_OUTRIGHT = (ResolvedRoute("proof", (), NOTHING, NOTHING, (), "", ""),)
 
 
 @dataclass
@@ -22,7 +20,8 @@ class Support:
     graph: Graph
     barred: Collection[str]
     """Statements that cannot be supported: those that are out or have a `refutes` check."""
-    proved: Collection[str]
+    proofs: Mapping[str, tuple[ResolvedRoute, ...]]
+    """The routes that checks give."""
     needs: dict[str, Needs] = field(default_factory=dict)
     _ever: dict[str, frozenset[str]] = field(default_factory=dict)
 
@@ -41,16 +40,13 @@ class Support:
                 unsettled.append(address)
         fixed_point(self.graph.in_order(unsettled), evaluate, self.needs, self.graph.users)
 
-    def is_outright(self, address: str) -> bool:
-        """Whether it stands with no recorded route, by being proved or by being a plain definition."""
-        node = self.graph.nodes[address]
-        return address in self.proved or (node.group == "definitions" and not node.routes)
-
     def routes(self, address: str) -> Sequence[ResolvedRoute]:
         if address in self.barred:
             return ()
-        routes = self.graph.nodes[address].routes
-        return routes + _OUTRIGHT if self.is_outright(address) else routes
+        node = self.graph.nodes[address]
+        if node.group == "definitions" and not node.routes:
+            return (OUTRIGHT,)
+        return node.routes + self.proofs.get(address, ())
 
     def live_routes(self, address: str) -> list[ResolvedRoute]:
         """Those whose premises are all supported."""
@@ -96,8 +92,10 @@ def route_needs(route: ResolvedRoute, needs_of: Callable[[str, ResolvedRoute], N
     return needs | route.assumes if route.assumes else needs
 
 
-def would_stand(support: Support, out: Collection[str]) -> Mapping[str, Needs]:
-    """The same question if nothing were out."""
+def would_stand(
+    support: Support, out: Collection[str], proofs: Mapping[str, tuple[ResolvedRoute, ...]]
+) -> Mapping[str, Needs]:
+    """The same question if nothing were out, when checks would give these routes."""
     if not out:
         return support.needs
-    return Support(support.graph, set(support.barred).difference(out), support.proved).needs
+    return Support(support.graph, set(support.barred).difference(out), proofs).needs

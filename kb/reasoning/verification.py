@@ -1,9 +1,10 @@
 """From stored results to each check's outcome and each statement's verification."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
+from kb.model.address import join, record_of
 from kb.model.outline import place
 from kb.model.problems import Finding, KeyPath, nearest
 from kb.model.records import Check
@@ -23,7 +24,15 @@ from kb.reasoning.fingerprints import changes, fingerprint, shown_digests
 from kb.reasoning.graph import Graph, Node
 from kb.reasoning.lint.checks import derivation_faults
 from kb.reasoning.questions import givens_of, key_of, own_texts, pose
+from kb.reasoning.routes import OUTRIGHT, ResolvedRoute
 from kb.terms.question import Question
+
+
+class StepReport(NamedTuple):
+    relation: str
+    outcome: Outcome
+    certified: bool
+    message: str
 
 
 class CheckReport(NamedTuple):
@@ -42,11 +51,46 @@ class CheckReport(NamedTuple):
     question: Question | None = None
     runnable: bool = True
     """False when the record itself is at fault, so that running cannot help."""
+    route: ResolvedRoute = OUTRIGHT
+    """What it is as an argument: it uses its givens, and establishes their conditions."""
+    uncertified: tuple[str, ...] = ()
+    """Those of its givens that are not certified."""
+    unproved: tuple[str, ...] = ()
+    """Those that are not even proved."""
+    alone: Outcome | None = None
+    """The outcome that it had before a given changed it."""
+
+    @property
+    def given(self) -> tuple[str, ...]:
+        return self.route.uses
+
+    @property
+    def own_outcome(self) -> Outcome:
+        return self.alone or self.outcome
+
+    @property
+    def has_proof(self) -> bool:
+        """Whether it passed by a certificate that the kernel accepted, which takes its givens on trust."""
+        return self.outcome == "passed" and bool(self.question) and "proof" in self.results[self.key]
 
     @property
     def certified(self) -> bool:
-        """Whether it passed by a certificate that the kernel accepted."""
-        return self.outcome == "passed" and bool(self.question) and "proof" in self.results[self.key]
+        return self.has_proof and not self.uncertified
+
+    @property
+    def proves(self) -> bool:
+        """Whether it proves its whole statement, from its givens if it has any."""
+        return self.outcome == "passed" and self.check.complete and self.method in PROVING
+
+    @property
+    def steps(self) -> list[StepReport]:
+        """One for each line. A line that no run has reached is pending."""
+        found = self.results[self.key].get("steps", []) if self.key in self.results else []
+        decided = [
+            StepReport(relation, step["outcome"], step["certified"] and not self.uncertified, step["message"])
+            for relation, step in zip(self.check.steps, found, strict=False)
+        ]
+        return decided + [StepReport(text, "pending", False, "") for text in self.check.steps[len(decided) :]]
 
     @property
     def verdict(self) -> str:
@@ -66,6 +110,11 @@ class CheckReport(NamedTuple):
             "scope": self.check.scope,
             "complete": self.check.complete,
             "refutes": self.check.refutes,
+            "given": list(self.uncertified),
+            "steps": [
+                {"outcome": step.outcome, "certified": step.certified, "message": step.message}
+                for step in self.steps
+            ],
         }
 
 
@@ -75,6 +124,14 @@ class Checked(NamedTuple):
     checks: tuple[CheckReport, ...] = ()
     changed: tuple[str, ...] = ()
     """How it differs from its line in `kb.lock`."""
+
+    @property
+    def certified(self) -> bool:
+        return is_certified(self.verification, self.checks)
+
+
+def is_certified(verification: Verification, checks: Sequence[CheckReport]) -> bool:
+    return verification == "proved" and any(c.check.complete and c.certified for c in checks)
 
 
 UNCHECKED = Checked("unchecked", "no check is linked to it")
@@ -112,7 +169,7 @@ class Outcomes:
             checks = [
                 c._replace(outcome="stale", message=cause) if c.outcome == "passed" else c for c in checks
             ]
-        return Checked(*_verification(checks), tuple(checks), changed)
+        return Checked(*verification_of(checks), tuple(checks), changed)
 
     def missing(self, run: str) -> str:
         """Why a `run` names no test, as far as reading the code can tell. Empty if it may."""
@@ -129,11 +186,30 @@ class Outcomes:
 
     def _check(self, node: Node, number: int, check: Check, shown: Mapping[str, str]) -> CheckReport:
         without, fault = self._dropped(node, check, (node.group, node.name, "checks", number, "without"))
-        if fault := fault or self._misnamed(node, number, check):
-            return CheckReport(check, run_key(check.run), "broken", fault, without=without, runnable=False)
         givens = givens_of(self.graph, node, number) if check.given else []
-        report = self._inline(node, check, without, givens, shown) if check.holds else self._run(check, shown)
+        if fault := fault or self._misnamed(node, number, check):
+            report = CheckReport(check, run_key(check.run), "broken", fault, runnable=False)
+        else:
+            report = (
+                self._inline(node, check, without, givens, shown) if check.holds else self._run(check, shown)
+            )
+        if givens:
+            # Until they have been judged, none is trusted.
+            uses = tuple(dict.fromkeys(givens))
+            route = OUTRIGHT._replace(uses=uses, discharges=self._established(report.question))
+            report = report._replace(route=route, uncertified=uses, unproved=uses)
         return report._replace(without=without)
+
+    def _established(self, question: Question | None) -> frozenset[str]:
+        """The assumptions of its givens that have a condition, which must be proved wherever one is used."""
+        return self.graph.grown(
+            [
+                name if "/" in name else join(record_of(given["statement"]), name)
+                for given in (question.get("given", ()) if question else ())
+                for name, condition in given["question"]["conditions"].items()
+                if condition
+            ]
+        )
 
     def _dropped(self, node: Node, check: Check, path: KeyPath) -> tuple[str | None, str]:
         if not check.without:
@@ -236,7 +312,7 @@ def _combined(check: Check, key: str, results: Mapping[str, Result], *, whole: b
     return report._replace(message=results[key]["message"] if key in results else "")
 
 
-def _verification(checks: list[CheckReport]) -> tuple[Verification, str]:
+def verification_of(checks: Sequence[CheckReport]) -> tuple[Verification, str]:
     passed = [report for report in checks if report.outcome == "passed"]
     if any(report.check.refutes for report in passed):
         return "refuted", "a counterexample shows it false as it stands"
@@ -247,21 +323,25 @@ def _verification(checks: list[CheckReport]) -> tuple[Verification, str]:
     )
     for outcome, verification, what in faults:
         if count := sum(report.outcome == outcome for report in checks):
+            if all(report.alone for report in checks if report.outcome == outcome):
+                return verification, next(report.message for report in checks if report.outcome == outcome)
             return verification, f"{count} of its {len(checks)} checks {what}" if checks[
                 1:
             ] else f"its check {what}"
-    if not passed:
-        return "stale", checks[0].message
-    if any(report.check.complete and report.certified for report in passed):
-        return (
-            "proved",
-            "the kernel accepted a proof, and its author declares that it covers the whole statement",
-        )
-    if any(report.check.complete and report.method in PROVING for report in passed):
-        return (
-            "proved",
-            "a symbolic or exact check passed, and its author declares that it covers the whole statement",
-        )
+    if stale := [report for report in checks if report.outcome == "stale"]:
+        return "stale", stale[0].message
+    if proving := [report for report in passed if report.proves]:
+        best = min(proving, key=lambda report: (not report.certified, bool(report.unproved)))
+        return "tested" if best.unproved else "proved", _how_proved(best)
     if count := sum(not report.without for report in passed):
         return "tested", f"{count} check{'s' * (count > 1)} passed, short of proving the whole statement"
     return "unchecked", "its checks only show what breaks without an assumption"
+
+
+def _how_proved(report: CheckReport) -> str:
+    how = "the kernel accepted a proof" if report.has_proof else "a symbolic or exact check passed"
+    if report.given:
+        notes = dict.fromkeys(report.uncertified, " (proved, but not certified)")
+        notes |= dict.fromkeys(report.unproved, " (only tested)")
+        how = f"it follows from {' and '.join(a + notes.get(a, '') for a in report.given)}: {how}"
+    return f"{how}, and its author declares that it covers the whole statement"

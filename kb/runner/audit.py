@@ -41,7 +41,9 @@ def _audit(project: Project, addresses: Sequence[str], kernel: Confined[Result])
     files: dict[str, Certificates | Damaged] = {}
     results: dict[str, Result] = {}
     refused: set[str] = set()
-    for statement in report.select(addresses) if addresses else report.statements.values():
+    for statement in (
+        report.with_givens(report.select(addresses)) if addresses else report.statements.values()
+    ):
         if not any(check.question for check in statement.checks):
             continue
         if statement.record not in files:
@@ -57,6 +59,8 @@ def _audit(project: Project, addresses: Sequence[str], kernel: Confined[Result])
             try:
                 if isinstance(stored, Damaged):
                     raise Refusal(str(stored))
+                if entry is not None and not check.runnable:
+                    raise Refusal(check.message)
                 if entry is not None:
                     results[check.key] = kernel(check.question, entry)
                     results[check.key]["seconds"] = time.perf_counter() - start

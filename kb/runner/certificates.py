@@ -18,6 +18,7 @@ from kb.store.certificates import (
     read_certificates,
     stored_or_none,
 )
+from kb.terms.question import Question
 
 
 def paired(
@@ -46,25 +47,31 @@ def rechecked(project: Project, new: Mapping[str, Result]) -> dict[str, Result]:
     questions = {
         c.key: c.question for s in project.report.statements.values() for c in s.checks if c.question
     }
-    results = {}
-    for key, result in new.items():
-        result.pop("proof", None)
-        if (
-            (certificate := result.pop("certificate", None)) is not None
-            and key in questions
-            and result["outcome"] == "passed"
-        ):
-            from kb.kernel.inference import Refusal
-            from kb.relations.certification import certified
+    return {key: _rechecked(questions.get(key), result) for key, result in new.items()}
 
-            try:
-                result["proof"] = certified(questions[key], certificate)["proof"]
-            except Refusal as refusal:
-                result = blank(
-                    "broken", f"The kernel refuses the certificate that its worker sent: {refusal}."
-                )
-        results[key] = result
-    return results
+
+def _rechecked(question: Question | None, result: Result) -> Result:
+    result.pop("proof", None)
+    certificate, partial = result.pop("certificate", None), result.pop("partial", None)
+    for step in result.get("steps", ()):
+        step["certified"] = False
+    if question is None or (certificate is None and partial is None):
+        return result
+    from kb.kernel.inference import Refusal
+    from kb.relations import certification
+
+    try:
+        if certificate is not None and result["outcome"] == "passed":
+            accepted = certification.certified(question, certificate)
+            result["proof"] = accepted["proof"]
+            if "steps" in accepted:
+                result["steps"] = accepted["steps"]
+        elif partial is not None:
+            for step in result.get("steps", [])[: certification.certified_steps(question, partial)]:
+                step["certified"] = step["outcome"] == "passed"
+    except Refusal as refusal:
+        return blank("broken", f"The kernel refuses the certificate that its worker sent: {refusal}.")
+    return result
 
 
 def outdated_files(project: Project) -> dict[str, Certificates]:

@@ -7,7 +7,7 @@ from pathlib import Path
 from types import FrameType
 from typing import TYPE_CHECKING, Any
 
-from kb.model.address import join, record_of
+from kb.model.address import split
 
 if TYPE_CHECKING:
     from kb.reasoning.index import Index
@@ -88,15 +88,15 @@ def formula(address: str, /, **values: object) -> Any:
         # Its absence was read, so that adding it makes the check pending.
         ledger.note(address, {address: ""}, sys._getframe(1))
         raise KbError(f"there is no formula '{address}'{index.suggestion(address, wanted=('formulas',))}")
-    record_id = record_of(found)
-    scope, source = index.scope(record_id), index.formula_source(found)
-    reached = (found, *(join(record_id, name) for name in scope.reach(source).formulas))
+    reached = index.formulas_behind(found)
     ledger.note(address, {other: index.formula_digest(other) or "" for other in reached}, sys._getframe(1))
 
-    formulas = {
-        name: ledger.altered.get(join(record_id, name), text) for name, text in scope.formulas.items()
-    }
+    record_id, name = split(origin := index.origin(found))
+    scope = index.altered(record_id, index.scope(record_id), ledger.altered)
+    # Its parameters are left free, for keywords to fill.
+    free = dict.fromkeys(scope.parameters.get(name, ()), "real")
     try:
-        return to_sympy(ledger.altered.get(found, source), replace(scope, formulas=formulas), values)
+        source = ledger.altered.get(origin, index.formula_source(found))
+        return to_sympy(source, replace(scope, symbols={**free, **scope.symbols}), values)
     except FormulaError as error:
         raise KbError(f"{found}: {error.message}") from None

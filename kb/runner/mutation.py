@@ -1,31 +1,37 @@
 """`kb mutate`: do the checks notice when a formula is wrong?"""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from queue import SimpleQueue
 from threading import Event
 from typing import NamedTuple
 
-from kb.formulas.mutants import Mutant, mutants
-from kb.model.address import name_of, record_of
-from kb.model.results import Mutation
+from kb.formulas.mutants import Mutant, _with_parameters, mutants
+from kb.model.address import record_of, split
+from kb.model.results import Mutation, Result
 from kb.model.status import NOT_PASSING
 from kb.project import Project
+from kb.reasoning.report import Report
 from kb.reasoning.verification import CheckReport
 from kb.relations.equivalence import equivalent
+from kb.runner import altered_relations
+from kb.runner.altered_relations import RelationMutation
 from kb.runner.jobs import Job, Tally
 from kb.runner.results import job_for, with_results
 from kb.runner.run import Progress, run_job
 from kb.runner.supervisor import SERIAL, Supervisor
 from kb.store import atomic
 from kb.store.results import read_results, write_mutations
+from kb.terms.question import Question, names_of, scope_of
 
 
 class Trial(NamedTuple):
     formulas: dict[str, Mutation]
     not_passing: list[str]
     """The statements with a check that fails on the true formulas, and so can reject nothing."""
+    relations: dict[str, list[RelationMutation]]
+    """By statement. An altered relation may well be true too, so none of these is a fault."""
 
 
 def mutate(
@@ -36,30 +42,37 @@ def mutate(
     progress: Progress = lambda done, total: None,
     stop: Event | None = None,
 ) -> Trial:
-    """Addresses name formulas, or the statements and records whose checks' formulas are to be tried."""
-    stop = stop or Event()
-    targets = {project.report.address(address) for address in addresses}
-    named = {address for address in targets if project.report.groups[address] == "formulas"}
-    asked = {statement.address for statement in project.report.select(targets - named)}
+    """Addresses name formulas, or the statements and records whose checks are to be tried."""
+    stop, report = stop or Event(), project.report
+    targets = {report.address(address) for address in addresses}
+    named = {address for address in targets if report.groups[address] == "formulas"}
+    asked = report.select(targets - named) if targets else list(report.statements.values())
+    needed = {statement.address for statement in report.with_givens(asked)}
     # Which checks read a formula is known only once they have run, here in memory.
-    job = job_for(
-        project,
-        lambda s, check: check.outcome in NOT_PASSING and (bool(named) or not targets or s.address in asked),
-    )
+    job = job_for(project, lambda s, c: c.own_outcome in NOT_PASSING and (bool(named) or s.address in needed))
     job |= {"timeout": project.settings.timeout, "options": SERIAL}
     project = with_results(project, run_job(project, job, progress, stop).results)
     report = project.report
 
-    statements = [s for s in report.statements.values() if not targets or s.address in asked]
+    statements = [report.statements[statement.address] for statement in asked]
     formulas = named | {address for s in statements for check in s.checks for address in check.reads}
     formulas |= {address for address in report.readers if record_of(address) in targets}
     versions = {
-        address: _versions(project, address)
-        for address in sorted(formulas)
+        address: _versions(report, address)
+        for address in sorted(set(map(report.origin, formulas)))
         if report.groups.get(address) == "formulas"
     }
     tasks = [(address, mutant) for address, found in versions.items() for mutant in found]
-    survived = _try_all(project, tasks, workers, progress, stop)
+    relations = altered_relations.of(statements)
+    homes = {check.key: s.record for s in report.statements.values() for check in s.checks}
+    jobs = [_job(project, address, mutant, homes) for address, mutant in tasks]
+    jobs += [relation.job(project.settings.timeout) for relation in relations]
+    results = _try_all(project, jobs, workers, progress, stop)
+    if stop.is_set():
+        return Trial({}, [], {})
+
+    passed = (all(result["outcome"] == "passed" for result in found.values()) for found in results)
+    survived = {task for task, has_passed in zip(tasks, passed, strict=False) if has_passed}
     found = {
         address: Mutation(
             mutants=len(altered),
@@ -69,10 +82,13 @@ def mutate(
         )
         for address, altered in versions.items()
     }
-    if not stop.is_set():
-        with atomic.writing(project.root):
-            write_mutations(project.root, read_results(project.root)["mutations"] | found)
-    return Trial(found, [s.address for s in statements if any(c.outcome in NOT_PASSING for c in s.checks)])
+    with atomic.writing(project.root):
+        write_mutations(project.root, read_results(project.root)["mutations"] | found)
+    not_passing = [s.address for s in statements if any(c.outcome in NOT_PASSING for c in s.checks)]
+    trial = Trial(found, not_passing, {})
+    for relation, outcomes in zip(relations, results[len(tasks) :], strict=True):
+        trial.relations.setdefault(relation.statement, []).append(relation.mutation(outcomes))
+    return trial
 
 
 def is_fault(mutation: Mutation) -> bool:
@@ -81,47 +97,49 @@ def is_fault(mutation: Mutation) -> bool:
     return survivors > 0 and not (mutation["loose"] and survivors < mutation["mutants"])
 
 
-def _versions(project: Project, address: str) -> list[Mutant]:
-    source, scope = project.report.formula_source(address), project.report.scope(record_of(address))
-    return [mutant for mutant in mutants(source, scope) if not equivalent(source, mutant.source, scope)]
+def _versions(report: Report, address: str) -> list[Mutant]:
+    record_id, name = split(address)
+    source, scope = report.formula_source(address), report.scope(record_id)
+    parameters = scope.parameters.get(name, ())
+    inside = _with_parameters(source, scope, parameters)
+    return [m for m in mutants(source, scope, parameters) if not equivalent(source, m.source, inside)]
 
 
 def _try_all(
-    project: Project, tasks: list[tuple[str, Mutant]], workers: int, progress: Progress, stop: Event
-) -> set[tuple[str, Mutant]]:
-    waiting: SimpleQueue[tuple[str, Mutant] | None] = SimpleQueue()
-    for task in (*tasks, *[None] * workers):
-        waiting.put(task)
-    verdicts: dict[tuple[str, Mutant], bool] = {}
-    readers = project.report.readers
+    project: Project, jobs: Sequence[Job], workers: int, progress: Progress, stop: Event
+) -> list[dict[str, Result]]:
+    waiting: SimpleQueue[int | None] = SimpleQueue()
+    for number in (*range(len(jobs)), *[None] * workers):
+        waiting.put(number)
+    results: dict[int, dict[str, Result]] = {}
 
     def work(_: int) -> None:
         with closing(Supervisor(project.root, stop)) as supervisor:
-            for address, mutant in iter(waiting.get, None):
-                job = _job(address, mutant, readers.get(address, {}), project.settings.timeout)
-                tally = Tally(job, {})
-                supervisor.complete(job, tally)
-                verdicts[address, mutant] = all(r["outcome"] == "passed" for r in tally.results.values())
-                progress(len(verdicts), len(tasks))
+            for number in iter(waiting.get, None):
+                tally = Tally(jobs[number], {})
+                supervisor.complete(jobs[number], tally)
+                results[number] = tally.results
+                progress(len(results), len(jobs))
 
     with ThreadPoolExecutor(workers) as pool:
         list(pool.map(work, range(workers)))
-    return {task for task, survived in verdicts.items() if survived}
+    return [results[number] for number in range(len(jobs))]
 
 
-def _job(address: str, mutant: Mutant, readers: Mapping[str, CheckReport], timeout: float) -> Job:
-    checks = [check for check in readers.values() if check.outcome not in NOT_PASSING]
-    name = name_of(address)
+def _job(project: Project, address: str, mutant: Mutant, homes: Mapping[str, str]) -> Job:
+    """`homes` gives the record of each check, by its key."""
+    report, altered = project.report, {address: mutant.source}
+    checks = [c for c in report.readers.get(address, {}).values() if c.outcome not in NOT_PASSING]
     slowest = max((result["seconds"] for check in checks for result in check.results.values()), default=0)
+
+    def posed(check: CheckReport, question: Question) -> Question:
+        return {**question, **names_of(report.altered(homes[check.key], scope_of(question), altered))}
+
     return Job(
         runs=[check.key for check in checks if not check.question],
-        inline={
-            f"{address}::{check.key}": question | {"formulas": question["formulas"] | {name: mutant.source}}
-            for check in checks
-            if (question := check.question)
-        },
-        altered={address: mutant.source},
+        inline={f"{address}::{c.key}": posed(c, c.question) for c in checks if c.question},
+        altered=altered,
         # A wrong formula can send a check into a computation that never ends.
-        timeout=min(timeout, 20 + 20 * slowest),
+        timeout=min(project.settings.timeout, 20 + 20 * slowest),
         options=[*SERIAL, "-x"],
     )

@@ -222,6 +222,8 @@ class CheckWatcher:
         result["versions"], result["engine"] = self.versions, engine_digest()
         if self.sheet.certificate:
             result["certificate"] = self.sheet.certificate
+        if self.sheet.steps:
+            result["steps"], result["partial"] = self.sheet.steps, self.sheet.partial
         if file_of(key) in self.visible:
             result["read"] = self.ledger.seen(result["source"], self.visible[file_of(key)])
         return result

@@ -79,7 +79,7 @@ def _first_passes(project: Project, lock: Lock) -> dict[str, Fingerprint]:
     return {
         address: report.fingerprint(address)
         for address, statement in report.statements.items()
-        if address not in lock.lines and any(check.outcome == "stale" for check in statement.checks)
+        if address not in lock.lines and any(check.own_outcome == "stale" for check in statement.checks)
     }
 
 

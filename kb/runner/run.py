@@ -18,7 +18,7 @@ class Run(NamedTuple):
     project: Project
     """With the new results."""
     statements: list[str]
-    """The addresses asked for that have checks."""
+    """Those asked for, and their givens, that have checks."""
     ran: set[str]
     """The keys of the checks that ran."""
     interrupted: bool
@@ -38,10 +38,12 @@ def verify(
 ) -> Run:
     """Run the checks that have one of these `outcomes`. `workers` and `tx` are xdist's `-n` and `--tx`."""
     report, stop = project.report, stop or Event()
-    statements = report.select(addresses) if addresses else report.statements.values()
+    statements = report.with_givens(report.select(addresses)) if addresses else report.statements.values()
     chosen = [statement.address for statement in statements if statement.checks]
     wanted = set(chosen)
-    job = job_for(project, lambda statement, check: statement.address in wanted and check.outcome in outcomes)
+    job = job_for(
+        project, lambda statement, check: statement.address in wanted and check.own_outcome in outcomes
+    )
     job["timeout"] = timeout or project.settings.timeout
     job["options"] = _distribution(workers, tx)
     tally = run_job(project, job, progress, stop)

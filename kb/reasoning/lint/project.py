@@ -2,13 +2,15 @@
 
 from collections.abc import Iterable, Iterator
 
-from kb.model.address import join, kind_of, record_of, split
+from kb.model.address import kind_of, record_of, split
 from kb.model.problems import Finding, Problem
 from kb.model.results import covers, file_of, function_of
+from kb.model.shapes import filled
 from kb.notation.spans import longest_known
 from kb.reasoning.facts import Facts
 from kb.reasoning.graph import Graph
 from kb.reasoning.index import Index
+from kb.reasoning.lint.formulas import formula_findings
 from kb.reasoning.statements import StatementReport
 from kb.reasoning.verification import Outcomes
 from kb.reasoning.worklist import hidden_assumptions
@@ -17,12 +19,23 @@ from kb.reasoning.worklist import hidden_assumptions
 def unknown_formulas(facts: Facts, index: Index) -> Iterator[Finding]:
     for record_id, mentions in facts.mentions.items():
         for path, name, is_formula in mentions:
-            if is_formula and not index.formula_source(index.resolve(name, record_id) or ""):
+            address = (is_formula and index.resolve(name, record_id)) or ""
+            if is_formula and index.groups.get(address) != "formulas" and not index.formula_source(address):
                 if record_of(name) not in index.unloaded:
                     message = f"unknown formula '{name}'{index.suggestion(name, record_id, ('formulas',))}"
                     yield Finding(
                         record_id, path, "error", "unknown-reference", message, f"\\formula{{{name}"
                     )
+
+
+def imported_formulas(index: Index) -> Iterator[Finding]:
+    """The faults of `from`, and of the formulas in a record that has one, which it cannot show by itself."""
+    imports = index.imports
+    yield from imports.findings
+    # What a faulty import would have declared is unknown.
+    faulty = {record_of(address) for address in imports.targets if address not in imports.origins}
+    for record_id in {*map(record_of, imports.targets)} - faulty:
+        yield from formula_findings(record_id, filled(index.records[record_id]), index.scope(record_id))
 
 
 def faulty_statements(
@@ -74,8 +87,7 @@ def unread_formulas(facts: Facts, index: Index, known_read: Iterable[str]) -> It
     named = {index.resolve(address) for file in facts.code.values() for address in file.addresses}
     read = set(known_read)
     for address in filter(None, named):
-        reached = index.scope(record_of(address)).reach(index.formula_source(address))
-        read |= {address, *(join(record_of(address), name) for name in reached.formulas)}
+        read.update(index.formulas_behind(address))
     shown = {
         index.resolve(name, record_id)
         for record_id, mentions in facts.mentions.items()
@@ -83,7 +95,7 @@ def unread_formulas(facts: Facts, index: Index, known_read: Iterable[str]) -> It
         if is_formula
     }
     for address in sorted(filter(None, shown - read)):
-        if index.groups[address] == "formulas":
+        if index.groups[address] == "formulas" and index.origin(address) not in read:
             record_id, name = split(address)
             message = f"the formula '{name}' is shown, but no check reads it"
             yield Finding(record_id, ("formulas", name), "warning", "unread-formula", message)

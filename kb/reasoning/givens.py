@@ -1,0 +1,51 @@
+"""What a given passes on to the checks that list it. It is worked out on each load, and never stored."""
+
+from collections.abc import Collection, Mapping
+
+from kb.model.status import Outcome
+from kb.reasoning.flow import ordered
+from kb.reasoning.graph import Graph
+from kb.reasoning.verification import Checked, CheckReport, verification_of
+
+_PASSED_ON: dict[str, Outcome] = {
+    "out": "broken", "failing": "broken", "broken": "broken", "pending": "pending", "stale": "stale",
+}  # fmt: skip
+"""Worst first."""
+
+
+def with_givens(graph: Graph, checked: Mapping[str, Checked], out: Collection[str]) -> dict[str, Checked]:
+    """The statements that have givens, each judged after those. `out` need not hold the refuted."""
+    settled: dict[str, Checked] = {}
+    circular: set[str] = set()
+
+    def judged(holder: str, check: CheckReport) -> CheckReport:
+        if not check.given or not check.runnable:
+            return check
+        for address in check.given:
+            if address in circular or (address in graph.givens and address not in settled):
+                circular.add(holder)
+                message = f"it rests on a circle of givens, through {address}"
+                return check._replace(outcome="broken", message=message, runnable=False, alone=check.outcome)
+        return _inherit(check, {a: settled.get(a) or checked[a] for a in check.given}, out)
+
+    for holder in ordered(graph.givens)[0]:
+        checks = tuple(judged(holder, check) for check in checked[holder].checks)
+        settled[holder] = Checked(*verification_of(checks), checks, checked[holder].changed)
+    return settled
+
+
+def _inherit(check: CheckReport, givens: Mapping[str, Checked], out: Collection[str]) -> CheckReport:
+    states = {
+        address: "out" if address in out or found.verification == "refuted" else found.verification
+        for address, found in givens.items()
+    }
+    check = check._replace(
+        uncertified=tuple(a for a, found in givens.items() if a in out or not found.certified),
+        unproved=tuple(address for address, state in states.items() if state != "proved"),
+    )
+    address, state = next(((a, s) for s in _PASSED_ON for a in states if states[a] == s), ("", ""))
+    outcome = _PASSED_ON.get(state, check.outcome)
+    # A check that fails by itself says more than that its given has yet to run.
+    if outcome == check.outcome or (outcome != "broken" and check.outcome not in ("passed", "stale")):
+        return check
+    return check._replace(outcome=outcome, message=f"its given {address} is {state}", alone=check.outcome)

@@ -1,0 +1,86 @@
+"""For `kb mutate`: small changes to the relation of an inline check. One that still passes shows slack."""
+
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple, TypedDict
+
+from kb.formulas.mutants import Mutant, mutants
+from kb.model.results import Result
+from kb.model.status import NOT_PASSING
+from kb.reasoning.statements import StatementReport
+from kb.relations.equivalence import equivalent
+from kb.runner.jobs import Job
+from kb.runner.supervisor import SERIAL
+from kb.terms.parser import parse
+from kb.terms.question import Question, scope_of
+from kb.terms.scope import Scope
+from kb.terms.source import SUM, binding, unparse
+from kb.terms.term import Term
+
+SECONDS = 5
+"""For one altered relation."""
+
+
+class RelationMutation(TypedDict):
+    holds: str
+    mutants: int
+    survivors: list[str]
+    undecided: int
+    """How many neither passed nor failed in their time."""
+
+
+class Altered(NamedTuple):
+    statement: str
+    question: Question
+    versions: dict[str, Mutant]
+    """By the key of the result."""
+
+    def job(self, timeout: float) -> Job:
+        # Steps would reject a change only because they no longer lead to it, and nobody reads a hint.
+        plain: Question = {**self.question, "spare": {}}
+        plain.pop("steps", None)
+        inline: dict[str, Question] = {
+            f"{self.statement}::{key}": {**plain, "holds": mutant.source}
+            for key, mutant in self.versions.items()
+        }
+        return Job(runs=[], inline=inline, timeout=min(timeout, SECONDS), options=SERIAL)
+
+    def mutation(self, results: Mapping[str, Result]) -> RelationMutation:
+        holds, scope = self.question["holds"], scope_of(self.question)
+        # One that failed is not the same as the original, so only the others need comparing.
+        outcomes = [
+            (mutant.change, results[key]["outcome"])
+            for key, mutant in self.versions.items()
+            if results[key]["outcome"] == "failed" or not _same(parse(holds), parse(mutant.source), scope)
+        ]
+        return RelationMutation(
+            holds=holds,
+            mutants=len(outcomes),
+            survivors=[change for change, outcome in outcomes if outcome == "passed"],
+            undecided=sum(outcome == "broken" for _, outcome in outcomes),
+        )
+
+
+def of(statements: Iterable[StatementReport]) -> list[Altered]:
+    """For each of their inline checks that passes by holding."""
+    found = []
+    for statement in statements:
+        for check in statement.checks:
+            if (
+                (question := check.question)
+                and question["goal"] == "hold"
+                and check.outcome not in NOT_PASSING
+            ):
+                versions = mutants(question["holds"], scope_of(question))
+                keyed = {f"holds:{number}": mutant for number, mutant in enumerate(versions)}
+                found += [Altered(statement.address, question, keyed)] if keyed else []
+    return found
+
+
+def _same(one: Term, other: Term, scope: Scope) -> bool:
+    """Side by side, since any two relations that always hold are equivalent as a whole."""
+    is_logic = one.head == "call" and one.value in ("ForAll", "Implies", "Equivalent")
+    if one == other or not (is_logic or min(binding(one), binding(other)) < SUM):
+        return one == other or equivalent(unparse(one), unparse(other), scope)
+    return (one.head, one.value, len(one.args)) == (other.head, other.value, len(other.args)) and all(
+        _same(*pair, scope) for pair in zip(one.args, other.args, strict=True)
+    )
