@@ -4,6 +4,7 @@ from typing import Any
 
 from kb.model.problems import KbError, nearest
 from kb.model.shapes import Shape, record_shape
+from kb.model.spellings import read_signature
 from kb.store.yaml.parser import parse
 
 
@@ -21,9 +22,13 @@ def assigned(old: Any, shape: Shape, steps: list[str], value: Any) -> Any:
         raise KbError(f"there is no '{steps[0]}' inside a value that is text")
     data = dict(old or {})
     key, rest = (_field if shape.kind == "entry" else _name)(steps, data, shape)
+    key, parameters = read_signature(key) if "parameters" in shape.at(key).fields else (key, [])
     data[key] = assigned(data.get(key), shape.at(key), rest, value)
     if data[key] is None:
         del data[key]
+    elif parameters:
+        entry = data[key] if isinstance(data[key], dict) else {"text": data[key]}
+        data[key] = entry | {"parameters": parameters}
     return data or None
 
 
@@ -70,7 +75,8 @@ def _understood(text: str, old: Any, shape: Shape) -> Any:
         if faults:
             raise KbError(f"the value is in brackets, so it is read as YAML: {faults[0].message}")
         return data or None
-    if shape.kind == "list" and shape.at(0).kind == "text" and shape is not record_shape().at("authors"):
+    has_commas = shape is record_shape().at("authors") or (shape.role and shape.role.kind == "relation")
+    if shape.kind == "list" and shape.at(0).kind == "text" and not has_commas:
         return [item.strip() for item in text.split(",")]
     if shape.kind == "entry" and shape.bare and isinstance(old, dict):
         return old | {shape.bare: text}

@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from kb.model.problems import KeyPath
+from kb.model.records import with_parameters
 from kb.model.shapes import Shape, record_shape
-from kb.model.spellings import fold_word
+from kb.model.spellings import fold_word, read_signature, signature
 from kb.model.status import STATUSES
 from kb.store.yaml.emitter import as_read
 from kb.store.yaml.item_matches import pair_items, pair_keys
@@ -18,9 +19,12 @@ _FLAGS |= dict.fromkeys(("false", "no", "off", "n", "f", "0"), "false")
 def long_form(data: Mapping[str, Any]) -> dict[str, Any]:
     """Keys and choices in their own spelling, every entry a dict and every list a list.
 
-    Scalars stay text, so a flag is "true" or "false". What does not fit the format is left as it is.
+    A formula is under its bare name. Scalars stay text, so a flag is "true" or "false".
+    What does not fit the format is left as it is.
     """
     long: dict[str, Any] = _expanded(as_read(data), record_shape())
+    if "formulas" in long:
+        long["formulas"] = with_parameters(long["formulas"])
     if any(fold_word(long.get("status")) in statuses for statuses in STATUSES.values()):
         long["status"] = fold_word(long["status"])
     return long
@@ -37,7 +41,27 @@ def edited(content: bytes, long: Mapping[str, Any]) -> bytes:
     Names and headings take the order of `long`. A new key goes where the format lists it.
     """
     old = read_data(content)
-    return rewrite(content, _carried(old, long_form(old), long_form(long), record_shape()), reorder=True)
+    written = _expanded(old, record_shape()).get("formulas")
+    before, after = (_signed(long_form(data), written) for data in (old, long))
+    return rewrite(content, _carried(old, before, after, record_shape()), reorder=True)
+
+
+def _signed(long: dict[str, Any], written: Any) -> dict[str, Any]:
+    """With each formula's parameters in its key, unless the file lists them under `parameters`."""
+    if not isinstance(long.get("formulas"), dict):
+        return long
+    written = written if isinstance(written, dict) else {}
+    spelling = {signature(*read_signature(key)): key for key in written}
+    formulas = {}
+    for name, entry in long["formulas"].items():
+        parameters = entry.get("parameters") if isinstance(entry, dict) and len(entry) > 1 else None
+        is_listed = isinstance(written.get(name), dict) and "parameters" in written[name]
+        if parameters and not is_listed and "(" not in name and all(isinstance(p, str) for p in parameters):
+            key = signature(name, parameters)
+            formulas[spelling.get(key, key)] = {k: value for k, value in entry.items() if k != "parameters"}
+        else:
+            formulas[name] = entry
+    return long | {"formulas": formulas}
 
 
 def put(long: Any, path: KeyPath, value: Any) -> None:
@@ -115,12 +139,12 @@ def _placed(old: list[str], new: dict[str, Any], shape: Shape) -> list[str]:
 
 
 def _fresh(value: Any, shape: Shape) -> Any:
-    """New material is in long form, except symbols and formulas, which read best as `x: real`."""
+    """New material is in long form, except symbols, formulas and givens, which read best as `x: real`."""
     if isinstance(value, list):
         return [_fresh(item, shape.at(0)) for item in value]
     if not isinstance(value, dict):
         return value
-    if list(value) == [shape.bare] and shape.fields.keys() & {"tex", "loose"}:
+    if list(value) == [shape.bare] and shape.fields.keys() & {"tex", "loose", "with"}:
         return value[shape.bare]
     keys = _placed([], value, shape) if shape.kind == "entry" else value
     return {key: _fresh(value[key], shape.at(key)) for key in keys}

@@ -1,17 +1,16 @@
 """Gives a record, or a name in one, a new address, and takes along everything that refers to it."""
 
 import re
-from collections.abc import Iterator
 from typing import Any
 
 from kb.edit import certificates
 from kb.edit.changes import Changes, content_of
 from kb.edit.long_form import edited, put, read_long
-from kb.edit.moves import WORD, Move
+from kb.edit.meaning import check_name, check_sharing, formula_texts
+from kb.edit.moves import Move
 from kb.model.address import ID, NAME, canonical, join, name_of, record_of, split
 from kb.model.digests import digest
 from kb.model.problems import KbError
-from kb.model.records import Record
 from kb.model.results import Fingerprint
 from kb.model.shapes import record_shape, texts
 from kb.notation.spans import occurrences
@@ -38,7 +37,9 @@ def rename(project: Project, old: str, new: str) -> Changes:
             changes |= {file.path: None, f"{folder}/{move.new}.{suffix}": content}
         elif content != file.content:
             changes[file.path] = content
-    lock = _lock(project, project.with_changes(changes), move)
+    after = project.with_changes(changes)
+    check_sharing(move, after.report)
+    lock = _lock(project, after, move)
     return {**changes, **lock, **certificates.followed(project, move)}
 
 
@@ -59,7 +60,7 @@ def planned_move(project: Project, old: str, new: str) -> Move:
     if new == old or holder not in (None, old):
         raise KbError(f"{new} is taken" + (f": it stands for {holder}" if holder != new else ""), status=1)
     if report.groups[old] in ("symbols", "formulas"):
-        _check_meaning(project, old, word)
+        check_name(report, old, word)
     return Move(report, old, new)
 
 
@@ -77,37 +78,11 @@ def mentions_in_checks(project: Project, old: str) -> list[str]:
     ]
 
 
-def _check_meaning(project: Project, old: str, word: str) -> None:
-    """A formula must say the same afterwards."""
-    report = project.report
-    home, name = split(old)
-    if not WORD.fullmatch(word):
-        raise KbError(f"'{word}' cannot be a name in a formula: start with a letter, and use no - or .")
-    for text in _formulas(report.entry(home)):
-        if word in WORD.findall(text):
-            raise KbError(f"'{word}' already has a meaning in the formula {text}", status=1)
-    # An inline check joins its symbols by name with those of the conditions of other records.
-    for address, statement in report.statements.items():
-        if not any(check.check.holds for check in statement.checks):
-            continue
-        for assumption in sorted(statement.assumes):
-            owner, condition = record_of(assumption), report.formula_source(assumption)
-            if condition and owner != statement.record and home in (owner, statement.record):
-                theirs = report.scope(owner).reach(condition)
-                if {name, word} & {*theirs.symbols, *theirs.formulas}:
-                    cause = f"{address} shares it by name with the condition of {assumption}"
-                    raise KbError(f"'{name}' cannot be renamed in one record alone: {cause}", status=1)
-
-
 def _may_mention(file: RecordFile, move: Move) -> bool:
     """Saves rewriting each of many records. A reference from another record always holds an ID."""
     home = record_of(move.old)
     content = file.content.lower()
     return any(name.lower().encode() in content for name in (home, *move.report.entry(home).formerly))
-
-
-def _formulas(record: Record) -> Iterator[str]:
-    return (text for _, role, text in texts(record) if role.kind in ("formula", "relation"))
 
 
 def _followed(file: RecordFile, move: Move) -> dict[str, Any]:
@@ -117,13 +92,30 @@ def _followed(file: RecordFile, move: Move) -> dict[str, Any]:
         match role.kind:
             case "reference":
                 put(long, path, move.reference(text, file.id))
-            case "formula" | "relation":
-                put(long, path, move.formula(text, file.id))
+            case "formula" | "relation" | "symbol":
+                hidden = file.record.formulas[str(path[1])].parameters if path[0] == "formulas" else ()
+                if name_of(move.old) not in hidden:
+                    put(long, path, move.formula(text, file.id))
+            case "type" | "law" if "(" in text:
+                head, bracket, arguments = long["symbols"][path[1]][path[2]].partition("(")
+                put(long, path, head + bracket + move.formula(arguments, file.id))
             case "prose" | "place":
                 put(long, path, move.prose(text, file.id))
             case "quotation":
                 put(long, path, _quoted(text, file, str(path[1]), move))
+    for group, name, _ in file.record.statements():
+        for check in long[group][name].get("checks", ()):
+            _follow_keys(check, "where", file.id, move)
+            for given in check.get("given", ()):
+                theirs = move.report.resolve(given["statement"], file.id) or ""
+                _follow_keys(given, "with", record_of(theirs), move)
     return long
+
+
+def _follow_keys(entry: dict[str, Any], key: str, within: str, move: Move) -> None:
+    """Of a mapping from the symbols of a record to their values."""
+    if key in entry:
+        entry[key] = {move.formula(symbol, within): value for symbol, value in entry[key].items()}
 
 
 def _quoted(text: str, file: RecordFile, name: str, move: Move) -> str:
@@ -132,7 +124,7 @@ def _quoted(text: str, file: RecordFile, name: str, move: Move) -> str:
     bearing = file.record.bearings[name]
     home = record_of(move.report.resolve(bearing.target, file.id) or file.id)
     if home == record_of(move.old):
-        for source in _formulas(move.report.entry(home)):
+        for source in formula_texts(move.report.entry(home)):
             if occurrences(source, bearing.quote) or occurrences(source, bearing.suggest):
                 return move.formula(text, home)
     return move.prose(text, home)

@@ -5,6 +5,7 @@ from itertools import islice
 
 from kb.model.address import record_of
 from kb.model.digests import unwrapped
+from kb.model.spellings import TYPE_EXAMPLES
 from kb.project import Project
 
 _MOST = 20
@@ -13,6 +14,11 @@ _MOST = 20
 def completions(project: Project, groups: Collection[str], words: str, within: str) -> list[dict[str, str]]:
     """Matches by name come before matches by text. The browser adds the entries of the record `within`."""
     wanted = words.lower().split()
+    if "types" in groups:
+        # All are offered, as the field starts with one of them in it.
+        kinds = sorted(TYPE_EXAMPLES, key=lambda kind: not all(word in kind for word in wanted))
+        return [{"value": kind, "text": ""} for kind in kinds]
+    groups = ("formulas",) if "imports" in groups else groups
     by_name: list[tuple[str, str]] = []
     by_text: list[tuple[str, str]] = []
     for value, text in _candidates(project, groups, within):

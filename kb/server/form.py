@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 from kb.model.roles import RECORD, TARGETS
 from kb.model.shapes import Shape, record_shape
 
-Widget = Literal["line", "prose", "code", "choice", "flag", "pick", "picks", "named", "list"]
+Widget = Literal["line", "prose", "code", "choice", "flag", "pick", "picks", "lines", "named", "list"]
 
 
 @dataclass(frozen=True)
@@ -66,12 +66,25 @@ _ROUTE = (
     _Label("discharges", "Discharges", "Assumptions of its premises that the argument establishes.",
            more=True),
 )
+_VALUE = (_Label(VALUE, "Value", example="1/(2*L)"),)
+_GIVEN = (
+    _Label("statement", "Statement", "It must have exactly one complete relation."),
+    _Label("with", "Values for its symbols", "The others map by name.", inside=_VALUE, noun="value",
+           names="x"),
+)
 _CHECK = (
     _Label("holds", "Relation to check", "kb proves it or looks for a counterexample, under the "
           "conditions of the statement's assumptions. Write * for products and ** for powers.",
           "log(1 + x) <= x"),
     _Label("complete", "This check covers the whole statement",
           "Your word. With it, a symbolic or exact pass counts as a proof."),
+    _Label("steps", "Derivation", "One relation to a line. Each is decided with those above it known.",
+          "(x - 1)**2 >= 0", more=True),
+    _Label("induction", "Induction on", "An integer symbol.", "n", more=True),
+    _Label("where", "Where", "Values for symbols. Each is named for its symbol.", inside=_VALUE,
+          noun="value", names="x", more=True),
+    _Label("given", "Given", "Statements from which the relation follows.", inside=_GIVEN, noun="given",
+          more=True),
     _Label("run", "Python test", "In place of a relation.", "checks/test_log.py::test_bound",
           ("tests",), more=True),
     _Label("scope", "What it covers", example="Matrices up to size 4", more=True),
@@ -102,11 +115,15 @@ _ASSUMPTION = (
     _UNTESTABLE,
 )
 _SYMBOL = (
-    _Label("type", "Ranges over"),
+    _Label("type", "Ranges over", offers=("types",)),
+    _Label("law", "Law", "For a random symbol.", "Normal(0, 1)", more=True),
     _Label("tex", "Typeset as", example=r"\Delta l", more=True),
 )
 _FORMULA = (
     _Label("text", "Expression", example="x/(1 + x)"),
+    _Label("parameters", "Parameters", "Press Enter after each.", more=True),
+    _Label("from", "Taken from", "Another record's formula, in place of an expression.",
+           offers=("imports",), more=True),
     _Label("loose", "Not tight because", "Why some altered versions also hold.", more=True),
 )
 _BEARING = (
@@ -205,6 +222,8 @@ def _widget(shape: Shape, *, picked: bool) -> Widget:
     match shape.kind, shape.role.kind if shape.role and not shape.role.one_line else None:
         case "named", _:
             return "named"
+        case "list", "relation":
+            return "lines"
         case "list", _:
             return "list" if shape.at(0).kind == "entry" else "picks"
         case "word", _:
@@ -213,6 +232,6 @@ def _widget(shape: Shape, *, picked: bool) -> Widget:
             return "flag"
         case _, "prose":
             return "prose"
-        case _, "tex" | "formula" | "relation":
+        case _, "tex" | "formula" | "relation" | "law" | "symbol":
             return "code"
     return "pick" if picked else "line"

@@ -10,7 +10,7 @@ from yaml import MappingNode, Node, SequenceNode
 
 from kb.edit.long_form import edited, long_form
 from kb.model.problems import KbError, KeyPath
-from kb.model.spellings import fold_key
+from kb.model.spellings import fold_key, read_signature
 from kb.server.form import VALUE, Field
 from kb.store.yaml.parser import parse
 
@@ -101,7 +101,7 @@ def _by_name(entries: list[Data], field: Field, path: KeyPath) -> Data:
 
 
 def _fits(value: Any, field: Field) -> bool:
-    if not field.fields and field.widget != "picks":
+    if not field.fields and field.widget not in ("picks", "lines"):
         return isinstance(value, str)
     return isinstance(value, list) and all(isinstance(item, dict if field.fields else str) for item in value)
 
@@ -126,6 +126,7 @@ def _path(node: Node | None, place: tuple[int, int], fields: Fields) -> KeyPath:
         return ()
     if field.widget == "named":
         name, entry = _pair_at(value, place)
+        name = read_signature(name)[0] if field.key == "formulas" else name
         return (field.key, name, *_path(entry, place, field.fields)) if entry else (field.key,)
     if field.widget == "list" and value:
         items = value.value if isinstance(value, SequenceNode) else [value]

@@ -86,7 +86,7 @@ class Catalogue:
 
     @cached_property
     def has_proofs(self) -> bool:
-        return any(check.certified for s in self.report.statements.values() for check in s.checks)
+        return any(check.has_proof for s in self.report.statements.values() for check in s.checks)
 
     @cached_property
     def sharpened_by(self) -> dict[str, list[StatementReport]]:

@@ -14,7 +14,7 @@ from kb.model.status import DOUBTFUL, tone
 from kb.notation import html
 from kb.notation.plurals import counted
 from kb.reasoning.trust import trouble
-from kb.site import assumption_matrix, catalogue, graphs, proofs, urls, wording
+from kb.site import assumption_matrix, catalogue, declarations, graphs, grounds, proofs, urls, wording
 from kb.site.catalogue import Catalogue
 from kb.site.prose import Prose
 from kb.site.whatif import WhatIf
@@ -26,11 +26,17 @@ _FUNCTIONS: tuple[Callable[..., object], ...] = (
     urls.anchor, urls.figure_url, urls.has_page, urls.href, urls.kind_url, urls.page_url, urls.place_of,
     urls.tag_url, proofs.lemma_topics,
     wording.as_text, wording.bare_identifier, wording.check_title, counted, wording.evidence_of,
-    wording.formulas_of, wording.headings, wording.highlighted, wording.shortened,
+    wording.formulas_of, wording.headings, wording.highlighted, wording.message, wording.shortened,
 )  # fmt: skip
 _OF_A_REPORT: tuple[Callable[..., object], ...] = (
     assumption_matrix.matrix,
+    declarations.called,
+    declarations.definition,
+    declarations.letter,
+    declarations.sides,
+    declarations.type_words,
     graphs.draw,
+    grounds.grounds,
     proofs.proof_rows,
     urls.url_of,
 )

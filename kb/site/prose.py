@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from markdown_it.token import Token
 from markupsafe import Markup, escape
 
-from kb.model.address import record_of
 from kb.notation import markdown
 from kb.notation.html import as_source, plain, typeset
 from kb.notation.spans import CODE, FORMULA, MATH, MENTION, longest_known
 from kb.notation.tex import tex
 from kb.reasoning.report import Report
+from kb.site.declarations import formula_tex
 from kb.site.urls import ROOT, href, rooted, url_of
 from kb.terms.errors import FormulaError
 
@@ -76,9 +76,8 @@ class Prose:
         """A faulty one is left in place, where it makes the whole show as source."""
         report = self.report
         address = report.resolve(match["name"], record_id if record_id in report.records else "") or ""
-        source = report.formula_source(address)
         try:
-            written = tex(source, report.scope(record_of(address))) if source else match[0]
+            written = formula_tex(report, address) if report.formula_source(address) else match[0]
         except FormulaError:
             return match[0]
         before, after = match.string[: match.start()].rstrip(), match.string[match.end() :].lstrip()

@@ -6,7 +6,7 @@ import textwrap
 from collections import Counter
 from functools import lru_cache
 
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from kb.model.results import Evidence, function_of
 from kb.reasoning.statements import StatementReport
@@ -24,6 +24,12 @@ def shortened(text: str, width: int) -> str:
 
 def as_text(value: object) -> str:
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=str)
+
+
+def message(text: str) -> Markup:
+    """Lines after the first may be a table, whose columns need letters of one width."""
+    first, _, rest = text.partition("\n")
+    return escape(first) + (Markup('<span class="kb-rows">{}</span>').format(rest) if rest else "")
 
 
 def bare_identifier(text: str) -> str:

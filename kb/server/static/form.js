@@ -1,4 +1,4 @@
-// Draws the form that kb/server/fields.py describes, and keeps `data` in step with it.
+// Draws the form that kb/server/form.py describes, and keeps `data` in step with it.
 
 import { labelled } from "./dialog.js";
 import { button, fill, h, newId } from "./dom.js";
@@ -214,6 +214,7 @@ export class Form {
 }
 
 function gist(entry) {
-  const words = entry.title || entry.text || entry.holds || entry.run || entry.target || entry.type || entry.value;
+  const words = entry.title || entry.text || entry.holds || entry.run || entry.target || entry.type || entry.value
+    || entry.statement || entry.from;
   return String(words ?? entry.by ?? "");
 }

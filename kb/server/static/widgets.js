@@ -14,9 +14,9 @@ export function widget(field, value, set, suggest) {
   return element;
 }
 
-function text(field, value = "", set) {
+function text(field, value = "", set, isLong = false) {
   // An <input> would drop the line breaks.
-  const tall = field.widget === "prose" || value.includes("\n");
+  const tall = isLong || field.widget === "prose" || value.includes("\n");
   const control = h(tall ? "textarea" : "input", {
     type: !tall && "text",
     placeholder: field.example && `e.g. ${field.example}`,
@@ -26,6 +26,14 @@ function text(field, value = "", set) {
   });
   control.value = value;
   return control;
+}
+
+// A list, one item to a line. An item that was not edited keeps its own line breaks.
+function lines(field, values = [], set) {
+  const flat = (value) => value.trim().replace(/\s*\n\s*/g, " ");
+  const written = new Map(values.map((value) => [flat(value), value]));
+  const change = (typed) => set(typed.split("\n").map(flat).filter(Boolean).map((line) => written.get(line) ?? line));
+  return text({ ...field, widget: "code" }, values.map(flat).join("\n"), change, true);
 }
 
 function choice(field, value = "", set) {
@@ -46,4 +54,4 @@ function picker(field) {
   return h("input", { type: "text", placeholder, spellcheck: "false", autocapitalize: "off" });
 }
 
-const CONTROLS = { line: text, prose: text, code: text, choice, flag, pick: picker, picks: picker };
+const CONTROLS = { line: text, prose: text, code: text, lines, choice, flag, pick: picker, picks: picker };
