@@ -16,8 +16,8 @@ def shape(node: Term, symbols: Mapping[str, str]) -> tuple[str, ...]:
             return shape_of(symbols.get(node.value, ""))
         case "eye" | "ones", [_, *_] as sizes:
             return unparse(sizes[0]), unparse(sizes[-1])
-        case "Matrix", [Term("list", [first, *_] as rows)]:
-            return str(len(rows)), str(len(first.args))
+        case "Matrix", [Term("list", [row, *_] as rows)]:
+            return str(len(rows)), str(len(row.args))
         case ".T" | "transpose", [matrix]:
             return shape(matrix, symbols)[::-1]
         case "*" | "@", [left, right]:
@@ -31,8 +31,8 @@ def shape(node: Term, symbols: Mapping[str, str]) -> tuple[str, ...]:
             shapes = [", ".join(shape(argument, symbols)) for argument in arguments]
             bound = {p: f"matrix({sizes})" for p, sizes in zip(node.value.parameters, shapes, strict=False)}
             return shape(body, {**dict(node.value.symbols or symbols), **bound})
-        case "/" | "**" | "neg" | "pos" | "Sum" | "Expectation" | "Piecewise" | "tuple", [first, *_]:
-            return shape(first, symbols)
+        case "/" | "**" | "neg" | "pos" | "Sum" | "Expectation" | "Piecewise" | "tuple", [part, *_]:
+            return shape(part, symbols)
     return ()
 
 

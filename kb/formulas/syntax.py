@@ -7,8 +7,9 @@ from kb.formulas.habits import RESPELLINGS
 from kb.model.problems import nearest
 from kb.terms.errors import FormulaError
 from kb.terms.scope import Scope
+from kb.terms.sorts import NUMBERS
 from kb.terms.source import SUM, binding, unparse
-from kb.terms.term import NUMBERS, Term, having
+from kb.terms.term import Term, having
 from kb.terms.types import LAW, TYPES, Type, is_linear, type_of
 from kb.terms.vocabulary import CONSTANTS, FUNCTIONS, GROWTH, LAWS, RANGED, RELATIONS
 

@@ -246,11 +246,14 @@ class _Typesetter:
         return _operator(operator, self.piece(body))
 
     def _has_several_arguments(self, node: Term) -> bool:
+        if node.head == "use":
+            return len(node.value.parameters) > 1
         return node.head == "call" and len(node.args) > 1 and node.value in self.scope.symbols
 
 
 def _depth(node: Term) -> int:
-    return 1 + max(map(_depth, node.args), default=0)
+    shown = node.args[1:] if node.head == "use" and node.args[1:] else node.args
+    return 1 + max(map(_depth, shown), default=0)
 
 
 def _number(number: int | Decimal) -> Piece:

@@ -19,7 +19,8 @@ from kb.terms.binding import bind, body_at
 from kb.terms.errors import FormulaError
 from kb.terms.reader import is_shaped, read
 from kb.terms.scope import Scope
-from kb.terms.term import COMPLEX, SIGNS, Term, is_branched, joined, make, negated, number, symbol
+from kb.terms.sorts import COMPLEX, SIGNS, is_branched
+from kb.terms.term import Term, joined, make, negated, number, symbol
 from kb.terms.types import is_linear, type_of
 from kb.terms.vocabulary import CONSTANTS, RANGED, SCALAR_FUNCTIONS
 

@@ -48,7 +48,7 @@ def unparse(term: Term) -> str:
         case "call", arguments:
             return f"{term.value}({_listed(arguments)})"
         case "use", [_, *arguments]:
-            return term.value.name + (f"({_listed(tuple(arguments))})" if arguments else "")
+            return str(term.value.name) + (f"({_listed(tuple(arguments))})" if arguments else "")
         case "index", [matrix, *places]:
             return f"{_operand(matrix, ATOM)}[{_listed(tuple(places))}]"
         case "tuple", items:

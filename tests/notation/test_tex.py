@@ -134,6 +134,7 @@ def test_brackets_keep_the_value(scope, source):
         ("not ForAll(t > 0, (t, 1, oo))", r"\neg (\forall t \in [1, \infty) \colon\; t > 0)"),
         ("BigO(t, n, n)", r"t = O(n) \text{ as } n \to \infty"),
         ("k(t, 1)*rate**2", r"k(t, 1) \left(\frac{1}{s}\right)^{2}"),
+        ("Derivative(k(t, s), t)", r"\frac{\partial}{\partial t} k(t, s)"),
         ("small", "a < s"),
     ],
 )

@@ -48,9 +48,9 @@ def formula_findings(record_id: str, keys: Sequence[Filled], scope: Scope) -> li
                 report(path, fault)
         if written or parameters or (is_value and parse(text).head == "name"):
             continue
-        if fault := shape_fault(text, scope, relation=role == "relation"):
+        if misfit := shape_fault(text, scope, relation=role == "relation"):
             if faulty_types.isdisjoint(scope.reach(text).symbols) and not _is_template(path, texts, scope):
-                misshapen.append((path, text, fault))
+                misshapen.append((path, text, misfit))
     at_fault = {path[1] for path, _, _ in misshapen if path[0] == "formulas"}
     for path, text, fault in misshapen:
         if at_fault.isdisjoint(scope.reach(text).formulas):
