@@ -5,9 +5,10 @@ pydantic's own schema knows only the long forms, and an editor reads `3.10` as a
 
 from typing import Annotated, Any, Literal, get_args, get_origin
 
-from kb.model.records import Record
-from kb.model.spellings import Entry
+from kb.model.records import Record, Symbol
+from kb.model.spellings import TYPE_EXAMPLES, Entry
 from kb.model.status import STATUSES
+from kb.terms.types import TYPES
 
 Schema = dict[str, Any]
 _SCALAR = ["string", "number", "boolean", "null"]
@@ -45,6 +46,8 @@ def _entry(model: type[Entry], definitions: Schema) -> Schema:
         },
         "additionalProperties": False,
     }
+    if model is Symbol:
+        schema["properties"]["type"] = {"description": fields["type"].description} | _types()
     rules: list[Schema] = [
         {"anyOf": [{"required": [key]} for key in (name, name.title(), name.upper())]}
         for name, field in fields.items()
@@ -73,6 +76,16 @@ def _value(annotation: Any, definitions: Schema) -> Schema:
         definitions[annotation.__name__] = _entry(annotation, definitions)
         return {"$ref": f"#/definitions/{annotation.__name__}"}
     return {} if annotation is Any else {"type": _SCALAR}
+
+
+def _types() -> Schema:
+    def loosely(kind: str) -> str:
+        words = ("(-+>|=>|→|⟶)" if word == "->" else _any_case(word)[1:-1] for word in kind.split())
+        return r"\s*".join(words)
+
+    kinds = "|".join([*map(loosely, TYPES), rf"{loosely('matrix')}\s*\(\s*\S+\s*,\s*\S+\s*\)"])
+    pattern = rf"^({kinds})?(\s*~.+)?$"
+    return {"anyOf": [{"enum": [*TYPE_EXAMPLES, None]}, {"type": "string", "pattern": pattern}]}
 
 
 def _words(words: tuple[str, ...]) -> Schema:

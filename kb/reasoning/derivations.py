@@ -56,9 +56,8 @@ def why(
             step = step._replace(repeated=True)
         elif step.address in statements:
             seen[step.address] = None
-            statement = statements[step.address]
-            idle = [c.route for c in statement.checks if c.given and c.route not in statement.routes]
-            for route in reversed([*statement.routes, *dict.fromkeys(idle)]):
+            idle = statements[step.address].idle_routes
+            for route in reversed(statements[step.address].routes + idle):
                 live = route not in idle and None not in map(support.needs.get, route.uses)
                 stack.append(Step(step.depth + 1, step.address, route, live=live))
         tree.append(step)

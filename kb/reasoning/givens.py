@@ -28,7 +28,7 @@ def with_givens(graph: Graph, checked: Mapping[str, Checked], out: Collection[st
                 return check._replace(outcome="broken", message=message, runnable=False, alone=check.outcome)
         return _inherit(check, {a: settled.get(a) or checked[a] for a in check.given}, out)
 
-    for holder in ordered(graph.givens)[0]:
+    for holder in filter(checked.__contains__, ordered(graph.givens)[0]):
         checks = tuple(judged(holder, check) for check in checked[holder].checks)
         settled[holder] = Checked(*verification_of(checks), checks, checked[holder].changed)
     return settled

@@ -48,6 +48,11 @@ class StatementReport(NamedTuple):
     def certified(self) -> bool:
         return is_certified(self.verification, self.checks)
 
+    @property
+    def idle_routes(self) -> tuple[ResolvedRoute, ...]:
+        """Of its checks that have givens, and that do not prove it at present."""
+        return tuple(dict.fromkeys(c.route for c in self.checks if c.given and c.route not in self.routes))
+
     def as_json(self) -> dict[str, Any]:
         return {
             "kind": self.kind,

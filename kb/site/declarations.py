@@ -7,6 +7,7 @@ from kb.model.spellings import signature
 from kb.notation.html import as_source, typeset
 from kb.notation.tex import aligned, law_tex, term_tex, tex
 from kb.reasoning.report import Report
+from kb.reasoning.statements import StatementReport
 from kb.terms.errors import FormulaError
 from kb.terms.term import Term
 from kb.terms.types import LAW, law_of, shape_of
@@ -30,6 +31,15 @@ def definition(report: Report, address: str) -> Markup:
 def called(report: Report, address: str, label: str) -> str:
     """A formula's label with its parameters."""
     return signature(label, getattr(report.entry(report.origin(address)), "parameters", ()))
+
+
+def formulas_of(report: Report, statement: StatementReport) -> list[str]:
+    """Those that its checks read, each under the first of its addresses."""
+    found: dict[str, str] = {}
+    for check in statement.checks:
+        for address in check.reads:
+            found.setdefault(report.origin(address), address)
+    return list(found.values())
 
 
 def letter(report: Report, name: str, record_id: str) -> Markup:

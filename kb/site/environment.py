@@ -26,12 +26,13 @@ _FUNCTIONS: tuple[Callable[..., object], ...] = (
     urls.anchor, urls.figure_url, urls.has_page, urls.href, urls.kind_url, urls.page_url, urls.place_of,
     urls.tag_url, proofs.lemma_topics,
     wording.as_text, wording.bare_identifier, wording.check_title, counted, wording.evidence_of,
-    wording.formulas_of, wording.headings, wording.highlighted, wording.message, wording.shortened,
+    wording.headings, wording.highlighted, wording.message, wording.shortened,
 )  # fmt: skip
 _OF_A_REPORT: tuple[Callable[..., object], ...] = (
     assumption_matrix.matrix,
     declarations.called,
     declarations.definition,
+    declarations.formulas_of,
     declarations.letter,
     declarations.sides,
     declarations.type_words,

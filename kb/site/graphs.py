@@ -57,12 +57,13 @@ def draw(report: Report, centre: Sequence[StatementReport], *, with_users: bool)
     for number, statement in enumerate(statements):
         if not any(premise in places for premise in report.premises(statement.address)):
             continue
-        routes = statement.routes
+        routes = statement.routes + statement.idle_routes
         if statement.address in above:
             routes = tuple(route for route in routes if any(premise in starts for premise in route.uses))
         routes_left_out += len(routes[MOST_ROUTES:])
         for route in routes[:MOST_ROUTES]:
-            here, alternative = len(shown) + len(junctions), len(statement.routes) > 1
+            here = len(shown) + len(junctions)
+            alternative = len(statement.routes) > 1 and route in statement.routes
             junctions.append(Junction(route, alternative, len(set(route.uses) - places.keys())))
             arrows[here, number] = "alternative" if alternative else "route"
             arrows |= {(places[premise], here): "premise" for premise in route.uses if premise in places}

@@ -48,10 +48,6 @@ def check_title(node_id: str) -> str:
     return words[:1].upper() + words[1:]
 
 
-def formulas_of(statement: StatementReport) -> list[str]:
-    return list(dict.fromkeys(address for check in statement.checks for address in check.reads))
-
-
 def evidence_of(check: CheckReport) -> list[tuple[str, Evidence]]:
     """Each comparison with its case, those that failed first."""
     found = [

@@ -2,10 +2,10 @@
 
 import shutil
 
+from derivation_records import write
+
 from kb.model.results import StepResult, blank
 from kb.runner.certificates import rechecked
-
-from derivation_records import write
 
 LINES = """
 title: t

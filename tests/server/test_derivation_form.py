@@ -1,8 +1,8 @@
 """The form shows every key of a derivation, and loses none."""
 
+from derivation_records import SOURCE, USER
 from playwright.sync_api import expect
 
-from derivation_records import SOURCE, USER
 from server.steps import edit, press, save
 
 
@@ -33,11 +33,11 @@ def test_the_form_edits_types_parameters_and_derivations_in_place(served, page):
     claim.locator('.kbe-card[data-name="eps"]').get_by_label("Value", exact=True).fill("1/(2 + t)")
     press(claim.get_by_role("group", name="Where"), "Add value")
     added = claim.locator('.kbe-card[data-name="x1"]')
-    added.get_by_label("Value", exact=True).fill("3")
+    added.get_by_label("Value", exact=True).fill("2*m")
     added.get_by_label("Name").fill("m")
     save(page)
     assert user.read_text() == (
         before.replace("== 1\n", "== 1\n          - t > 0\n")
         .replace("eps: 1/(1 + t)", "eps: 1/(2 + t)")
-        .replace("{eta: 1/(1 + t)}", "{eta: 1/(1 + t), m: 3}")
+        .replace("{eta: 1/(1 + t)}", "{eta: 1/(1 + t), m: 2*m}")
     )

@@ -1,11 +1,11 @@
 """Derivations, givens and declarations on pages."""
 
+from derivation_records import write
+
 from kb.model.results import StepResult, blank
 from kb.notation.html import plain
 from kb.runner.results import record
 from kb.store.results import write_checks
-
-from derivation_records import write
 
 
 def with_result(box, results):
@@ -31,7 +31,7 @@ def test_each_line_has_its_mark_and_a_wrong_one_its_message(box, body):
     ]
     write(box).edit("records/NOTE-2.yaml", "given: {statement: NOTE-1/tail, with: {eps: 1/(1 + t)}}", "")
     with_result(box, {"NOTE-2/C1": blank("failed", "Line 2 is false.") | {"steps": steps}})
-    first, second = body("NOTE-2/C1/").partition('class="kb-steps"')[2].partition("</ol>")[0].split("<li")[1:]
+    first, second = body("NOTE-2/C1/").partition('class="kb-steps"')[2].split('role="listitem"')[1:]
     assert "kb-is-certified" in first
     assert "unseen" not in first
     assert "kb-is-failed" in second
