@@ -161,6 +161,8 @@ class Evaluation:
                 return relation.head == "and"
             case "implies", [condition, claim]:
                 return self._implication(condition, claim)
+            case "not", [part]:
+                return not self.truth(part)
             case "forall", _:
                 return calculus.universal(self, relation)
             case "defined", [part]:
@@ -174,10 +176,13 @@ class Evaluation:
                     return True
                 return False
             case "smooth", [function]:
-                return all(
+                if all(
                     part.head in _SMOOTH or (part.head == "**" and part.args[1].sort == "integer")
                     for part in walk(function)
-                )
+                ):
+                    return True
+                if _is_cornered(function):
+                    return False
             case head, [left, right] if head in SIGNS:
                 signs = signs_of(self.value(left) - self.value(right))
                 return (
@@ -240,6 +245,12 @@ class Evaluation:
 
 
 _rational = lru_cache(maxsize=4096)(rational)
+
+
+def _is_cornered(function: Term) -> bool:
+    """Whether it is surely not smooth, as `Abs` of its own variable is not, though `Abs(t**2)` is."""
+    body = function.args[0] if function.head == "lambda" else function
+    return body.head in ("Abs", "sign") and body.args[0].head == "bound"
 
 
 def signs_of(value: Value) -> set[int]:

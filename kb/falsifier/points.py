@@ -103,7 +103,7 @@ _WILD = "Piecewise((0,s==0),(1/s**3,True)), Piecewise((0,s==0),(sin(1/s),True)),
 
 
 @lru_cache(maxsize=64)
-def _functions(arity: int, sources: str, large: int) -> list[Term]:
+def functions(arity: int, sources: str = f"{_BODIES}, {_ROUGH}", large: int = 10) -> list[Term]:
     """`large` is above every constant in the relation."""
     names = [symbol("tuvw"[at] if at < 4 else f"t{at}", "real") for at in range(arity)]
     values = {
@@ -139,7 +139,7 @@ class Sampler:
                 arity = next(
                     (len(call.args) - 1 for call in having(whole, "apply") if call.args[0] == each), 1
                 )
-                self.small[each] = _functions(arity, ", ".join(kinds), large)
+                self.small[each] = functions(arity, ", ".join(kinds), large)
         self._random = random.Random(0)
         self._powers = (1, 2, 3, 6, 7) if moderate else (1, 2, 3, 4, 6, 7, 9, 12, 18, 26, 40, 100)
         gaps = [gap for part in (*conditions, relation) for gap in switches(part)][:60]

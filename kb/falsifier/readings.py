@@ -33,6 +33,8 @@ class Reading(NamedTuple):
     """To how many the sides agree, when that is all that makes it true."""
     fault: NoValue | None = None
     estimated: bool = False
+    witness: Mapping[Term, Value] | None = None
+    """The values of the variables of `ForAll` at which it was read."""
 
 
 def depth(term: Term) -> int:
@@ -71,7 +73,7 @@ class Meter:
         if reading.estimated and reading.state in ("false", "undefined"):
             return (
                 reading
-                if _agree(reading, self.at(point, 1, proofs=2, second=True))
+                if agree(reading, self.at(point, 1, proofs=2, second=True))
                 else reading._replace(state="unsure")
             )
         return reading
@@ -89,7 +91,7 @@ class Meter:
         with suppress(FormulaError), ctx.workprec(PRECISION * times):
             ev = self._evaluation(point, proofs, second)
             ev.bound.update(balls or {})
-            reading = _read(self._with_functions(point), ev)
+            reading = reading_of(self._with_functions(point), ev)
             self.steps += ev.steps + 5
             # An estimate that ran out of steps has not looked as far as it meant to.
             is_unsure = ev.doubtful if reading.state == "true" else ev.estimated and not ev.allowed
@@ -126,7 +128,7 @@ class Meter:
         return self._filled[key]
 
 
-def _agree(one: Reading, other: Reading) -> bool:
+def agree(one: Reading, other: Reading) -> bool:
     """Whether two methods find the same fault."""
     if (one.state, one.comparison) != (other.state, other.comparison):
         return False
@@ -135,7 +137,7 @@ def _agree(one: Reading, other: Reading) -> bool:
     return bool(size(one.gap - other.gap) * MARGIN / 10 <= size(one.gap))
 
 
-def _read(relation: Term, ev: Evaluation) -> Reading:
+def reading_of(relation: Term, ev: Evaluation) -> Reading:
     if relation.head not in ("and", "or"):
         try:
             if relation.head not in SIGNS:
@@ -149,7 +151,7 @@ def _read(relation: Term, ev: Evaluation) -> Reading:
             return Reading("unsure", relation)
     readings = []
     for part in relation.args:
-        readings.append(_read(part, ev))
+        readings.append(reading_of(part, ev))
         if (
             readings[-1].state == ("false" if relation.head == "and" else "true")
             and readings[-1].digits == inf

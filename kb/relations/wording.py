@@ -3,27 +3,20 @@
 from decimal import Decimal, localcontext
 from math import inf
 
-from flint import acb, ctx
+from flint import acb
 
 from kb.falsifier.evaluation import Point
+from kb.falsifier.figures import MAX_DIGITS, brief, number_words, sides, written
 from kb.falsifier.points import approximately
-from kb.falsifier.readings import PRECISION, Reading
+from kb.falsifier.readings import Reading
 from kb.falsifier.search import Search
-from kb.falsifier.values import NOT_REAL, Value, is_exact, may_be_zero, radius, size
+from kb.falsifier.values import NOT_REAL, size
 from kb.formulas.display import source_of, variable_of
 from kb.terms.binding import body_at
 from kb.terms.goal import Goal
 from kb.terms.term import COMPLEX, Term, walk
 
-MAX_DIGITS = 45
-
-
-def brief(text: str) -> str:
-    return text if len(text) <= 120 else f"{text[:119]}…"
-
-
-def written(term: Term | None, otherwise: str = "a side") -> str:
-    return brief(source_of(term)) if term and term.written else otherwise
+__all__ = ["at", "brief", "failure", "how_read", "near", "sides", "tested", "written"]
 
 
 def at(point: Point) -> str:
@@ -63,31 +56,6 @@ def _exact(value: Term) -> str:
     return f"{number:f}" if -7 < number.adjusted() < 9 else f"{number:e}".replace("+", "")
 
 
-def sides(reading: Reading) -> tuple[str, str]:
-    """Both values, with enough digits to show where they part."""
-    with ctx.workprec(PRECISION):
-        digits = 6
-        if reading.gap is not None and not may_be_zero(reading.gap):
-            shared = float(((size(reading.left) + size(reading.right)) / size(reading.gap)).log()) / 2.3026
-            digits = int(min(max(digits, shared + 3), MAX_DIGITS))
-        return _number(reading.left, digits), _number(reading.right, digits)
-
-
-def _number(value: Value, digits: int) -> str:
-    if isinstance(value, float):
-        return "oo" if value > 0 else "-oo"
-    if is_exact(value) and value.height_bits() < (100 if value.q == 1 else 24):
-        return str(value)
-    ball = acb(value)
-    if ball.contains(0) and radius(ball) < 1e-6:
-        return "0"
-    real, imaginary = (
-        "0" if part.contains(0) else part.mid().str(digits, radius=False) for part in (ball.real, ball.imag)
-    )
-    text = real if imaginary == "0" else f"{real} + {imaginary}*I".replace("+ -", "- ")
-    return brief(("about " if radius(ball) > size(ball) * 10**-digits else "") + text)
-
-
 def failure(point: Point, reading: Reading) -> str:
     """What is wrong at the point, as the end of a sentence."""
     if reading.fault:
@@ -98,7 +66,7 @@ def failure(point: Point, reading: Reading) -> str:
     origin = reading.comparison.written
     place = f" in entry {origin.value[0]}, {origin.value[1]}" if origin and origin.head == "entry" else ""
     hidden = reading.gap is not None and 0 < size(reading.gap) < size(reading.left) * 10**-MAX_DIGITS
-    by = f", and they differ by {_number(acb(abs(acb(reading.gap))), 3)}" if hidden else ""
+    by = f", and they differ by {number_words(acb(abs(acb(reading.gap))), 3)}" if hidden else ""
     where = f"{at(point)}{place}, ".lstrip() if point or place else ""
     return f"{where}the left side is {left} and the right is {right}{by}"
 
