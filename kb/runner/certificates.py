@@ -58,16 +58,16 @@ def _rechecked(question: Question | None, result: Result) -> Result:
     if question is None or (certificate is None and partial is None):
         return result
     from kb.kernel.inference import Refusal
-    from kb.relations import certification
+    from kb.relations.certification import certified, certified_steps
 
     try:
         if certificate is not None and result["outcome"] == "passed":
-            accepted = certification.certified(question, certificate)
+            accepted = certified(question, certificate)
             result["proof"] = accepted["proof"]
             if "steps" in accepted:
                 result["steps"] = accepted["steps"]
         elif partial is not None:
-            for step in result.get("steps", [])[: certification.certified_steps(question, partial)]:
+            for step in result.get("steps", [])[: certified_steps(question, partial)]:
                 step["certified"] = step["outcome"] == "passed"
     except Refusal as refusal:
         return blank("broken", f"The kernel refuses the certificate that its worker sent: {refusal}.")

@@ -21,10 +21,7 @@ class InlineCheck(pytest.Item):
         verdict = decide(self.question, stored=self.stored, seconds=self.seconds)
         sheet().evidence += verdict.evidence
         sheet().remark, sheet().certificate = verdict.message, verdict.certificate
-        sheet().steps, sheet().partial = (
-            list(getattr(verdict, "steps", ())),
-            getattr(verdict, "partial", None),
-        )
+        sheet().steps, sheet().partial = list(verdict.steps), verdict.partial
         if verdict.outcome == "failed":
             pytest.fail(verdict.message, pytrace=False)
         if verdict.outcome == "broken":
