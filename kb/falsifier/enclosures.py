@@ -108,7 +108,7 @@ def _continued(ev: "Evaluation", term: Term, t: Term, z: Value) -> Value:
             for at, part in enumerate(parts)
             for sort in ("integer", "real", "complex")
         }
-        if not type(ev)({}, 1000, ev.deadline, bound=given).truth(condition):
+        if not ev.is_true_of(condition, given):
             raise Unsure
     return ball_of(term.head, *args)
 

@@ -14,7 +14,7 @@ from flint import acb, acb_mat, arb, ctx, fmpq, fmpq_mat
 from kb.falsifier import calculus
 from kb.falsifier.values import MAX_BITS, NOT_REAL, NoValue, Unsure, Value, is_exact, radius, size
 from kb.kernel.values import CONSTANTS, ball_of, exact, possible_signs, rational, whole_of
-from kb.prover.certificates import holds, simplest
+from kb.prover.proofs import holds, simplest
 from kb.terms import domains
 from kb.terms.binding import substituted
 from kb.terms.term import CALCULUS, SIGNS, TRUE, Term, having, negated, number, symbol, walk, with_args
@@ -139,11 +139,13 @@ class Evaluation:
         if condition is TRUE or condition == TRUE:
             return True
         try:
-            return Evaluation({}, 1000, self.deadline, bound=dict(zip(names, args, strict=True))).truth(
-                condition
-            )
+            return self.is_true_of(condition, dict(zip(names, args, strict=True)))
         except Unsure:
             return self.settled(domains.domain(term))
+
+    def is_true_of(self, condition: Term, values: dict[Term, Value]) -> bool:
+        """Of a condition in names for numbers, which has nothing to do with the point."""
+        return Evaluation({}, 1000, self.deadline, bound=values).truth(condition)
 
     def truth(self, relation: Term) -> bool:
         """Strong Kleene, and certain unless the evaluation is `estimated`. Raises `NoValue` or `Unsure`."""

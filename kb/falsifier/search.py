@@ -12,8 +12,8 @@ from kb.falsifier.evaluation import Point
 from kb.falsifier.models import model
 from kb.falsifier.points import Sampler, approximately, complexity, fitted, simpler
 from kb.falsifier.readings import Meter, Reading, State
-from kb.prover.certificates import holds
 from kb.prover.draft import CALCULUS, FAILURES
+from kb.prover.proofs import holds
 from kb.terms.binding import substituted
 from kb.terms.goal import Goal
 from kb.terms.term import Term, having, is_within, negated

@@ -3,8 +3,9 @@
 import time
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from itertools import cycle
-from math import inf
+from math import inf, lcm
 from random import Random
 from typing import Literal, NamedTuple
 
@@ -20,7 +21,7 @@ from kb.falsifier.structured.setting import DIMENSION, Setting, split
 from kb.falsifier.structured.valuation import Valuation
 from kb.falsifier.structured.verdicts import conditional, miss, read
 from kb.falsifier.structured.world import Style, World
-from kb.falsifier.values import is_exact
+from kb.falsifier.values import NoValue, Unsure, is_exact, may_be_zero, size
 from kb.formulas.display import source_of
 from kb.prover.draft import FAILURES
 from kb.terms.chance import is_random
@@ -50,7 +51,10 @@ class Finding(NamedTuple):
 
 def is_structured(goal: Goal) -> bool:
     """Whether it is for `Trials`. A `Search` takes the rest."""
-    return any(
+    sums = [each for condition in goal.conditions for each in having(condition, "Sum", "Product")]
+    # A condition on the sum of a sequence is met by a table of values, and hardly ever by a formula.
+    has_weights = any(having(each, "apply") and not having(each, "oo") for each in sums)
+    return has_weights or any(
         is_linear(part.sort)
         or part.head in ("forall", "Expectation", *GROWTH)
         or (part.head == "symbol" and type_of(part.value[1]).random)
@@ -71,8 +75,16 @@ class Trial(NamedTuple):
         digits = sum(
             1 + (x != 0) * (x.height_bits() + 2 * (x.q != 1)) + (x < 0) / 3 for x in values if is_exact(x)
         )
+        digits += sum(p.height_bits() for law in self.ev.world.weights.values() for p in law) / 2
         is_line = self.ev.world.cells.get((DIMENSION, ())) == 1
         return self.reading.state != "false", self.reading.estimated, digits + 20 * is_line
+
+    @property
+    def margin(self) -> float:
+        _, comparison, left, right, gap, *_ = self.reading
+        if comparison.head[0] not in "<>" or gap is None or may_be_zero(gap) or self.ev.steps > 3000:
+            return inf
+        return float(size(gap) / (size(left) + size(right)))
 
 
 class Trials:
@@ -88,19 +100,25 @@ class Trials:
         self._true: dict[str, Trial] = {}
         self._engaged: set[Term] = set()
         self._fault: Trial | None = None
+        self._nearest: Trial | None = None
+        """Where an inequality came nearest to failing, short of equality."""
+        self._suspect: World | None = None
+        """Where an estimate made it false, and a second could not confirm that."""
         is_costly = self.setting.laws or having(self.setting.whole, "Integral", "Limit", "oo", *GROWTH)
-        self._allowed = 150_000 if is_costly else 25_000
+        self._allowed = 500_000 if is_costly else 25_000
 
     @property
     def inside(self) -> list[dict[Term, Term]]:
         """The points found to meet the conditions, simplest first."""
         points = []
-        for trial in sorted(self._met, key=lambda each: each.weight[-1])[:40]:
+        for trial in sorted(self._met, key=lambda each: each.weight[-1]):
             trial.ev.deadline = trial.ev.allowed = 10**18
             with ctx.workprec(PRECISION):
                 point = portrait.as_terms(trial.ev)
             if point is not None and point not in points:
                 points.append(point)
+            if len(points) >= 24:
+                break
         return sorted(
             points, key=lambda point: sum(complexity(x) + len(list(walk(x))) for x in point.values())
         )
@@ -109,9 +127,11 @@ class Trials:
         """A second run goes on from the first."""
         self._deadline = time.monotonic() + 0.8 * seconds
         samples, steps = THOROUGH if thorough else GLANCE
-        samples = samples if self.setting.symbols else 1
+        samples = samples if self.setting.symbols or having(self.relation, "forall") else 1
         with ctx.workprec(PRECISION):
-            start = self._spent()
+            start, suspect, self._suspect = self._spent(), self._suspect, None
+            if suspect:
+                self._try(suspect, wishing=False)
             for _, (counts, spread) in zip(range(samples), cycle(SMALL + LARGE * thorough)):
                 is_short = thorough and len(self._true) < 4 * LEAST_POINTS
                 if self._fault or self._is_late() or self._spent() - start > steps * (1 + 3 * is_short):
@@ -150,7 +170,14 @@ class Trials:
             world.counts = (1,)
             world.styles = {each: plain for each in self.setting.symbols if not is_random(each)}
             world.cells[DIMENSION, ()] = fmpq(1)
-        elif self._true and len(self.setting.conditions) and rng.random() < 0.4:
+        elif self.setting.quantified and self._count % 16 == 3:
+            still = [
+                each for each in self.setting.symbols if is_linear(each.sort) or each in self.setting.rules
+            ]
+            world.styles = dict.fromkeys(still, Style("zero"))
+        elif self._nearest and self._count > GLANCE[0] and rng.random() < 0.3:
+            return _nudged(self._nearest.ev)
+        elif self._true and self.setting.conditions and rng.random() < 0.4:
             # Styles that met the conditions once are likely to again, at another size.
             known = rng.choice(list(self._true.values())).ev.world
             world.styles = {each: style for each, style in known.styles.items() if rng.random() < 0.8}
@@ -166,12 +193,12 @@ class Trials:
             return opposite[: len(opposite) - (is_costly or self._rng.random() < 0.7)] * (self._count % 4 > 0)
         return []
 
-    def _try(self, world: World) -> None:
+    def _try(self, world: World, *, wishing: bool = True) -> None:
         conditions = self.setting.conditions
-        with suppress(*FAILURES, RecursionError):
+        with suppress(*FAILURES, NoValue, Unsure):
             count, world = mended(self._valuer, world, conditions, 10)
             if count == len(conditions):
-                if wishes := self._wishes():
+                if wishing and (wishes := self._wishes()):
                     world = mended(self._valuer, world, [*conditions, *wishes], 4)[1]
                 self._judge(world)
 
@@ -187,18 +214,26 @@ class Trials:
             return False
         reading = read(ev, self.relation, engaged)
         is_fault = reading.state in ("false", "undefined")
+        if is_fault and any(map(world.rule, self.setting.borrowers)):
+            # It has left the finite spaces, on which what is supposed comes free.
+            if not all(map(ev.truth, self.goal.supposed)):
+                return False
         if ev.estimated and (not ev.allowed or (ev.doubtful and not is_fault)):
             reading = reading._replace(state="unsure")
         elif ev.estimated and is_fault:
             other = read(self._valuer(world, second=True), self.relation, set())
-            reading = reading if agree(reading, other) else reading._replace(state="unsure")
+            if not agree(reading, other):
+                reading = reading._replace(state="unsure")
+                self._suspect = world if other.state != "true" else self._suspect
         trial = Trial(ev, reading._replace(estimated=ev.estimated))
         self._met.append(trial)
         if reading.state == "true":
-            self._true[
-                repr((sorted(map(str, ev.read.items())), world.weights, len(ev.seen) and world.styles))
-            ] = trial
+            drawn = sorted(f"{s.name} {key} {x}" for (s, key), x in ev.read.items())
+            drawn += [str(x) for x in (reading.witness or {}).values() if is_rational(x)]
+            self._true[repr((drawn, world.weights, [world.style(f)[4:] for f, _ in ev.seen]))] = trial
             self._engaged |= engaged
+            if trial.margin <= (self._nearest.margin if self._nearest else 1):
+                self._nearest = trial
         elif reading.state in ("false", "undefined") and (
             not self._fault or trial.weight < self._fault.weight
         ):
@@ -209,16 +244,20 @@ class Trials:
     def _shrink(self) -> None:
         """Looks among smaller samples, and then simplifies one entry at a time."""
         assert self._fault
-        start, found = self._spent(), self._fault.ev.world
+        found = self._fault.ev.world
         sizes = [int(x) for (each, _), x in found.cells.items() if each.sort == "integer"]
+        largest = max(sizes, default=0)
+        for count in range(2, largest if largest > 4 else 0):
+            if self._fault.ev.world is found and not self._is_late():
+                world = replace(found, counts=(count,), styles={**found.styles}, cells={}, slots={})
+                self._try(world, wishing=False)
+        start = self._spent()
         for attempt in range(60 if self.setting.symbols else 0):
             if self._spent() - start > 15_000 or self._is_late():
                 break
             world = self._new_world(*SMALL[attempt % 4])
-            if attempt % 2 or max(sizes, default=0) > 4:
+            if attempt % 2:
                 world.styles, world.theme = {**found.styles}, found.theme
-                if max(sizes, default=0) > 4:
-                    world.counts = (attempt // 2 + 2,)
             self._try(world)
         is_better = True
         while is_better:
@@ -226,11 +265,20 @@ class Trials:
             for world in self._simpler():
                 if self._spent() - start > 40_000 or self._is_late():
                     return
-                with suppress(*FAILURES, RecursionError):
+                with suppress(*FAILURES, NoValue, Unsure):
                     is_better |= self._judge(world)
 
     def _simpler(self) -> Iterator[World]:
         assert self._fault
+        first = self._fault.ev.world
+        even = {source: (fmpq(1, len(law)),) * len(law) for source, law in first.weights.items()}
+        yield replace(first.copy(), weights=even)
+        for symbols in (self.setting.symbols, *([each] for each in self.setting.symbols)):
+            world = self._fault.ev.world.copy()
+            own = {c: x for c, x in world.cells.items() if c[0] in symbols and c[0].sort != "integer"}
+            scale = lcm(*(int(x.q) for value in own.values() for x in entries(value) if is_exact(x)))
+            world.cells |= {cell: value * scale for cell, value in own.items()}
+            yield from [world] * (scale > 1)
         for cell in [cell for cell in self._fault.ev.read if cell in self._fault.ev.world.cells]:
             old = self._fault.ev.world.cells[cell]
             for at in range(
@@ -295,9 +343,18 @@ class Trials:
             return "no point was found that satisfies its conditions"
         if any(trial.reading.state == "tied" for trial in self._met):
             return "the sides cannot be told apart at some points"
+        if self._suspect:
+            return "it seems to be false, but a second method of estimating it could not confirm that"
         unsure = sum(trial.reading.state == "unsure" for trial in self._met)
-        if not trials or (len(trials) < LEAST_POINTS and unsure > len(trials)):
+        if not trials or (len(trials) < LEAST_POINTS and unsure):
             return "no proof was found, and its sides could not be computed closely enough"
+        families = {law.value for law in self.setting.laws.values()}
+        if (
+            len(families) > 1
+            and families & {"Poisson", "Binomial"}
+            and not having(self.setting.whole, "independent")
+        ):
+            return "its variables could only be drawn as independent, which no condition says they are"
         if not self._engaged.issuperset(conditional(self.relation)):
             return "its premise held at no point that was tried"
         # It is no test of a vector that it was 0, and no test of one that was not that the size was 1.
@@ -307,10 +364,25 @@ class Trials:
             return "its conditions were met only in size 1"
         for each in self.setting.symbols:
             if each in self.relation.free and not any(_varies(trial, each) for trial in wide):
-                return f"its conditions were met only where {each.name} is {'constant' if is_random(each) else 0}"
+                trivial = "constant" if is_random(each) else "0"
+                return f"its conditions were met only where {each.name} is {trivial}"
         if len(trials) < LEAST_POINTS and len(self._met) * 4 < self._count:
             return f"only {len(trials)} of {self._count:,} samples met its conditions"
         return ""
+
+
+def _nudged(ev: Valuation) -> World:
+    world = ev.world.copy()
+    cells = [cell for cell in ev.read if cell in world.cells and cell[0].sort != "integer"]
+    for cell in world.rng.sample(cells, min(len(cells), world.rng.randint(1, 2))):
+        flat, step = (
+            entries(world.cells[cell]),
+            fmpq(world.rng.choice((1, -1)), world.rng.choice((1, 2, 4, 16))),
+        )
+        at = world.rng.randrange(len(flat))
+        flat[at] += step * world.rng.choice((1, flat[at]))
+        world.cells[cell] = like(world.cells[cell], flat)
+    return world
 
 
 def _varies(trial: Trial, symbol: Term) -> bool:

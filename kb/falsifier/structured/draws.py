@@ -20,6 +20,13 @@ SYMMETRIC = ("symmetric", "gram", "gram", "definite", "definite", "rank one", "p
 SQUARE = (*COLUMNS, *SYMMETRIC, "mixed", "mixed", "skew", "nilpotent", "stochastic")
 
 
+CENTRE, HESSIAN = "o#", "Q#"
+"""How the names of a quadratic's coefficients begin."""
+
+
+RATIO = symbol("ratio#", "positive")
+
+
 def entry(kind: str, rng: Random, spread: int) -> Value:
     """`spread` is the largest whole number in an ordinary one."""
     match kind:
@@ -80,7 +87,17 @@ def weights(rng: Random, spread: int) -> tuple[Value, ...]:
     """Of a few outcomes. Where two are in a square ratio, a standard deviation is rational."""
     shares = [(1, 1), (1, 1), (1, 1), (1, 1, 1), (1, 1, 1), (1, 2), (1, 4), (1, 2, 1)]
     if spread > 2:
-        shares += [(1,), (1, 9), (1, 99), (1, 9999), (1, 1, 1, 1), (1, 6, 1), (1, 2, 3), (1, 9, 40, 50)]
+        shares += [
+            (1,),
+            (1, 9),
+            (1, 16),
+            (1, 100),
+            (1, 10_000),
+            (1, 1, 1, 1),
+            (1, 6, 1),
+            (1, 2, 3),
+            (1, 9, 40, 50),
+        ]
     chosen = rng.choice(shares)
     return tuple(fmpq(each, sum(chosen)) for each in chosen)
 
@@ -93,29 +110,33 @@ def formulas(places: tuple[str, ...], gives: str) -> list[Term]:
     """
     sorts = [matrix(DIMENSION.name, "1") if sort == "vector" else sort for sort in (*places, gives)]
     variables = [symbol("xyzw"[at % 4] + "'" * (1 + at // 4), sort) for at, sort in enumerate(sorts[:-1])]
-    a, c, ratio = symbol("a_", "real"), symbol("c_", "real"), symbol("ratio_", "positive")
+    a, c = symbol("a#", "real"), symbol("c#", "real")
     x, y, out = variables[0], variables[-1], sorts[-1]
     if x.sort in REALS:
-        bodies = [c, x * c, a * x**2 / 2 + x * c, a * x + c, a * ratio**x, a * ratio**x + c, a / (x**2 + 1)]
+        bodies = [c, x * c, a * x**2 / 2 + x * c, a * x + c, a * RATIO**x, a * RATIO**x + c, a / (x**2 + 1)]
         if set(places) <= {*REALS}:
             for function in functions(len(places)):
                 for variable in variables:
                     function = body_at(function, variable)
                 bodies.append(function)
         if out not in REALS:
-            b = symbol(f"b_{out}", out)
+            b = symbol(f"b#{out}", out)
             bodies = [zero(out), *(b * body for body in bodies)]
     else:
         rows = shape_of(x.sort)[0]
-        b, q, m = symbol(f"b_{x.sort}", x.sort), *(symbol(f"{s}_{rows}", matrix(rows, rows)) for s in "QM")
+        b, q, m = (
+            symbol(f"b#{x.sort}", x.sort),
+            *(symbol(s + rows, matrix(rows, rows)) for s in (HESSIAN, "M#")),
+        )
+        away = x - symbol(f"{CENTRE}{rows}", x.sort)
         if out in REALS:
-            bodies = [c, make("inner", b, x), a * make("norm", x) ** 2 / 2]
-            bodies += [make("inner", x, q * x) / 2 + make("inner", b, x), make("inner", x, m * x) + c]
+            bodies = [c, make("inner", b, x), a * make("norm", away) ** 2 / 2]
+            bodies += [make("inner", away, q * away) / 2, make("inner", x, m * x) + c]
             bodies += [make("norm", x), *([make("inner", x, y)] if x.sort == y.sort else [])]
         elif out == x.sort:
-            bodies = [zero(out), b, a * x, q * x + b, m * x]
+            bodies = [zero(out), b, a * away, q * away, m * x + b]
         else:
-            bodies = [zero(out), symbol(f"b_{out}", out)]
+            bodies = [zero(out), symbol(f"b#{out}", out)]
     for variable in reversed(variables):
         bodies = [bind("lambda", variable, body) for body in bodies]
     return bodies

@@ -53,22 +53,26 @@ class Standard(NamedTuple):
 def written(ev: "Valuation", function: Term, places: list[Value]) -> tuple[Standard, Term]:
     """The standard variable behind a symbol with a law, and the symbol's value in terms of it."""
     law, style = ev.world.setting.laws[function], ev.world.style(function)
-    family, u, v = law.value, law.args[1], law.args[-1]
+    family = law.value
     member = key_of(places[0]) if places and style.members != "joint" else None
     others = {each.value for each in ev.world.setting.laws.values()} - {family}
     # Variables with different laws can only be made to depend on each other through their quantiles.
     if others and ev.world.theme % 3 == 0 and family in ("Normal", "Exponential", "Bernoulli"):
-        standard = Standard(style.sources[0], member, "Uniform")
-        t = standard.variable
-        if family == "Normal":
-            return standard, u + v * pattern("sqrt(2)") * make("erfinv", t * 2 - 1)
-        return standard, -make("log", t) / u if family == "Exponential" else make("if", make("<", t, u), 1, 0)
+        family = "Uniform"
     parameters = tuple(key_of(ev.value(each)) for each in law.args[1:] if family in (*FINITE, "Poisson"))
     standard = Standard(style.sources[0], member, family, parameters)
-    t = standard.variable
+    return standard, _in_terms_of(standard, law, style.turn)
+
+
+@lru_cache(maxsize=1024)
+def _in_terms_of(standard: Standard, law: Term, turn: int) -> Term:
+    t, family, u, v = standard.variable, law.value, law.args[1], law.args[-1]
     if family == "Normal":
-        return standard, u - v * t if style.turn else u + v * t
-    return standard, u + (v - u) * t if family == "Uniform" else t / u if family == "Exponential" else t
+        t = pattern("sqrt(2)") * make("erfinv", t * 2 - 1) if standard.family == "Uniform" else t
+        return u - v * t if turn else u + v * t
+    if family != standard.family:
+        return -make("log", t) / u if family == "Exponential" else make("if", make("<", t, u), 1, 0)
+    return u + (v - u) * t if family == "Uniform" else t / u if family == "Exponential" else t
 
 
 @lru_cache(maxsize=512)
@@ -164,7 +168,9 @@ def _spelled(ev: "Valuation", term: Term, found: dict[Term, Standard]) -> Term:
         if (rule := world.rule(function)) and not rule.variables:
             return _spelled(ev, rule.body, found)
         if function in world.setting.laws:
-            standard, value = written(ev, function, [ev.value(arg) for arg in arguments(term)])
+            places = [ev.value(arg) for arg in arguments(term)]
+            standard, value = written(ev, function, places)
+            ev.seen[function, tuple(places)] = None
             if standard.family not in FINITE:
                 found[standard.variable] = standard
                 return value

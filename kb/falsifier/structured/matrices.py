@@ -156,5 +156,5 @@ def least_eigenvalue(a: Value) -> Value:
 
 
 def is_semidefinite(a: Value) -> bool:
-    """Of an exact symmetric matrix, by Descartes' rule: its characteristic polynomial has no negative root."""
+    """Of an exact symmetric matrix, by Descartes' rule of signs for its characteristic polynomial."""
     return all(c * (-1) ** at >= 0 for at, c in enumerate(reversed(a.charpoly().coeffs())))

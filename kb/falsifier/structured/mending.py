@@ -30,7 +30,7 @@ def first_miss(valuer: Valuer, world: World, conditions: Sequence[Term]) -> tupl
 def mended(valuer: Valuer, world: World, conditions: Sequence[Term], patience: int) -> tuple[int, World]:
     """How many of the conditions it was brought to meet, in order, and where."""
     at, found = first_miss(valuer, world, conditions)
-    failures = 0
+    failures = 0.0
     for _ in range(MAX_MOVES):
         if found is None or failures >= patience:
             break
@@ -40,7 +40,11 @@ def mended(valuer: Valuer, world: World, conditions: Sequence[Term], patience: i
                 with (ev := valuer(moved)).given(found.bound):
                     is_mended = found.part.head not in SIGNS or not miss(ev, found.part)
                 if is_mended and (then := first_miss(valuer, moved, conditions))[0] >= at:
-                    failures = 0 if then[0] > at else failures - (found.part.head in SIGNS) * 0.9
+                    # Mending one case of many is progress, unless the cases are only samples.
+                    is_finite = all(each.sort in ("integer", "outcome") for each in found.bound)
+                    failures = (
+                        0 if then[0] > at else failures - 0.9 * (is_finite and found.part.head in SIGNS)
+                    )
                     world, (at, found) = moved, then
                     break
     return at, world

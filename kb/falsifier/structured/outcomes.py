@@ -32,7 +32,7 @@ class Entangled(Exception):
 
 @dataclass(eq=False)
 class Outcome:
-    """Only the sources that a term reads are drawn, so a sample of any length costs nothing until it is used."""
+    """Only the sources that a term reads are drawn, so an endless sequence costs only what is used."""
 
     plan: list[int] = field(default_factory=list)
     """Which value each source takes, in the order in which they are read. Later ones take their first."""
@@ -208,16 +208,18 @@ def _truth(ev: "Valuation", head: str, args: Sequence[Term]) -> bool:
             return False
     elif head == "same_law":
         one, other = (world.setting.laws.get(member(arg) or arg) for arg in args)
-        if one and other and one.value == other.value:
+        if one and other and one.value == other.value not in FINITE:
             return all(ev.truth(make("==", *pair)) for pair in zip(one.args[1:], other.args[1:], strict=True))
         first, second = (dict(_joint(ev, [body_at(arg, OUTCOME)])[0]) for arg in args)
         return first == second
     elif head == "independent":
         firsts = [_member(arg, 1) for arg in args]
         if not any(_meet(*pair) for pair in combinations([_sources(ev, arg) for arg in args], 2)):
-            for each in firsts:
-                if not is_random(member(each) or each):
-                    _joint(ev, [body_at(each, OUTCOME)], typical=True)  # What has no value is no variable.
+            was_sampled = ev.sampled
+            for each in firsts:  # So that each has values, and is shown.
+                for outcome in every(typical=True):
+                    ev.at(body_at(each, OUTCOME), OUTCOME, outcome)
+            ev.sampled = was_sampled
             return True
         terms = [body_at(each, OUTCOME) for each in firsts]
         joint, margins = _joint(ev, terms)[0], [_joint(ev, [term])[0] for term in terms]

@@ -18,7 +18,7 @@ from kb.terms.binding import bind, body_at, substituted
 from kb.terms.chance import is_random
 from kb.terms.errors import FormulaError
 from kb.terms.sorts import REALS
-from kb.terms.term import OUTCOME, SPACE, Term, joined, make, symbol, zero
+from kb.terms.term import OUTCOME, SPACE, TRUE, Term, joined, make, symbol, zero
 from kb.terms.types import is_linear, matrix, type_of
 
 
@@ -58,7 +58,9 @@ def _tables(ev: Valuation, function: Term) -> dict[tuple[Any, ...], Value]:
 
 
 def _concrete(ev: Valuation, formula: Term) -> Term:
-    return substituted(formula, {each: term_of(ev.value(each)) for each in by_name(formula.free)})
+    values = {each: term_of(ev.value(each)) for each in by_name(formula.free - {SPACE})}
+    space = {SPACE: zero(matrix(str(ev.value(DIMENSION)), "1"))} if SPACE in formula.free else {}
+    return substituted(formula, values | space)
 
 
 def _function(ev: Valuation, function: Term) -> Iterator[str]:
@@ -74,13 +76,17 @@ def _function(ev: Valuation, function: Term) -> Iterator[str]:
     rest = next((value for key, value in cells.items() if set(key) == {ELSEWHERE}), None)
     listed = [key for key, value in cells.items() if rest is None or len(key) > 1 or value != rest]
     listed.sort(key=lambda key: [(0, part) if isinstance(part, fmpq) else (1, 0) for part in key])
+    if len(listed) > 6 and all(cells[key] == cells[listed[0]] for key in listed) and rest is None:
+        listed, rest = [], cells[listed[0]]
     for key in listed:
         places = [part if isinstance(part, str) else shown(from_key(part), flat=True) for part in key]
         yield f"{function.name}({', '.join(places)}) = {_of(function, cells[key])}"
     if rest is not None and len(next(iter(cells))) == 1:
         yield f"{function.name} = {_of(function, rest)} {'elsewhere' if listed else 'everywhere'}"
     if rule := ev.world.rule(function):
-        yield source_of(_tidied(rule.equation)).replace("'", "").replace("==", "=")
+        yield "otherwise " * bool(cells) + source_of(_tidied(rule.equation)).replace("'", "").replace(
+            "==", "="
+        )
 
 
 def _tidied(term: Term) -> Term:
@@ -93,6 +99,8 @@ def _tidied(term: Term) -> Term:
     ]
     if (term.head in ("*", "inner") and any(nothing)) or (term.head == "/" and nothing[0]):
         return zero(term.sort)
+    if term.head == "-" and nothing[1]:
+        return args[0]
     if term.head == "+":
         return joined("+", [a for a, idle in zip(args, nothing, strict=True) if not idle] or args[:1])
     if term.head == "*":
@@ -111,7 +119,9 @@ def _chance(ev: Valuation) -> tuple[list[str], str]:
     groups: list[tuple[set[Any], list[tuple[Term, tuple[Value, ...]]]]] = []
     for function, places in sorted(ev.seen, key=lambda each: (each[0].name, each[1])):
         style = world.style(function)
-        sources = {(source, places if style.members != "joint" else ()) for source in style.sources}
+        sources: set[Any] = {(each, places if style.members != "joint" else ()) for each in style.sources}
+        if function in world.setting.laws:
+            sources = {laws.written(ev, function, list(places))[0]}
         met = [group for group in groups if group[0] & sources]
         groups = [group for group in groups if group not in met]
         members = [*(each for group in met for each in group[1]), (function, places)]
@@ -124,10 +134,14 @@ def _chance(ev: Valuation) -> tuple[list[str], str]:
             values = [laws.written(ev, function, list(places)) for function, places in lawful]
             for (standard, value), each in zip(values, lawful, strict=True):
                 name = symbol(f"standard_{standard.family.lower()}", standard.variable.sort)
-                words.append(f"{_name(*each)} = {source_of(substituted(value, {standard.variable: name}))}")
+                words.append(
+                    f"{_name(*each)} = {source_of(_tidied(substituted(value, {standard.variable: name})))}"
+                )
         if plain := [each for each in members if each not in lawful]:
             tables.setdefault(_table(ev, plain), []).append(", ".join(_name(*each) for each in plain))
-    words += ["the random variables otherwise independent"] * (len(groups) > 1 and not tables)
+    words += ["with the variables" + " otherwise" * bool(words) + " independent"] * (
+        len(groups) > 1 and not tables
+    )
     lines = []
     for table, names in tables.items():
         label = "; ".join(names if len(names) < 5 else [*names[:2], "...", names[-1]])
@@ -192,7 +206,14 @@ def _tidied_lambda(function: Term) -> Term:
 
 def _piecewise(ev: Valuation, function: Term) -> Term:
     call, cells = ev.world.setting.calls.get(function), _tables(ev, function)
-    if call is None or ev.world.rule(function):
+    if rule := ev.world.rule(function):
+        if cells or any(rule.offsets) or any(each.sort == "function" for each in rule.body.free):
+            raise Unsure
+        body = rule.body if rule.guard == TRUE else make("if", rule.guard, rule.body, zero(rule.body.sort))
+        for variable in reversed(rule.variables):
+            body = bind("lambda", variable, body)
+        return _concrete(ev, body)
+    if call is None:
         raise Unsure
 
     def concrete(sort: str) -> str:

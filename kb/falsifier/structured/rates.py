@@ -1,13 +1,14 @@
 """Whether one function grows no faster than another, from their ratio far out. This is an estimate."""
 
 from contextlib import suppress
+from functools import partial
 from typing import TYPE_CHECKING
 
 from flint import acb, ctx, fmpq
 
 from kb.falsifier.growth import has_faded, keeps_up
 from kb.falsifier.landmarks import WAVES, horizon
-from kb.falsifier.limits import scattered
+from kb.falsifier.limits import NEAR_HORIZON, extrapolated, scattered
 from kb.falsifier.readings import MARGIN
 from kb.falsifier.values import Diverges, NoValue, Unsure, Value, is_exact, may_be_zero, radius, size
 from kb.terms.binding import bind, body_at
@@ -28,15 +29,20 @@ def truth(ev: "Valuation", claim: Term) -> bool:
     ev.estimated = True
     try:
         if having(f / g, "Expectation"):
-            return _on_small_samples(ev, claim.head, n, f, g)
+            return _on_small_samples(ev, claim.head, n, f / g, (8, 16, 32))
         if _vanishes(ev, n, g):
             if _vanishes(ev, n, f):
                 return True
             if not any(may_be_zero(ev.at(f, n, place)) for place in _far(n)):
                 return False
+        has_sum = any(n in part.free for part in having(f / g, "Sum", "Product"))
         with suppress(Unsure):
-            return _by_limit(ev, claim.head, bind("Limit", n, f / g, INFINITY, side="+-"))
-        return _by_envelope(ev, claim.head, n, f / g - int(claim.head == "Asymptotic"))
+            return _by_limit(ev, claim.head, n, f / g, has_sum=has_sum)
+        with suppress(Unsure):
+            return _by_envelope(ev, claim.head, n, f / g - int(claim.head == "Asymptotic"))
+        if has_sum:
+            return _on_small_samples(ev, claim.head, n, f / g, (30, 300, 3000))
+        raise Unsure
     except NoValue:
         raise Unsure from None
 
@@ -51,15 +57,19 @@ def _vanishes(ev: "Valuation", n: Term, term: Term) -> bool:
     return is_plain and all(is_exact(x := ev.at(term, n, place)) and x == 0 for place in _far(n))
 
 
-def _by_limit(ev: "Valuation", head: str, limit: Term) -> bool:
+def _by_limit(ev: "Valuation", head: str, n: Term, ratio: Term, *, has_sum: bool) -> bool:
+    limit = bind("Limit", n, ratio, INFINITY, side="+-")
+    if has_sum and horizon(ev, limit) > NEAR_HORIZON:
+        raise Unsure
     try:
-        found = ev.value(limit)
+        found = extrapolated(partial(ev.at, ratio, n), second=ev.second) if has_sum else ev.value(limit)
     except Diverges as divergence:
         if head == "BigO" and not divergence.direction:
             raise Unsure from None
         return False
-    if ev.doubtful:
-        ev.doubtful = False
+    finally:
+        is_doubtful, ev.doubtful = ev.doubtful, False
+    if is_doubtful:
         raise Unsure
     gap = found - int(head == "Asymptotic")
     if head == "BigO" or (may_be_zero(gap) and radius(gap) < 1e-6):
@@ -75,7 +85,7 @@ def _by_envelope(ev: "Valuation", head: str, n: Term, ratio: Term) -> bool:
     if base > 200:
         raise Unsure
     pairs, waves = 1 if having(ratio, "Sum", "Product") else 8, set(having(ratio, *WAVES))
-    with ctx.workprec(ctx.prec + 16 * base):
+    with ctx.workprec(ctx.prec + 16 * base * (pairs > 1)):
         groups = [scattered(base * k, pairs, whole=n.sort == "integer", seed=ev.second) for k in (1, 4, 16)]
         values = [[acb(ev.at(ratio, n, place)) for place in group] for group in groups]
         reached = [max(each.abs_lower() for each in group) for group in values]
@@ -91,17 +101,17 @@ def _by_envelope(ev: "Valuation", head: str, n: Term, ratio: Term) -> bool:
             finally:
                 ev.loosened -= waves
     # A sum's enclosure widens with its length, so it is the least that it can be that must not grow.
-    if head == "BigO" and (most[2] if waves else reached[2]) <= 1.01 * most[1] and most[2] <= 4 * most[0]:
-        return True
-    if head != "BigO" and most[2] <= most[1] / 2 <= most[0] / 4:
-        return True
-    raise Unsure
+    is_bounded = (most[2] if waves else reached[2]) <= 1.01 * most[1] and most[2] <= 4 * most[0]
+    if not (is_bounded if head == "BigO" else most[2] <= most[1] / 2 <= most[0] / 4):
+        raise Unsure
+    ev.sampled = True
+    return True
 
 
-def _on_small_samples(ev: "Valuation", head: str, n: Term, f: Term, g: Term) -> bool:
-    """An expectation can only be had for small samples, which can support a rate but not refute it."""
-    ratio = make("Abs", f / g - int(head == "Asymptotic"))
-    first, second, last = (acb(ev.at(ratio, n, fmpq(k))).real for k in (8, 16, 32))
+def _on_small_samples(ev: "Valuation", head: str, n: Term, ratio: Term, places: tuple[int, ...]) -> bool:
+    """Some values can only be had for a small n, which can support a rate but not refute it."""
+    ratio = make("Abs", ratio - int(head == "Asymptotic"))
+    first, second, last = (acb(ev.at(ratio, n, fmpq(k))).real for k in places)
     ev.sampled = True
     is_levelling = last <= second or (last - second) < (second - first) * 0.6
     if is_levelling if head == "BigO" else last <= 0.8 * second <= 0.64 * first:

@@ -26,6 +26,8 @@ class Rule(NamedTuple):
     guard: Term
     body: Term
     equation: Term
+    sign: str
+    """How the condition compares the symbol with the body."""
 
 
 def by_name(symbols: frozenset[Term]) -> list[Term]:
@@ -68,6 +70,13 @@ def is_endless(node: Term) -> bool:
     return node.value[0] != "outcome" and not (node.value[0] == "integer" and ends >= {"<", ">"})
 
 
+def _is_only_looked_up(node: Term) -> bool:
+    """Whether each variable of a `forall` is an integer, or only ever the whole argument of a function."""
+    variables, _, claim = unwrapped(node)
+    dense = {each for each in variables if each.sort not in ("integer", "outcome")}
+    return all(part.head == "apply" or dense.isdisjoint(part.args) for part in walk(claim))
+
+
 def split(relation: Term) -> list[Term]:
     """Its conjuncts, through `forall` too. The outcome goes innermost, where few variables depend on it."""
     parts = []
@@ -103,9 +112,16 @@ class Setting:
             self._note_law(condition, conditions)
         types = [type_fact(each, each) for each in self.symbols if each.sort in REALS]
         self.conditions = sorted(dict.fromkeys(c for c in (*types, *conditions) if c != TRUE), key=_stage)
-        endless = [node for each in conditions for node in having(each, "forall") if is_endless(node)]
+        premises = having(goal.relation, "not")
+        endless = [
+            node for each in (*conditions, *premises) for node in having(each, "forall") if is_endless(node)
+        ]
         self.quantified = {each for node in endless for each in node.free if each.sort == "function"}
         """The functions of which infinitely much is asked."""
+        self.formulaic = {
+            s for node in endless if not (node.loose or _is_only_looked_up(node)) for s in node.free
+        }
+        """Those among them that a table cannot serve."""
         self.symmetric = {
             c.args[1] for c in conditions if c.head == "==" and c.args[0].args == c.args[1:]
             and c.args[0].head == "transpose"
@@ -124,6 +140,20 @@ class Setting:
                 if not is_taken and _is_founded(symbol, self.rules | {symbol: rule}):
                     self.rules[symbol] = rule
                     break
+        self._lend_laws()
+
+    @property
+    def borrowers(self) -> list[Term]:
+        return [symbol for symbol, rule in self.rules.items() if rule.condition == TRUE]
+
+    def _lend_laws(self) -> None:
+        """A variable with no law may equal one that has a law, which is how the two come to be dependent."""
+        single = [call for call in self.calls.values() if call.args[0].value[1] == "random"]
+        lender = next((call.args[0] for call in single if call.args[0] in self.laws), None)
+        for symbol in (call.args[0] for call in single):
+            if lender and symbol not in self.laws and symbol not in self.rules:
+                own, body = (make("apply", each, OUTCOME, value=(0,)) for each in (symbol, lender))
+                self.rules[symbol] = Rule(TRUE, (), (), TRUE, body, make("==", own, body), "==")
 
     def _note_law(self, condition: Term, conditions: list[Term]) -> None:
         """A symbol with a law is drawn from it, which meets that condition and the one on its support."""
@@ -155,15 +185,17 @@ def _rules(condition: Term) -> Iterator[tuple[Term, Rule]]:
     variables = [each for each in every if each != OUTCOME]
     if claim.head not in (("==", "<=", ">=") if variables else ("==",)) or OUTCOME in guard.free:
         return
-    for side, body in (claim.args, claim.args[::-1]):
+    mirrored = {"<=": ">=", ">=": "<="}.get(claim.head, "==")
+    for side, body, sign in ((*claim.args, claim.head), (*claim.args[::-1], mirrored)):
         symbol, places = (side.args[0], arguments(side)) if side.head == "apply" else (side, [])
         offsets = [offset(*pair) for pair in zip(places, variables, strict=False)]
         fits = symbol.head == "symbol" and (side.sort == "real" or is_linear(side.sort))
         fits &= body.sort != "complex" and not (side.head == "apply" and any(side.value))
         fits &= len(places) == len(variables) and (OUTCOME in side.free) == (OUTCOME in every)
+        fits &= sign == "==" or symbol in body.free  # A plain bound is better met by a table.
         if fits and None not in offsets and not any(each.sort == "function" for each in guard.free):
             steps = tuple(each or 0 for each in offsets)
-            yield symbol, Rule(condition, tuple(variables), steps, guard, body, make("==", side, body))
+            yield symbol, Rule(condition, tuple(variables), steps, guard, body, make("==", side, body), sign)
 
 
 def _is_founded(start: Term, rules: dict[Term, Rule]) -> bool:

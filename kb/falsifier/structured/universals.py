@@ -1,11 +1,12 @@
-"""`ForAll`: false by a witness, and true only by finitely many cases that cover it, by algebra or by a proof."""
+"""`ForAll`: false by a witness, and true only by cases that cover it, by algebra or by a proof."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, reduce
 from itertools import combinations_with_replacement
-from math import prod
+from math import comb
+from operator import add, mul
 from random import Random
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -16,14 +17,14 @@ from kb.falsifier.structured.degrees import degree, squared
 from kb.falsifier.structured.matrices import entries, is_rational, is_semidefinite, like, middle, term_of
 from kb.falsifier.structured.setting import arguments, offset, unwrapped
 from kb.falsifier.structured.world import ELSEWHERE, SLOTS
-from kb.falsifier.values import NoValue, Unsure, Value
-from kb.prover.certificates import holds
+from kb.falsifier.values import NoValue, Unsure, Value, radius
 from kb.prover.draft import CALCULUS
+from kb.prover.proofs import holds
 from kb.terms.binding import body_at
 from kb.terms.chance import is_random
 from kb.terms.domains import domain
 from kb.terms.sorts import BINDERS, REALS, SIGNS
-from kb.terms.term import OUTCOME, TRUE, Term, conjuncts, having, make, number, replaced, walk, zero
+from kb.terms.term import OUTCOME, TRUE, Term, conjuncts, having, joined, make, replaced, walk, zero
 
 if TYPE_CHECKING:
     from kb.falsifier.structured.valuation import Valuation
@@ -48,21 +49,26 @@ def cases(ev: "Valuation", node: Term, *, witnesses: bool = False) -> Cases:
         return Cases(OUTCOME, body_at(node, OUTCOME), outcomes.every(typical=True), True)
     t, body = ev.opened(node)
     guard, claim = body.args if body.head == "implies" else (TRUE, body)
-    ends: dict[str, list[Value]] = {">": [], "<": []}
-    for each in conjuncts(guard):
-        if each.head[0] in ends and each.args[0] == t and t not in each.args[1].free:
-            with suppress(NoValue):
-                ends[each.head[0]].append(middle(ev.value(each.args[1])))
+    ends = _ends(ev, t, guard, [t])
     if t.sort == "integer":
-        low, high = max(ends[">"], default=None), min(ends["<"], default=None)
-        if low is None or high is None:
-            low, high = _window(ev, t, body) or (None, None)
-        if low is not None and high is not None and high - low <= MAX_CASES:
-            return Cases(t, body, map(fmpq, range(int(low.floor()), int(high.ceil()) + 1)), True)
-    elif not witnesses and _is_only_looked_up(ev, t, claim):
+        span = ends if len(ends) == 2 else _window(ev, t, body)
+        if span and span[1] - span[0] <= MAX_CASES:
+            return Cases(t, body, map(fmpq, range(int(span[0].floor()), int(span[1].ceil()) + 1)), True)
+    elif not witnesses and _is_only_in_tables(ev, t, claim):
         wholes = map(fmpq, range(ev.world.reach + 1 if t.sort in REALS else 0))
         return Cases(t, claim, [*wholes, *SLOTS, ELSEWHERE], True)
-    return Cases(t, body, _samples(ev, t, [*ends[">"], *ends["<"]]), False)
+    return Cases(t, body, _samples(ev, t, ends), False)
+
+
+def _ends(ev: "Valuation", t: Term, guard: Term, moving: list[Term]) -> list[Value]:
+    """A lower and an upper bound on a variable, or those of them that it has."""
+    found = {}
+    for each in conjuncts(guard):
+        if each.head[0] in "<>" and each.args[0] == t and each.args[1].free.isdisjoint(moving):
+            with suppress(NoValue):
+                end, way = ev.value(each.args[1]), 1 if each.head[0] == "<" else -1
+                found[way] = end if is_rational(end) else middle(end + way * 2 * radius(end))
+    return [found[way] for way in sorted(found)]
 
 
 def _is_table(ev: "Valuation", call: Term) -> bool:
@@ -74,13 +80,13 @@ def _is_table(ev: "Valuation", call: Term) -> bool:
     return is_finite and not any(call.value) and not world.rule(function) and not world.formula(function)
 
 
-def _is_only_looked_up(ev: "Valuation", t: Term, claim: Term) -> bool:
+def _is_only_in_tables(ev: "Valuation", t: Term, claim: Term) -> bool:
     users = [part for part in walk(claim) if t in part.args]
     return all(part.head == "apply" and _is_table(ev, part) for part in users)
 
 
 def _window(ev: "Valuation", t: Term, body: Term) -> tuple[Value, Value] | None:
-    """Beyond these ends nothing changes, if the variable is only shifted, compared and looked up in tables."""
+    """Nothing changes beyond these ends, if the variable is only shifted, compared and looked up."""
     marks, widest = [fmpq(0), fmpq(1)], 0
     for part in walk(body):
         shifts = [offset(arg, t) for arg in part.args]
@@ -98,7 +104,8 @@ def _window(ev: "Valuation", t: Term, body: Term) -> tuple[Value, Value] | None:
                 if other.loose or other.sort != "integer" or not other.free.isdisjoint((t, OUTCOME)):
                     return None
                 marks.append(ev.value(other))
-    if having(body, "Sum", "Product", "lambda") or not all(map(is_rational, marks)):
+    is_bent = any(part.loose and part.args and part.sort == "integer" for part in walk(body))
+    if is_bent or having(body, "Sum", "Product", "lambda") or not all(map(is_rational, marks)):
         return None
     inner = [node for node in having(body, "forall") if node.value[0] != "outcome"]
     margin = (2 * widest + 2) * (1 + len(inner))
@@ -109,7 +116,10 @@ def _samples(ev: "Valuation", t: Term, ends: list[Value]) -> list[Value]:
     """The same ones each time, so that a reading can be repeated."""
     world = replace(ev.world, rng=Random(ev.world.theme + len(ev.bound)))
     is_nested = any(each != OUTCOME for each in ev.bound)
-    found = [world.drawn(t.sort, world.rng.choice(draws.COLUMNS), t) for _ in range(3 if is_nested else 6)]
+    found = [
+        world.drawn(t.sort, world.rng.choice((*draws.COLUMNS, "spiked")), t)
+        for _ in range(3 if is_nested else 6)
+    ]
     if t.sort == "integer":
         found += [end.floor() + fmpq(step) for end in ends or [fmpq(0)] for step in (0, 1, 2, 3, -1, 7, 30)]
     elif t.sort == "real":
@@ -144,9 +154,11 @@ def truth(ev: "Valuation", node: Term) -> bool:
 
 
 def is_established(ev: "Valuation", node: Term) -> bool:
-    variables, _, claim = unwrapped(node, *ev.bound)
+    variables, guard, claim = unwrapped(node, *ev.bound)
     with suppress(NoValue, Unsure):
-        if OUTCOME not in variables and all(_holds_as_quadratic(ev, variables, c) for c in conjuncts(claim)):
+        if OUTCOME not in variables and all(
+            _holds_as_quadratic(ev, variables, guard, c) for c in conjuncts(claim)
+        ):
             return True
     constant = ev.constant(node)
     ev.steps += PROOF_STEPS * bool(constant)
@@ -158,46 +170,66 @@ def _is_proved(claim: Term, hypotheses: tuple[Term, ...]) -> bool:
     return holds(claim, hypotheses, 0.2, CALCULUS)
 
 
-def _holds_as_quadratic(ev: "Valuation", variables: list[Term], claim: Term) -> bool:
+def _holds_as_quadratic(ev: "Valuation", variables: list[Term], guard: Term, claim: Term) -> bool:
     """A polynomial of degree 2 is never negative just if its matrix is positive semidefinite."""
-    if claim.head not in SIGNS or claim.head == "!=" or any(v.sort == "complex" for v in variables):
+    if claim.head not in SIGNS or claim.head == "!=":
         return False
     small, large = claim.args[::-1] if claim.head[0] == ">" else claim.args
-    moving = dict.fromkeys(variables, 1).get
-    gap = large - small
+    spans = {
+        t: ends for t in variables if t.sort == "real" and len(ends := _ends(ev, t, guard, variables)) == 2
+    }
+    share = next(iter(spans), None)
+    others = [each for each in variables if each != share]
+    moving, gap = dict.fromkeys(others, 1).get, large - small
     if degree(ev.world, gap, moving) > 2:
-        factors = [part for part in _factors(large) if part.head not in ("norm", "Abs")]
-        if claim.head == "==" or any(not part.free.isdisjoint(variables) for part in factors):
+        # Norms are compared by their squares, which unlike those of roots have values just where they do.
+        gap, rest = (
+            squared(large) - squared(small),
+            [f for f in _factors(large) if f.head not in ("norm", "Abs")],
+        )
+        roots = [part for part in having(claim, "**") if part.args[1].sort != "integer"]
+        if claim.head == "==" or any(part.free.intersection(variables) for part in (*rest, *roots)):
             return False
-        gap = squared(large) - squared(small)
-        if degree(ev.world, gap, moving) > 2 or not ev.truth(make(">=", prod(factors, start=number(1)), 0)):
+        if degree(ev.world, gap, moving) > 2 or not ev.truth(make(">=", joined("*", rest), 0)):
             return False
+    order = degree(ev.world, gap, {share: 1}.get)
+    if order > 4 or any(v.sort == "complex" for v in variables):
+        return False
+    # Along a range, as for convexity, the matrix is a weighted mean of its Bernstein coefficients.
+    n = int(order)
+    nodes, forms = [fmpq(k, n or 1) for k in range(n + 1)], []
+    for x in nodes:
+        with ev.given({share: spans[share][0] * (1 - x) + spans[share][1] * x} if share else {}):
+            forms.append(_form(ev, others, gap, claim))
+    basis = fmpq_mat([[comb(n, k) * x**k * (1 - x) ** (n - k) for k in range(n + 1)] for x in nodes])
+    means = [reduce(add, map(mul, forms, row)) for row in basis.inv().tolist()]
+    return all(map(is_semidefinite, means))
+
+
+def _form(ev: "Valuation", variables: list[Term], gap: Term, claim: Term) -> Value:
+    """The matrix of a quadratic, in 1 and the coordinates of its variables."""
     origins = [ev.value(zero(v.sort)) for v in variables]
     count = sum(len(entries(each)) for each in origins)
     if count > MAX_COORDINATES:
-        return False
+        raise Unsure
 
     def at(*places: int) -> Value:
         flat = iter([fmpq(places.count(k)) for k in range(1, count + 1)])
         values = [like(origin, [next(flat) for _ in entries(origin)]) for origin in origins]
         with ev.given(dict(zip(variables, values, strict=True))):
-            ev.value(small), ev.value(large)  # Their squares may have values where they have none.
-            found = ev.value(gap)
-        if not is_rational(found):
+            found = [ev.value(each) for each in (*claim.args, gap)][-1]
+        if not is_rational(found) or (claim.head == "==" and any(x != 0 for x in entries(found))):
             raise Unsure
-        return found
+        return entries(found)[0]
 
     values = {pair: at(*pair) for pair in combinations_with_replacement(range(count + 1), 2)}
-    if claim.head == "==":
-        return not any(each != 0 for value in values.values() for each in entries(value))
     form, centre = fmpq_mat(count + 1, count + 1), values[0, 0]
     for (i, j), value in values.items():
-        if i:
-            form[i, j] = form[j, i] = (value - values[0, i] - values[0, j] + centre) / 2
+        form[i, j] = form[j, i] = (value - values[0, i] - values[0, j] + centre) / 2
     for i in range(1, count + 1):
         form[0, i] = form[i, 0] = (values[0, i] - centre - form[i, i]) / 2
     form[0, 0] = centre - fmpq(int("=" not in claim.head), 10**9)
-    return is_semidefinite(form)
+    return form
 
 
 def _factors(term: Term) -> Iterator[Term]:

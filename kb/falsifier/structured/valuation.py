@@ -11,6 +11,7 @@ from flint import ctx, fmpq, fmpq_mat
 from kb.falsifier.evaluation import Evaluation, Exhausted, signs_of
 from kb.falsifier.structured import matrices, outcomes, rates, universals
 from kb.falsifier.structured.degrees import squared
+from kb.falsifier.structured.draws import RATIO
 from kb.falsifier.structured.matrices import combined, entries, is_matrix, is_rational, term_of, whole
 from kb.falsifier.structured.setting import Rule, arguments, by_name
 from kb.falsifier.structured.world import Cell, World
@@ -61,6 +62,8 @@ class Valuation(Evaluation):
 
     def cell(self, symbol: Term, key: tuple[Any, ...] = ()) -> Value:
         found = self.read[symbol, key] = self.world.cell(symbol, key)
+        if symbol == RATIO and not found > 0:
+            raise Unsure  # Its powers would not be a function.
         return found
 
     def value(self, term: Term) -> Value:
@@ -165,9 +168,19 @@ class Valuation(Evaluation):
             with self.given(values):
                 is_whole = all(x.q == 1 for v, x in values.items() if v.sort == "integer")
                 self.memory[key] = self.value(rule.body) if is_whole and self.truth(rule.guard) else None
+            if rule.sign != "==" and self.world.style(symbol).turn and not is_random(symbol):
+                self.memory[key] = self._slackened(symbol, rule.sign, places, self.memory[key])
             if not places and not is_random(symbol):
                 self.read[symbol, ()] = self.memory[key]
         return self.memory[key]
+
+    def _slackened(self, function: Term, head: str, places: list[Value], bound: Value) -> Value:
+        """The value in its table, where that is within the bound."""
+        key = tuple(self.world.place(function, place) for place in places)
+        if is_exact(bound) and all(map(is_exact, key)):
+            if sign(self.world.cell(function, key) - bound) in SIGNS[head] - {0}:
+                return self.cell(function, key)
+        return bound
 
     def with_formulas(self, term: Term) -> Term:
         """Calculus needs a formula for each function. A table, drawn as it is read, has no limits."""
@@ -191,6 +204,10 @@ class Valuation(Evaluation):
         match relation.head, relation.args:
             case "forall", _:
                 return universals.truth(self, relation)
+            case "not", [part] if part.head in GROWTH:
+                if (is_true := self.truth(part)) and self.sampled:
+                    raise Unsure
+                return not is_true
             case "independent" | "same_law" | "iid" | "law", _:
                 return outcomes.truth(self, relation)
             case "smooth", _:

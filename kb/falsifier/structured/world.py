@@ -38,7 +38,7 @@ class Style(NamedTuple):
     members: str = "iid"
     """Of a random sequence: `iid`, `independent`, or `joint` if they depend on the same draw."""
     turn: int = 0
-    """Added to that sum, so that variables with one law can differ."""
+    """Added to that sum, so that variables with one law can differ. For a rule, whether it may be slack."""
 
 
 @dataclass
@@ -164,7 +164,7 @@ class World:
         rng, setting, kind = self.rng, self.setting, type_of(symbol.value[1])
         shape = shape_of(symbol.sort)
         kinds: tuple[str, ...] = draws.COLUMNS if is_linear(kind.gives or kind.sort) else draws.ENTRIES
-        if symbol in setting.symmetric or (symbol.name.startswith("Q_") and symbol not in setting.symbols):
+        if symbol in setting.symmetric or symbol.name.startswith(draws.HESSIAN):
             kinds = (*draws.SYMMETRIC, "identity", "ones")
         elif len(set(shape)) == 1:
             kinds = draws.SQUARE
@@ -172,17 +172,27 @@ class World:
             kinds = (*kinds, "shares", "shares", "spiked")
         if max(self.counts) > 8 and symbol.sort != "real" and not kind.random and rng.random() < 0.5:
             kinds = ("ones", "identity")  # Bounds that depend on the size are mostly tight at these.
-        style = Style(rng.choice(kinds), ruled=rng.random() < 0.7)
+        style = Style(
+            rng.choice(kinds),
+            ruled=rng.random() < (0.25 if symbol in setting.borrowers else 0.7),
+            turn=rng.choice((0, 0, 1)),
+        )
         alike = [each for each in setting.symbols if each.value[1] == symbol.value[1] and each != symbol]
         if alike and symbol.sort not in ("integer", "complex") and rng.random() < 0.2:
             style = style._replace(base=rng.choice(alike), kind=rng.choice(("zero", style.kind)))
+        if symbol.name.startswith(draws.CENTRE) and rng.random() < 0.7:
+            # A condition often speaks of the point at which a function is least.
+            sort = "vector" if shape[0] == DIMENSION.name else symbol.sort
+            return Style("zero", rng.choice([None, *(each for each in setting.symbols if each.sort == sort)]))
         if is_random(symbol):
             return self._with_sources(symbol, style)
         needs_formula = symbol in setting.quantified or having(setting.whole, *_OF_FORMULAS)
-        if symbol.sort == "function" and rng.random() < (0.65 if needs_formula else 0.15):
+        share = 1 if symbol in setting.formulaic else 0.65 if needs_formula else 0.15
+        if symbol.sort == "function" and rng.random() < share:
             call = setting.calls.get(symbol)
             is_paired = rng.random() < (0.9 if call and is_linear(arguments(call)[0].sort) else 0.4)
-            return style._replace(formula=self.theme % 5 if is_paired else rng.randrange(1000))
+            family = (2, 3, 2, 3, 1, 3, 2, 0, 4, 2, 3)[self.theme % 11]
+            return style._replace(formula=family if is_paired else rng.randrange(1000))
         return style
 
     def _with_sources(self, symbol: Term, style: Style) -> Style:
@@ -194,7 +204,7 @@ class World:
             # The sum of two fair draws is independent of each, but not of both.
             sources = (0, 1) if own > 1 and rng.random() < 0.7 else (rng.randint(0, own),)
         members = rng.choice(["iid"] * (8 if having(whole, "iid") else 1) + ["independent", "joint"])
-        return style._replace(sources=sources, members=members, turn=rng.choice((0, 0, 1)))
+        return style._replace(sources=sources, members=members)
 
 
 _OF_FORMULAS = ("Integral", "Limit", "Derivative", "oo", "smooth", "BigO", "LittleO", "Asymptotic")
