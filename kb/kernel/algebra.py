@@ -8,15 +8,17 @@ import math
 import re
 from collections.abc import Iterable
 from fractions import Fraction
-from functools import lru_cache, reduce
+from functools import cached_property, lru_cache, reduce
 from typing import Any, NamedTuple
 
 from flint import fmpq_mpoly_ctx
 
 from kb.kernel.inference import require
 from kb.kernel.values import exact, rational
+from kb.kernel.words import MEASURES, Words
 from kb.terms.prefix import order
-from kb.terms.term import CALCULUS, INFINITIES, NUMBERS, I, Term, joined, make, number, with_args
+from kb.terms.term import BINDERS, INFINITIES, NUMBERS, I, Term, joined, make, number, with_args
+from kb.terms.types import is_linear
 
 MAX_ATOMS = 64
 MAX_DEGREE = 2000
@@ -62,13 +64,27 @@ class Algebra:
         self._places = {I: 0}
         self._forms: dict[Term, Quotient] = {}
         self._normal: dict[Term, Term] = {}
+        self._rewrites = False
         for equation in equations:
             self.use(equation)
 
+    @cached_property
+    def words(self) -> Words:
+        """For vectors and matrices."""
+        return Words(self)
+
     def use(self, equation: Term) -> None:
-        """From now on, put the right side for the left, which must be an atom or a power of one."""
+        """From now on, put the right side for the left, which must be an atom, a power of one or a word."""
         require(equation.head == "==", "only an equation can be substituted")
         left, right = equation.args
+        if is_linear(left.sort):
+            self.words.use(left, right)
+        else:
+            self._use(left, right)
+        self._forms, self._normal, self._rewrites = {}, {}, True
+        self.words.forms = {}
+
+    def _use(self, left: Term, right: Term) -> None:
         top, bottom = self.form(left)
         places = atoms_in(top)
         require(len(places) == 1 and bottom.is_one(), "the left side is not a power of one atom")
@@ -78,7 +94,6 @@ class Algebra:
             self.values[self.atoms[places[0]]] = right
         else:
             self.powers[places[0]] = degree, right
-        self._forms, self._normal = {}, {}
 
     def form(self, term: Term) -> Quotient:
         if term not in self._forms:
@@ -90,8 +105,18 @@ class Algebra:
         if term.head == "number":
             return term
         if term not in self._normal:
-            self._normal[term] = self.term(self.form(term))
+            self._normal[term] = (
+                self.words.term(self.words.form(term), term.sort)
+                if is_linear(term.sort)
+                else self.term(self.form(term))
+            )
         return self._normal[term]
+
+    def plain(self, argument: Term) -> Term:
+        """An argument as it stands inside an atom."""
+        if argument.sort in ("function", "outcome") or argument in INFINITIES:
+            return argument
+        return self.normal(argument) if self._rewrites else normal(argument)
 
     def _form(self, term: Term) -> Quotient:
         match term.head, term.args:
@@ -111,26 +136,30 @@ class Algebra:
                 real, imaginary, bottom = self.parts(self.form(a))
                 tops = {"im": imaginary, "conjugate": real - _GENERATORS[0] * imaginary}
                 return self._quotient(tops.get(term.head, real), bottom)
+            case head, _ if head in MEASURES:
+                return self.words.measure(term)
         # A two-sided limit ignores a side on which its body has no value, so that body must stay as it is.
         kept = term.head == "Limit" and term.value == ("real", "+-") and term.args[1] not in INFINITIES
         if term.head == "if" or kept:
-            return self._atom(term)
-        normalise = self.normal if self.values or len(self.powers) > 1 else normal
-        args = tuple(a if a.sort == "function" or a in INFINITIES else normalise(a) for a in term.args)
-        if term.head not in CALCULUS and all(arg.head == "number" for arg in args):
+            return self.atom(term)
+        args = tuple(map(self.plain, term.args))
+        if term.head not in BINDERS and all(arg.head == "number" for arg in args):
             if (value := exact(term.head, [rational(arg) for arg in args])) is not None:
                 return Quotient(_RING.constant(value))
         if term.head == "**" and args[1].head == "number" and args[1].sort == "integer":
             return self._power(self.form(term.args[0]), int(args[1].value))
-        return self._atom(with_args(term, *args))
+        return self.atom(with_args(term, *args))
 
-    def _atom(self, atom: Term) -> Quotient:
+    def atom(self, atom: Term, square: Term | None = None) -> Quotient:
+        """`square` is what its square is by definition."""
         if atom in self.values:
             return self.form(self.values[atom])
         if atom not in self._places:
             require(len(self.atoms) < MAX_ATOMS, "a step has too many atoms")
             self._places[atom] = len(self.atoms)
             self.atoms.append(atom)
+            if square:
+                self.powers[self._places[atom]] = 2, square
         return Quotient(_GENERATORS[self._places[atom]])
 
     def add(self, a: Quotient, b: Quotient) -> Quotient:
@@ -158,7 +187,7 @@ class Algebra:
             top, bottom = top / common, bottom / common
         elif top.total_degree() < 2:
             return Quotient(top)
-        for place, (degree, value) in self.powers.items():
+        for place, (degree, value) in list(self.powers.items()):
             high, low = divmod(top, _GENERATORS[place] ** degree)
             if not high.is_zero():
                 lowered = self.add(self.multiply(Quotient(high), self.form(value)), Quotient(low))
@@ -179,7 +208,7 @@ class Algebra:
         if unsplit := sorted(at for at in places if self.atoms[at].sort == "complex"):
             generators = list(_GENERATORS)
             for at in unsplit:
-                real, imaginary = (self._atom(make(part, self.atoms[at])) for part in ("re", "im"))
+                real, imaginary = (self.atom(make(part, self.atoms[at])) for part in ("re", "im"))
                 require(
                     real.bottom.is_one() and imaginary.bottom.is_one(), "a part was replaced by a quotient"
                 )

@@ -3,6 +3,9 @@
 A certificate is JSON: a `proof` of the relation, a `point`, and a proof that this `meets` the conditions.
 A proof is a list of steps. A step is a list of a rule's name and its terms, or else a proof within a proof:
 `{"let": [name, sort], "assume": relation, "proof": [...], "show": relation}`, whose `let` may be left out.
+
+A point gives each symbol a term. Random symbols are built from *sources*, which it names with a prime and
+gives a law, as in `"S'": "Normal 0 1"`. Each is an iid sequence, and they are independent of one another.
 """
 
 import re
@@ -11,13 +14,15 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from kb.kernel.context import Context, Lines
-from kb.kernel.inference import Refusal, defined, require, whenever
+from kb.kernel.inference import Refusal, require, whenever
 from kb.kernel.rules import RULES
-from kb.terms.binding import substituted
-from kb.terms.domains import type_fact
+from kb.terms import chance
+from kb.terms.binding import bind, substituted, total
+from kb.terms.domains import fits, type_fact
 from kb.terms.goal import Goal
 from kb.terms.prefix import from_prefix, prefix
-from kb.terms.term import NUMBERS, Term, is_within, make, symbol
+from kb.terms.reader import has_law
+from kb.terms.term import OUTCOME, TRUE, Term, having, make, symbol
 
 MAX_STEPS = 5000
 MAX_TEXT = 50_000
@@ -29,7 +34,7 @@ class Line(NamedTuple):
 
     depth: int
     rule: str
-    """With its word, as in `lemma exp-add`; or `condition`, `assume` or `show`."""
+    """With its word, as in `lemma exp-add`; or `condition`, `given`, `assume` or `show`."""
     fact: Term
     uses: Lines = frozenset()
     variable: Term | None = None
@@ -38,15 +43,19 @@ class Line(NamedTuple):
 def check(goal: Goal, certificate: Any) -> list[Line]:
     """The lines of the proof, the relation last. Raises `Refusal`, and nothing else, whatever it is given."""
     with _refusing():
-        point = _point(certificate["point"], _by_name(goal.relation, *goal.hypotheses))
-        check_proof(certificate["meets"], point_claims(goal, point))
-        return check_proof(certificate["proof"], [goal.relation], goal.hypotheses)
+        symbols, written = _by_name(*goal.claims, *goal.hypotheses), certificate["point"]
+        laws = {source(name): text for name, text in written.items() if name not in symbols}
+        point = {symbols[name]: _term(written[name], _by_name(*laws)) for name in written if name in symbols}
+        check_proof(certificate["meets"], point_claims(goal, point), source_facts(laws))
+        return check_proof(certificate["proof"], goal.claims, goal.hypotheses, goal.given)
 
 
-def check_proof(steps: Any, claims: Sequence[Term], hypotheses: Sequence[Term] = ()) -> list[Line]:
+def check_proof(
+    steps: Any, claims: Sequence[Term], hypotheses: Sequence[Term] = (), given: Sequence[Term] = ()
+) -> list[Line]:
     """That the claims follow from the hypotheses, which perhaps nothing meets."""
     with _refusing():
-        return _Proof().run(steps, claims, hypotheses)
+        return _Proof().run(steps, claims, hypotheses, given)
 
 
 @contextmanager
@@ -72,21 +81,28 @@ def point_claims(goal: Goal, point: Mapping[Term, Term]) -> list[Term]:
     claims = []
     for each in sorted(frozenset().union(*(h.free for h in goal.hypotheses)), key=lambda each: each.name):
         require(each in point, f"the point has no value for {each.name}")
-        if each.sort == "function":
-            claims.append(_total(point[each]))
-        else:
-            require(is_within(point[each], each.sort), f"the point's {each.name} is of the wrong sort")
-            claims += [defined(point[each]), type_fact(each, point[each])]
+        value = point[each]
+        require(fits(each, value) and value.head != "symbol", f"the point's {each.name} is of the wrong sort")
+        is_plain = each.value[1] == "function" and all(f.value[0] == "real" for f in having(value, "lambda"))
+        claims += [make("smooth", value)] if is_plain else [total(value), type_fact(each, value)]
     return [*claims, *(substituted(hypothesis, point) for hypothesis in goal.hypotheses)]
 
 
-def _total(function: Term) -> Term:
-    require(function.head == "lambda", "the point needs a function here")
-    return make("smooth", function)
+def source(name: str) -> Term:
+    require(re.fullmatch(r"S[0-9]*'", name), "the point has a value for what is no symbol")
+    return symbol(name, "function -> random")
 
 
-def _point(written: Any, symbols: Mapping[str, Term]) -> dict[Term, Term]:
-    return {symbols[name]: _term(text, {}) for name, text in written.items()}
+def source_facts(laws: Mapping[Term, str]) -> list[Term]:
+    """What is true of some variables on a product space, whatever the laws."""
+    facts = [make("independent", *laws)] if laws else []
+    for each, text in laws.items():
+        (name, *parameters), i = text.split(), symbol("i'", "integer")
+        member = bind("lambda", OUTCOME, make("apply", each, i, OUTCOME, value=(0, 0)))
+        valid, law = has_law(member, name, [_term(word, {}) for word in parameters]).args
+        require(Context().find(valid) is not None, "a source has no law")
+        facts += [make("iid", each), whenever(i, TRUE, make("and", law, chance.support(law)))]
+    return facts
 
 
 def _term(text: Any, symbols: Mapping[str, Term]) -> Term:
@@ -98,11 +114,15 @@ class _Proof:
     def __init__(self) -> None:
         self.lines: list[Line] = []
 
-    def run(self, steps: Any, claims: Sequence[Term], hypotheses: Sequence[Term]) -> list[Line]:
+    def run(
+        self, steps: Any, claims: Sequence[Term], hypotheses: Sequence[Term], given: Sequence[Term]
+    ) -> list[Line]:
         context = Context()
         for hypothesis in hypotheses:
             self._add(context, Line(0, "condition", hypothesis))
-        self._steps(steps, context, _by_name(*claims, *hypotheses), 0)
+        for statement in given:
+            self._add(context, Line(0, "given", statement))
+        self._steps(steps, context, _by_name(*claims, *hypotheses, *given), 0)
         for claim in claims:
             self._add(context, Line(0, "show", claim, self._needed(context, claim)))
         return self.lines
@@ -125,8 +145,8 @@ class _Proof:
         if "let" in step:
             name, sort = step["let"]
             require(re.fullmatch(r"\w+'+", name) and name not in symbols, "a variable is not new")
-            require(sort in NUMBERS, "a variable is a number")
             variable = symbol(name, sort)
+            require(variable.sort == sort != "function", "a variable has a sort, and is no function")
             symbols = {**symbols, name: variable}
         assumed, shown = _term(step["assume"], symbols), _term(step["show"], symbols)
         first = len(self.lines)

@@ -76,6 +76,8 @@ class Context:
     def _find_sign(self, gap: Term, wanted: set[int]) -> Lines | None:
         with suppress(Refusal):
             form = normal(gap)
+            if form.head == "zero":
+                return _NOTHING if 0 in wanted else None
             if form.head == "number":
                 return _NOTHING if (form.value > 0) - (form.value < 0) in wanted else None
             known = self.signs(form)

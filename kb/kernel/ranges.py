@@ -56,6 +56,8 @@ def span(node: Term, t: Term, near: Term = TRUE) -> tuple[Term, list[Term]]:
 
     For a limit, `near` is some comparisons `a > b`. Each holds near the point if a - b has a positive limit.
     """
+    if node.head == "Expectation":
+        return TRUE, []
     if node.head != "Limit":
         low, high = check_ends(node, "Sum", "Product", "Integral")
         return between("<", low, t, high) if node.head == "Integral" else ordered(

@@ -1,79 +1,52 @@
-"""From a goal to its certificate."""
+"""From a goal's proof to its certificate, which adds a point that meets the hypotheses."""
 
 import time
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from itertools import islice
 from typing import Any
 
-from kb.kernel.certificate import check_proof, point_claims
-from kb.kernel.inference import both
-from kb.prover import samples
-from kb.prover.draft import ALGEBRA, CALCULUS, FAILURES, Draft
-from kb.prover.rewriting import simplified
-from kb.prover.strategy import attack
+from kb.kernel.certificate import point_claims, source_facts
+from kb.prover.draft import FAILURES
+from kb.prover.proofs import steps_for
+from kb.prover.witnesses import Finder
 from kb.terms.goal import Goal
 from kb.terms.prefix import prefix
 from kb.terms.term import Term
 
 Point = Mapping[Term, Term]
+Witness = dict[str, Any]
+"""The `point` and `meets` of a certificate."""
 
 
-def draft_of(hypotheses: Iterable[Term], about: Term, seconds: float) -> Draft:
-    hypotheses = list(hypotheses)
-    symbols = about.free.union(*(each.free for each in hypotheses))
-    numbers = sorted((each for each in symbols if each.sort != "function"), key=lambda each: each.name)
-    draft = Draft(
-        attack, time.monotonic() + seconds, samples.extended([{}], numbers, both(*hypotheses)), symbols
-    )
-    for hypothesis in hypotheses:
-        draft.assume(hypothesis)
-    for hypothesis in hypotheses:
-        if hypothesis.head == "implies":
-            with suppress(*FAILURES):
-                draft.apply("specialise", hypothesis, effort=CALCULUS)
-    return draft
-
-
-def steps_for(
-    claims: list[Term], hypotheses: Iterable[Term], seconds: float, effort: int = CALCULUS
-) -> list[Any] | None:
-    """A proof of the claims that the kernel accepts, or None if none is found in time."""
-    hypotheses = list(hypotheses)
-    # Whatever goes wrong in a search, it is only a miss.
-    with suppress(Exception):
-        draft = draft_of(hypotheses, both(*claims), seconds)
-        for claim in claims:
-            draft.prove(claim, effort)
-        steps = draft.written(claims)
-        check_proof(steps, claims, hypotheses)
-        return steps
-    return None
-
-
-def holds(claim: Term, hypotheses: Iterable[Term] = (), seconds: float = 1, effort: int = ALGEBRA) -> bool:
-    return steps_for([claim], hypotheses, seconds, effort) is not None
-
-
-def certificate_for(
-    goal: Goal, proof: list[Any], points: Iterable[Point], seconds: float
-) -> dict[str, Any] | None:
-    """`points` are thought to meet the conditions. The first that provably does goes in beside the proof."""
-    needed = sorted(frozenset().union(*(each.free for each in goal.hypotheses)), key=lambda each: each.name)
+def witness_among(goal: Goal, points: Iterable[Point], seconds: float) -> Witness | None:
+    """`points` are thought to meet the hypotheses. The first that provably does is taken."""
     deadline = time.monotonic() + seconds
-    for point in points:
+    tried = (_witness(goal, point, {}, min(seconds / 3, deadline - time.monotonic())) for point in points)
+    return next(filter(None, tried), None)
+
+
+def witness_from(goal: Goal, starts: Iterable[Point], seconds: float) -> Witness | None:
+    """Builds a point of plain values, and failing that, fills in one of these."""
+    deadline = time.monotonic() + seconds
+    for start in ({}, *starts):
+        finder = Finder(goal.hypotheses, deadline - (deadline - time.monotonic()) / 2)
         with suppress(*FAILURES):
-            left = min(seconds / 3, deadline - time.monotonic())
-            if (meets := steps_for(point_claims(goal, point), (), left)) is not None:
-                return {
-                    "point": {each.name: prefix(point[each]) for each in needed},
-                    "meets": meets,
-                    "proof": proof,
+            for point in islice(finder.points(start), 3):
+                used = {
+                    each: law
+                    for each, law in finder.laws.items()
+                    if any(each in v.free for v in point.values())
                 }
+                if found := _witness(goal, point, used, deadline - time.monotonic()):
+                    return found
     return None
 
 
-def simplest(term: Term, seconds: float) -> Term | None:
-    """A term that the rules show to be equal to this one."""
-    with suppress(Exception):
-        return simplified(draft_of((), term, seconds), term)
+def _witness(goal: Goal, point: Point, laws: Mapping[Term, str], seconds: float) -> Witness | None:
+    needed = sorted(frozenset().union(*(each.free for each in goal.hypotheses)), key=lambda each: each.name)
+    with suppress(*FAILURES):
+        if (meets := steps_for(point_claims(goal, point), source_facts(laws), seconds)) is not None:
+            values = {each.name: prefix(point[each]) for each in needed}
+            return {"point": values | {each.name: law for each, law in laws.items()}, "meets": meets}
     return None

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from itertools import count
 from typing import Any, NamedTuple, NoReturn
@@ -14,7 +14,7 @@ from kb.prover import samples
 from kb.terms.binding import fresh
 from kb.terms.errors import FormulaError
 from kb.terms.prefix import prefix
-from kb.terms.term import Term, conjuncts
+from kb.terms.term import NUMBERS, TRUE, Term, conjuncts
 
 QUICK, ALGEBRA, CALCULUS = 0, 1, 4
 """Efforts: signs alone; rewriting and lemmas too; and from 2 on, so many rounds of calculus and cases."""
@@ -23,9 +23,12 @@ QUICK, ALGEBRA, CALCULUS = 0, 1, 4
 class Stuck(Exception):
     """This line of search leads nowhere."""
 
+    unclosed: "tuple[Draft, Term] | None" = None
+    """The innermost claim that had to be proved, and was not."""
+
 
 class OutOfTime(Exception):
-    pass
+    unclosed = None
 
 
 FAILURES = (Stuck, Refusal, FormulaError, RecursionError)
@@ -44,6 +47,7 @@ class Step(NamedTuple):
 class Draft:
     strategy: Callable[["Draft", Term, int], None]
     """Makes a claim a fact with some effort, or raises one of `FAILURES`."""
+    evaluator: Callable[["Draft", Term], Term]
     deadline: float
     samples: list[samples.Sample]
     symbols: frozenset[Term]
@@ -59,9 +63,24 @@ class Draft:
     """Relations that it would have helped to know, on which a proof may split."""
     failed: dict[object, int] = field(default_factory=dict)
     """What has been tried in vain, or is being tried, with the effort."""
-    sought: set[Term] = field(default_factory=set)
+    sought: set[object] = field(default_factory=set)
     """What is being evaluated, here or in an outer proof, so that its own premises do not ask for it."""
     lines: Iterator[int] = field(default_factory=count)
+
+    # The rest serves goals about vectors, matrices, chance or all points, which are `structured`.
+    structured: bool = False
+    about: Term = TRUE
+    """What is to be proved in the end."""
+    instances: list[Term] = field(default_factory=list)
+    """Of general facts."""
+    hints: list[Term] = field(default_factory=list)
+    """Facts that z3 is told of only if its counterexample breaks them."""
+    equations: list[Term] = field(default_factory=list)
+    """Facts to rewrite with, in order."""
+    algebra: Any = None
+    done: set[Any] = field(default_factory=set)
+    """What has been looked at for equations."""
+    reducing: bool = False
 
     def assume(self, relation: Term) -> None:
         self.context.add(relation, next(self.lines))
@@ -70,14 +89,36 @@ class Draft:
     def knows(self, claim: Term) -> bool:
         return self.context.find(claim) is not None
 
-    def prove(self, claim: Term, effort: int = ALGEBRA) -> Term:
+    def evaluate(self, node: Term) -> Term:
+        """The fact that gives a sum, an expectation or the like its value."""
+        return self.evaluator(self, node)
+
+    @contextmanager
+    def seeking(self, what: object) -> Iterator[None]:
+        """So that its own premises do not ask for it."""
+        if what in self.sought:
+            raise Stuck
+        self.sought.add(what)
+        try:
+            yield
+        finally:
+            self.sought.discard(what)
+
+    def check_time(self) -> None:
         if time.monotonic() > self.deadline:
             raise OutOfTime
+
+    def prove(self, claim: Term, effort: int = ALGEBRA) -> Term:
+        self.check_time()
         if not self.knows(claim):
             if self.failed.get(claim, -1) >= effort:
                 raise Stuck
             self.failed[claim] = effort
-            self.strategy(self, claim, effort)
+            try:
+                self.strategy(self, claim, effort)
+            except Stuck as failure:
+                failure.unclosed = failure.unclosed or (self, claim)
+                raise
             if not self.knows(claim):
                 raise Stuck
         return claim
@@ -128,10 +169,13 @@ class Draft:
     def inner(self, variable: Term | None, assumed: Term) -> "Draft":
         """Where more is assumed. Unless it is given to `close`, it serves only to look ahead."""
         new = [variable] if variable else []
+        numbers = [each for each in new if each.sort in NUMBERS]
         inner = replace(
-            self, samples=samples.extended(self.samples, new, assumed), symbols=self.symbols.union(new),
+            self, samples=samples.extended(self.samples, numbers, assumed), symbols=self.symbols.union(new),
             context=self.context.inner(), facts=list(self.facts), values=dict(self.values),
-            signs=dict(self.signs), steps=[], doubts=[], failed={},
+            signs=dict(self.signs), steps=[], doubts=[], failed={}, instances=list(self.instances),
+            hints=list(self.hints), equations=list(self.equations), algebra=None, done=set(self.done),
+            reducing=False,
         )  # fmt: skip
         inner.assume(assumed)
         return inner

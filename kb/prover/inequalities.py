@@ -14,6 +14,7 @@ from kb.kernel.rules.termwise import successor
 from kb.kernel.slopes import differentiated
 from kb.prover import hints
 from kb.prover.draft import ALGEBRA, FAILURES, Draft, Stuck, first, stuck
+from kb.prover.induction import least_value
 from kb.prover.matching import cite
 from kb.prover.polynomials import (
     atoms,
@@ -279,20 +280,11 @@ def _by_boxes(draft: Draft, claim: Term, effort: int) -> Term:
 def _by_induction(draft: Draft, claim: Term, effort: int) -> Term:
     for n in sorted((each for each in claim.free if each.sort == "integer"), key=lambda each: each.name):
         with suppress(*FAILURES):
-            cuts = {0, 1}
-            for gap in sides(*(fact for fact in draft.facts if n in fact.free)):
-                with suppress(*FAILURES):
-                    cuts |= (
-                        {int(root.value), int(root.value) + 1}
-                        if (root := root_of_linear(gap, n)).head == "number"
-                        else set()
-                    )
-            least = next((cut for cut in sorted(cuts, reverse=True) if draft.can(make(">=", n, cut))), None)
-            if least is None or not any(n in atom.free for atom in atoms(sides(claim)[0]) if atom.args):
+            if not any(n in atom.free for atom in atoms(sides(claim)[0]) if atom.args):
                 continue
             function = bind("lambda", n, claim)
             # The step is not split again by induction, which would only put the same question off.
-            return draft.apply("induction", function, number(least), n, effort=min(effort - 1, 2))
+            return draft.apply("induction", function, least_value(draft, n), n, effort=min(effort - 1, 2))
     raise Stuck
 
 

@@ -8,11 +8,13 @@ from typing import Literal
 from kb.kernel.algebra import Algebra, normal
 from kb.kernel.inference import defined
 from kb.prover.draft import FAILURES, QUICK, Draft, first
+from kb.prover.equations import Rewriter
 from kb.prover.kinship import align, are_kin, relate
 from kb.prover.laws import closed_form, separate, unfold
 from kb.prover.polynomials import atoms, coefficients, listed
 from kb.terms.prefix import order
 from kb.terms.term import BINDERS, SIGNS, Term, make, number, walk
+from kb.terms.types import is_linear
 
 MAX_EQUATIONS = 120
 Law = Callable[[Draft, Term, "list[Term]"], Term]
@@ -31,21 +33,27 @@ class Workspace:
 
     def __init__(self, draft: Draft, terms: Iterable[Term], style: Style = "full") -> None:
         self.draft, self.style = draft, style
-        self.algebra = Algebra()
-        self.equations: list[Term] = []
+        self.algebra = Rewriter(draft.equations)
         self.terms: list[Term] = []
         self.seen: dict[Term, None] = {}
         """Every atom that has appeared, rewritten or not."""
         self._tried: set[tuple[Term, int]] = set()
-        self._solve_assumptions()
+        if not draft.structured:
+            self._solve_assumptions()
         self.add(terms)
+
+    @property
+    def equations(self) -> list[Term]:
+        return self.algebra.equations
 
     def add(self, terms: Iterable[Term]) -> None:
         for term in terms:
             with suppress(*FAILURES):
                 self.seen |= dict.fromkeys(atoms(normal(term)))
                 self.terms.append(term)
-        while len(self.equations) < MAX_EQUATIONS and (self._use_values() or self._rewrite_one()):
+        while len(self.equations) - len(self.draft.equations) < MAX_EQUATIONS and (
+            self._use_values() or self._rewrite_one()
+        ):
             pass
 
     def simplest(self, term: Term) -> Term:
@@ -67,12 +75,15 @@ class Workspace:
         def effect(algebra: Algebra) -> list[object]:
             forms = [algebra.normal(term) for term in terms]
             inside = {atom for form in forms for atom in atoms(form)}
-            for _ in algebra.powers if with_powers else ():
+            for _ in list(algebra.powers) if with_powers else ():
                 powers = {algebra.atoms[at]: algebra.normal(v) for at, (_, v) in list(algebra.powers.items())}
                 inside |= {atom for base, value in powers.items() if base in inside for atom in atoms(value)}
             return [forms, {base: v for base, v in powers.items() if base in inside} if with_powers else None]
 
         wanted = effect(self.algebra)
+        with suppress(*FAILURES):
+            if self.draft.equations and effect(Algebra(fewer := self.algebra.fired(terms))) == wanted:
+                kept = fewer
         for at in reversed(range(len(kept) if len(kept) < 16 else 0)):
             with suppress(*FAILURES):
                 if effect(Algebra(fewer := kept[:at] + kept[at + 1 :])) == wanted:
@@ -80,13 +91,8 @@ class Workspace:
         return listed(*kept)
 
     def _use(self, equation: Term) -> bool:
-        try:
-            self.algebra.use(equation)
-            self.algebra.form(equation.args[0])
-        except FAILURES:
-            self.algebra = Algebra(self.equations)
+        if not self.algebra.add_equation(equation):
             return False
-        self.equations.append(equation)
         with suppress(*FAILURES):
             self.seen |= dict.fromkeys(atoms(normal(equation.args[1])))
         return True
@@ -147,7 +153,8 @@ def sides(*relations: Term) -> list[Term]:
     found = []
     for relation in relations:
         if relation.head in SIGNS:
-            found.append(relation.args[0] - relation.args[1])
+            gap = relation.args[0] - relation.args[1]
+            found.append(make("inner", gap, gap) if is_linear(gap.sort) else gap)
         elif relation.head in ("and", "or", "implies"):
             found += sides(*relation.args)
     return found

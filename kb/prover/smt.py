@@ -24,6 +24,7 @@ from kb.prover.rewriting import Workspace, sides
 from kb.prover.samples import may_hold
 from kb.prover.signs import atom_sign, by_ball
 from kb.terms.term import BINDERS, SIGNS, TRUE, Term, having, is_within, joined, make, negated, number
+from kb.terms.types import is_linear
 
 MAX_ROUNDS = 14
 SECONDS = 0.5
@@ -38,8 +39,9 @@ class Offer(NamedTuple):
 def by_z3(draft: Draft, claim: Term, workspace: Workspace | None = None) -> Term:
     """With no workspace, only the signs of atoms are added to the facts."""
     facts = relevant(draft, claim)
+    extra = [fact for fact in (*draft.instances, *draft.hints) if _is_plain(fact)]
     if workspace:
-        workspace.add(sides(*facts))
+        workspace.add(sides(*facts, *extra))
     present = (
         workspace.present() if workspace else [a for gap in sides(claim, *facts) for a in atoms(normal(gap))]
     )
@@ -47,6 +49,7 @@ def by_z3(draft: Draft, claim: Term, workspace: Workspace | None = None) -> Term
     offers += [offer for atom in dict.fromkeys(present) for offer in _basics(draft, atom)]
     later = sorted(_lemmas(draft, workspace), key=lambda offer: size(offer.fact)) if workspace else []
     later = [*_whole_values(draft, workspace, claim), *later] if workspace else []
+    later = [*(Offer(fact, lambda: None) for fact in extra), *later]
     wholes = any(atom.sort == "integer" and atom.head != "symbol" for atom in present)
     wholes = wholes or (bool(present) and all(atom.sort == "integer" for atom in present))
     for integers in (False, True)[: 1 + (wholes and bool(workspace))]:
@@ -114,6 +117,7 @@ def _lemmas(draft: Draft, workspace: Workspace) -> Iterator[Offer]:
     present = workspace.present()
     yield from (offer for atom in present for offer in _basics(draft, atom))
     calls = [a for a in present if a.args and a.free and a.head not in (*BINDERS, "if")]
+    calls = [call for call in calls if not any(is_linear(arg.sort) for arg in call.args)]
     for one, other in combinations(calls, 2):
         with suppress(*FAILURES):
             yield Offer(

@@ -6,17 +6,37 @@ from functools import partial
 from kb.kernel.context import is_finite_comparison, strict_parts
 from kb.kernel.inference import defined
 from kb.kernel.rules.derivatives import derivative
-from kb.prover import inequalities, integrals, limits, sums
-from kb.prover.draft import ALGEBRA, FAILURES, QUICK, Draft, Stuck, first
+from kb.kernel.words import MEASURES
+from kb.prover import (
+    averages,
+    growth,
+    inequalities,
+    integrals,
+    laws_of_chance,
+    limits,
+    means,
+    structures,
+    sums,
+)
+from kb.prover.draft import ALGEBRA, FAILURES, QUICK, Draft, Stuck, first, stuck
+from kb.prover.instances import instantiate
 from kb.prover.matching import about
-from kb.prover.polynomials import listed
+from kb.prover.polynomials import atoms, listed
 from kb.prover.rewriting import Style, Workspace, sides
 from kb.prover.samples import may_hold
 from kb.prover.signs import by_ball, by_signs
 from kb.prover.smt import by_z3
 from kb.terms.binding import body_at
 from kb.terms.domains import domain
+from kb.terms.sorts import PREDICATES
 from kb.terms.term import CALCULUS, INFINITIES, NUMBERS, SIGNS, ZERO, Term, having, make, negated, walk
+from kb.terms.types import is_linear
+from kb.terms.vocabulary import GROWTH
+
+_RELATIONS = {
+    "independent": laws_of_chance.independent, "iid": laws_of_chance.independent,
+    "same_law": laws_of_chance.same_law, "law": laws_of_chance.has_law,
+}  # fmt: skip
 
 
 def attack(draft: Draft, claim: Term, effort: int) -> None:
@@ -28,15 +48,37 @@ def attack(draft: Draft, claim: Term, effort: int) -> None:
             _general(draft, claim, effort)
         case "smooth", [function]:
             draft.apply("polynomial", function)
+        case head, _ if head in _RELATIONS:
+            _RELATIONS[head](draft, claim)
+        case head, _ if head in GROWTH:
+            growth.prove(draft, claim, effort)
+        case "not", _:
+            raise Stuck
         case _ if not draft.is_plausible(claim):
             raise Stuck
+        case _ if draft.structured and (choice := _open_choice(draft, claim)):
+            draft.apply("cases", claim, draft.apply("either", choice), effort=effort)
         case _:
             try:
                 {"defined": _has_value, "or": _disjunction}.get(claim.head, _comparison)(draft, claim, effort)
-            except FAILURES:
+            except FAILURES as failure:
                 if effort <= ALGEBRA:
                     raise
-                _by_cases(draft, claim, effort)
+                try:
+                    _by_cases(draft, claim, effort)
+                except FAILURES:
+                    raise failure from None
+
+
+def _open_choice(draft: Draft, claim: Term) -> Term | None:
+    """The condition of a choice that could go either way."""
+    instantiate(draft, claim)
+    for condition in (node.args[0] for node in having(claim, "if") if not node.loose):
+        if not (draft.can(condition) or draft.can(negated(condition))) and draft.can(
+            defined(condition), ALGEBRA
+        ):
+            return condition
+    return None
 
 
 def _general(draft: Draft, claim: Term, effort: int) -> None:
@@ -44,8 +86,11 @@ def _general(draft: Draft, claim: Term, effort: int) -> None:
     assumed, shown = (body_at(claim, variable) if variable else claim).args
     inner = draft.inner(variable, assumed)
     try:
-        first(lambda: inner.prove(shown, effort), lambda: _by_contradiction(inner, shown))
+        inner.prove(shown, effort)
     except FAILURES:
+        with suppress(*FAILURES):
+            draft.close(inner, variable, assumed, _by_contradiction(inner, shown))
+            return
         draft.doubts += [
             each for each in inner.doubts if each.free <= draft.symbols and each not in draft.doubts
         ]
@@ -63,13 +108,23 @@ def _by_contradiction(draft: Draft, claim: Term) -> Term:
 
 def _has_value(draft: Draft, claim: Term, effort: int) -> None:
     (term,) = claim.args
-    for part in strict_parts(term) if term.sort in NUMBERS else term.args:
+    for part in term.args if term.head in (*SIGNS, "and", "or", "implies") else strict_parts(term):
         draft.prove(defined(part), effort)
-    if term.head in (*CALCULUS, "if"):
+    if draft.knows(claim):
+        return
+    if term.head == "forall" or (
+        draft.structured and averages.is_arbitrary(term) and not having(term, "Expectation")
+    ):
+        draft.apply("exists", term, effort=max(effort, ALGEBRA))
+    elif term.head == "Expectation":
+        first(lambda: evaluate(draft, term, effort), lambda: means.finite(draft, term))
+    elif term.head in (*CALCULUS, "if"):
         first(
             lambda: evaluate(draft, term, effort),
             lambda: draft.apply("exists", term, effort=max(effort, ALGEBRA)),
         )
+    elif is_linear(term.sort):
+        draft.prove(domain(term), max(effort, ALGEBRA))
     elif term.sort in NUMBERS:
         # A condition that rules out poles is never met by signs alone.
         has_poles = having(domain(term), "floor") and any(having(fact, "floor") for fact in draft.facts)
@@ -82,21 +137,28 @@ def _has_value(draft: Draft, claim: Term, effort: int) -> None:
 def evaluate(draft: Draft, node: Term, effort: int = ALGEBRA) -> Term:
     """The fact that gives a sum, an integral, a limit, a derivative or a choice its value."""
     if node not in draft.values:
-        if ("value", node) in draft.failed or node in draft.sought:
+        # A node that has since been shown to exist is worth a second try.
+        attempt = "value", node, draft.structured and draft.knows(defined(node))
+        if attempt in draft.failed or node in draft.sought:
             raise Stuck
-        draft.failed["value", node] = effort
+        draft.failed[attempt] = effort
         ways = {
             "if": _choice,
             "Derivative": _derivative,
             "Limit": limits.evaluate,
             "Integral": integrals.evaluate,
+            "Expectation": means.evaluate,
+            "Sum": _sum,
         }
-        draft.sought.add(node)
-        try:
+        with draft.seeking(node):
             draft.values[node] = ways.get(node.head, sums.evaluate)(draft, node)
-        finally:
-            draft.sought.discard(node)
     return draft.values[node]
+
+
+def _sum(draft: Draft, node: Term) -> Term:
+    if not (draft.structured and averages.is_arbitrary(node)):
+        return sums.evaluate(draft, node)
+    return first(lambda: averages.evaluate(draft, node), lambda: sums.by_range(draft, node))
 
 
 def _choice(draft: Draft, node: Term) -> Term:
@@ -119,6 +181,21 @@ def _derivative(draft: Draft, node: Term) -> Term:
 
 
 def _disjunction(draft: Draft, claim: Term, effort: int) -> None:
+    if (
+        draft.structured
+        and effort
+        and any(part.sort[0] in "mvo" or part.head in PREDICATES for part in walk(claim))
+    ):
+        # As an implication: suppose each part but the last to be false.
+        *premises, conclusion = claim.args or stuck().args
+        if premise := next((part for part in premises if not draft.knows(negated(part))), None):
+            draft.apply("cases", claim, draft.apply("either", premise), effort=effort)
+        else:
+            first(
+                lambda: draft.prove(conclusion, effort),
+                lambda: by_z3(draft, claim, Workspace(draft, sides(claim))),
+            )
+        return
     for level in dict.fromkeys((QUICK, min(effort, ALGEBRA), effort)):
         if any(draft.is_plausible(part) and draft.can(part, level) for part in claim.args):
             return
@@ -149,6 +226,15 @@ def _comparison(draft: Draft, claim: Term, effort: int) -> None:
         return
     # A split that only gave a limit or a sum its existence would lose its value.
     draft.prove(defined(claim), min(effort, ALGEBRA) if having(claim, *CALCULUS, "if") else effort)
+    if draft.structured and effort and not draft.knows(claim):
+        with suppress(*FAILURES):
+            structures.compare(draft, claim, effort)
+        if not draft.knows(claim) and not any(
+            a.head not in (*MEASURES, "symbol", "Expectation") for a in atoms(left - right)
+        ):
+            raise Stuck
+    if is_linear(left.sort):
+        return
     # A sum that is only supposed or known to exist may still have a value that can be found.
     said = [fact for fact in draft.facts if fact.head not in ("defined", "implies")]
     for node in having(make("list", claim, *said), *CALCULUS, "if") if effort else ():

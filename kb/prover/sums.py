@@ -21,17 +21,25 @@ MAX_MOVES = 2
 """How often a range may be moved in search of a lemma."""
 
 
+def by_range(draft: Draft, node: Term) -> Term:
+    """Of a finite range that is empty or short, whatever the terms are."""
+    low, high = check_ends(node, "Sum", "Product")
+    length = normal(high - low + 1)
+    if draft.can(make("<", high, low)):
+        return draft.apply("empty", node)
+    if draft.can(equal(low, high)):
+        return draft.apply("single", node)
+    if length.head == "number" and length.value <= MAX_WRITTEN_OUT:
+        return _cut(draft, node, normal(low + length.value // 2 - 1))
+    raise Stuck
+
+
 def evaluate(draft: Draft, node: Term, moves: int = MAX_MOVES) -> Term:
     low, high = check_ends(node, "Sum", "Product")
     k = draft.variable("integer", node)
     if is_finite(node):
-        length = normal(high - low + 1)
-        if draft.can(make("<", high, low)):
-            return draft.apply("empty", node)
-        if draft.can(equal(low, high)):
-            return draft.apply("single", node)
-        if length.head == "number" and length.value <= MAX_WRITTEN_OUT:
-            return _cut(draft, node, normal(low + length.value // 2 - 1))
+        with suppress(*FAILURES):
+            return by_range(draft, node)
     elif low in INFINITIES:
         if high in INFINITIES:
             return _cut(draft, node, number(-1))

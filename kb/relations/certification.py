@@ -3,12 +3,13 @@
 import json
 from typing import Any
 
-from kb.formulas.display import source_of
+from kb.formulas.display import source_of, variable_of
 from kb.formulas.usage import require_sound
 from kb.kernel.certificate import Line, check
 from kb.kernel.inference import Refusal
-from kb.model.results import Evidence, Method, Proof, ProofLine, Result, blank
+from kb.model.results import Evidence, Method, Proof, ProofLine, Result, StepResult, blank
 from kb.notation.plurals import counted
+from kb.terms.binding import body_at
 from kb.terms.errors import FormulaError
 from kb.terms.goal import Goal, goal_of
 from kb.terms.prefix import prefix
@@ -18,7 +19,13 @@ from kb.terms.source import unparse
 
 def sound_goal(question: Question) -> Goal:
     """Raises the first `FormulaError` that lint would find."""
-    require_sound(question["holds"], scope_of(question), relation=True)
+    for text in (question["holds"], *question.get("steps", ())):
+        require_sound(text, scope_of(question), relation=True)
+    for values in (question.get("where", {}), *(given["values"] for given in question.get("given", ()))):
+        for text in values.values():
+            require_sound(text, scope_of(question), function=True)
+    for given in question.get("given", ()):
+        sound_goal(given["question"])
     for name, text in question["conditions"].items():
         if text:
             require_sound(text, scope_of(question, name), relation=True)
@@ -27,21 +34,42 @@ def sound_goal(question: Question) -> Goal:
 
 def certified(question: Question, certificate: Any) -> Result:
     """The result of a check that this certificate proves. Raises `Refusal` if it does not."""
-    try:
-        goal = sound_goal(question)
-    except FormulaError as error:
-        raise Refusal(f"the check cannot be read: {error.message}") from None
+    goal = _readable(question)
     if question["goal"] != "hold":
         raise Refusal("the check looks for a counterexample")
     lines = check(goal, certificate)
     words = certified_words(goal, lines)
     proof = Proof(
         certificate={key: certificate[key] for key in ("point", "meets", "proof")},
-        symbols=dict(each.value for term in (goal.relation, *goal.hypotheses) for each in term.free),
+        symbols=dict(
+            each.value for term in (*goal.claims, *goal.hypotheses, *goal.given) for each in term.free
+        ),
         lines=[_line(line) for line in lines],
     )
     evidence = [relation_shown(question, "symbolic", words)]
-    return blank("passed", words) | {"method": "symbolic", "evidence": evidence, "proof": json.dumps(proof)}
+    result = blank("passed", words) | {"method": "symbolic", "evidence": evidence, "proof": json.dumps(proof)}
+    if goal.steps:
+        result["steps"] = [
+            StepResult(outcome="passed", certified=True, message="Certified.") for _ in goal.steps
+        ]
+    return result
+
+
+def certified_steps(question: Question, partial: Any) -> int:
+    """How many of the first steps this certificate proves. Raises `Refusal`."""
+    goal = _readable(question)
+    count = partial.get("steps") if isinstance(partial, dict) else None
+    if not isinstance(count, int) or not 0 < count <= len(goal.steps):
+        raise Refusal("it does not say how many steps it proves")
+    check(goal._replace(steps=goal.steps[: count - 1], relation=goal.steps[count - 1]), partial)
+    return count
+
+
+def _readable(question: Question) -> Goal:
+    try:
+        return sound_goal(question)
+    except FormulaError as error:
+        raise Refusal(f"the check cannot be read: {error.message}") from None
 
 
 def _line(line: Line) -> ProofLine:
@@ -52,7 +80,7 @@ def _line(line: Line) -> ProofLine:
 
 
 def certified_words(goal: Goal, lines: list[Line]) -> str:
-    steps = sum(line.rule not in ("condition", "assume", "show") for line in lines)
+    steps = sum(line.rule not in ("condition", "given", "assume", "show") for line in lines)
     on_trust = sum(line.rule.startswith("z3") for line in lines)
     size = f"a proof of {counted(steps, 'step')}" if steps else "it outright"
     by_z3 = f", {'by' if steps == 1 else f'{on_trust} of them by'} z3" if on_trust else ""
@@ -61,10 +89,16 @@ def certified_words(goal: Goal, lines: list[Line]) -> str:
 
 def supposing(goal: Goal) -> str:
     """A sentence on the hypotheses that kb added, if there are any."""
-    clauses = [
-        f"{source_of(each.args[0])} {'is smooth' if each.head == 'smooth' else 'exists'}"
-        for each in (fact.args[1] if fact.head == "implies" else fact for fact in goal.supposed)
-    ]
+    clauses, means = [], []
+    for fact in goal.supposed:
+        while fact.head in ("implies", "forall"):
+            fact = fact.args[1] if fact.head == "implies" else body_at(fact, variable_of(fact))
+        if fact.args[0].head == "Expectation":
+            means.append(source_of(fact.args[0]))
+        else:
+            clauses.append(f"{source_of(fact.args[0])} {'is smooth' if fact.head == 'smooth' else 'exists'}")
+    if means := list(dict.fromkeys(means)):
+        clauses.append(f"{', '.join(means)} {'are' if means[1:] else 'is'} finite")
     return f" It is supposed that {' and that '.join(clauses)}." if clauses else ""
 
 

@@ -1,19 +1,21 @@
 """Decides an inline check: a plain call, from a question to a verdict."""
 
 import time
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from kb.falsifier.search import Sample
-from kb.falsifier.values import is_exact
+from kb.falsifier.trials import Finding
 from kb.kernel.inference import Refusal
-from kb.model.results import Evidence, Method, RunOutcome, weakest
+from kb.model.results import Evidence, Method, RunOutcome, StepResult, weakest
 from kb.relations import wording
 from kb.relations.certification import certified, relation_shown, sound_goal
+from kb.relations.derivation import Derivation, derive
 from kb.relations.investigation import FULL_TIME, Conclusion, investigate
 from kb.terms.errors import FormulaError
+from kb.terms.goal import Goal
 from kb.terms.question import Question
-from kb.terms.term import OPPOSITE
+from kb.terms.term import OPPOSITE, having
 
 
 class Verdict(NamedTuple):
@@ -22,6 +24,9 @@ class Verdict(NamedTuple):
     evidence: list[Evidence]
     certificate: dict[str, Any] | None = None
     """One that the kernel has accepted in this process."""
+    steps: Sequence[StepResult] = ()
+    partial: dict[str, Any] | None = None
+    """A certificate of its first steps, when the whole has none."""
 
     @property
     def method(self) -> Method | None:
@@ -33,25 +38,35 @@ def decide(question: Question, *, stored: Any = None, seconds: float = FULL_TIME
     if stored is not None:
         with suppress(Refusal):
             result = certified(question, stored)
-            return Verdict("passed", result["message"], result["evidence"], stored)
+            return Verdict("passed", result["message"], result["evidence"], stored, result.get("steps", ()))
     try:
         goal = sound_goal(question)
     except FormulaError as error:
         return Verdict("broken", f"It cannot be read: {error.message}.", [])
     try:
-        kind, words, sample, _ = found = investigate(goal, seconds)
+        derivation = derive(goal, seconds)
     except Exception as error:
         return Verdict("broken", f"Undecided: kb's own search failed, with {wording.brief(repr(error))}.", [])
+    verdict = _verdict(question, goal, derivation, seconds)
+    return verdict._replace(steps=derivation.steps, partial=derivation.partial)
+
+
+def _verdict(question: Question, goal: Goal, derivation: Derivation, seconds: float) -> Verdict:
+    kind, words, example, _ = found = derivation.conclusion
     if kind == "undecided":
         return Verdict("broken", words, [])
-    if sample is None:
+    if example is None:
         return _unrefuted(question, found)
-    evidence = [_counterexample(sample, wanted=question["goal"] != "hold")]
+    is_wanted = question["goal"] != "hold" and derivation.is_about_relation
+    evidence = [_counterexample(example, wanted=is_wanted)]
     if unchecked := [f"'{name}'" for name, text in question["conditions"].items() if not text]:
         advice = f"The point may not meet {' or '.join(unchecked)}, for want of a condition."
         return Verdict("broken", f"{words} {advice}", evidence)
-    if question["goal"] == "hold":
-        return Verdict("failed", words + _hint(question, min(seconds, FULL_TIME) / 6), evidence)
+    if not is_wanted:
+        advice = _pointwise(goal)
+        if derivation.is_about_relation:
+            advice += _hint(question, min(seconds, FULL_TIME) / 6)
+        return Verdict("failed", words + advice, evidence)
     if question["goal"] == "refute" and kind == "undefined":
         return Verdict("broken", f"{words} That does not show it false, and no counterexample was found.", [])
     return Verdict("passed", words, evidence)
@@ -70,21 +85,31 @@ def _unrefuted(question: Question, found: Conclusion) -> Verdict:
     return Verdict("failed", f"It is true, so nothing refutes it. {found.words}", evidence)
 
 
-def _counterexample(sample: Sample, *, wanted: bool) -> Evidence:
-    point, reading = sample
-    comparison = reading.comparison
-    if reading.left is None:
-        exact = not reading.estimated
-        part, how = (reading.fault.part, reading.fault.how) if reading.fault else (comparison, "is false")
-        left, relation, right = wording.written(part), how, ""
-    else:
-        exact = is_exact(reading.gap) and not reading.estimated
-        left, right = wording.sides(reading)
-        # What is shown must be true: for a wanted counterexample, the opposite of the comparison.
-        relation = OPPOSITE[comparison.head] if wanted else comparison.head
-    detail = f"{wording.written(comparison, 'the relation')} fails{wording.at(point)}"
-    method: Method = "exact" if exact else "numeric"
-    return Evidence(method=method, holds=wanted, left=left, relation=relation, right=right, detail=detail)
+def _counterexample(found: Finding, *, wanted: bool) -> Evidence:
+    head = found.comparison.head
+    # What is shown must be true: for a wanted counterexample, the opposite of the comparison.
+    relation = "" if not found.right else OPPOSITE.get(head, head) if wanted else head
+    return Evidence(
+        method="exact" if found.exact else "numeric",
+        holds=wanted,
+        left=found.left or wording.written(found.comparison, "the relation"),
+        relation=relation,
+        right=found.right,
+        detail=f"{wording.written(found.comparison, 'the relation')} fails{found.where}",
+    )
+
+
+def _pointwise(goal: Goal) -> str:
+    """A condition on f(x) is easily taken to speak of every x."""
+    for condition in goal.conditions:
+        for call in having(condition, "apply"):
+            moved = {each for arg in call.args[1:] for each in arg.free if not each.name.endswith("'")}
+            if names := ", ".join(sorted(each.name for each in moved if each.sort != "function")):
+                return (
+                    f" A condition on {wording.written(call, call.args[0].name)} speaks of that one point."
+                    f" If it should hold for every {names}, write ForAll(..., {names})."
+                )
+    return ""
 
 
 def _hint(question: Question, seconds: float) -> str:
@@ -94,7 +119,8 @@ def _hint(question: Question, seconds: float) -> str:
         with suppress(FormulaError):
             if text and (left := deadline - time.monotonic()) > 0:
                 kind = investigate(
-                    sound_goal(question | {"conditions": question["conditions"] | {name: text}}), left
+                    sound_goal(question | {"conditions": question["conditions"] | {name: text}, "steps": []}),
+                    left,
                 ).kind
                 if kind in ("certified", "proved", "tested"):
                     return (

@@ -6,7 +6,7 @@ from itertools import islice
 from kb.falsifier.points import Sampler
 from kb.falsifier.readings import Meter
 from kb.kernel.inference import equal
-from kb.prover.certificates import holds
+from kb.prover.proofs import holds
 from kb.terms.errors import FormulaError
 from kb.terms.matrices import scalar
 from kb.terms.reader import read

@@ -30,10 +30,10 @@ from kb.kernel.inference import both, defined, equal
 from kb.kernel.ranges import ordered
 from kb.kernel.slopes import continuity
 from kb.kernel.values import enclosure
-from kb.prover.certificates import holds
 from kb.prover.draft import CALCULUS as FULL_EFFORT
 from kb.prover.draft import FAILURES
 from kb.prover.polynomials import is_whole_power
+from kb.prover.proofs import holds
 from kb.symbolic.budget import attempt
 from kb.symbolic.conversion import Expr, build, from_sympy
 from kb.terms.binding import opened, substituted

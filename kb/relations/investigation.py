@@ -8,19 +8,22 @@ from kb.falsifier.corners import doubtful_root
 from kb.falsifier.margins import descend
 from kb.falsifier.models import model
 from kb.falsifier.search import CROSS_CHECK, GLANCE, THOROUGH, Sample, Search, weight
+from kb.falsifier.trials import Finding, Trials, is_structured
+from kb.falsifier.values import is_exact
 from kb.kernel.certificate import check
 from kb.kernel.inference import Refusal
-from kb.prover.certificates import certificate_for, holds, steps_for
+from kb.prover.certificates import Witness, witness_among, witness_from
 from kb.prover.draft import CALCULUS as FULL_EFFORT
 from kb.prover.draft import FAILURES
 from kb.prover.polynomials import atoms
+from kb.prover.proofs import Attempt, attempt_at, holds
 from kb.prover.rewriting import sides
 from kb.relations import wording
 from kb.relations.certification import certified_words, supposing
 from kb.terms.binding import substituted
 from kb.terms.domains import domain
 from kb.terms.goal import Goal
-from kb.terms.term import FALSE, having, negated, walk
+from kb.terms.term import FALSE, Term, having, negated, walk
 
 FULL_TIME = 60
 """In seconds. With less, each stage gets less; with more, no more."""
@@ -31,52 +34,122 @@ LEAST_POINTS = 5
 class Conclusion(NamedTuple):
     kind: Literal["certified", "proved", "tested", "false", "undefined", "undecided"]
     words: str
-    sample: Sample | None = None
+    example: Finding | None = None
     certificate: dict[str, Any] | None = None
 
 
-def investigate(goal: Goal, seconds: float = FULL_TIME) -> Conclusion:
+class Known(NamedTuple):
+    """What the earlier lines of a derivation have shown."""
+
+    claims: tuple[Term, ...] = ()
+    worth: str = "certified"
+    """The kind of the weakest."""
+    witness: Witness | None = None
+
+
+_VACUOUS = Conclusion("undecided", "Nothing satisfies its conditions, so it would hold vacuously.")
+
+
+def investigate(goal: Goal, seconds: float = FULL_TIME, known: Known = Known()) -> Conclusion:  # noqa: B008
     """It takes well under `seconds`, as a search that runs out of time only gives way to the next."""
     unit = min(seconds, FULL_TIME) / FULL_TIME
+    return (_of_structures if is_structured(goal) else _of_numbers)(goal, known, unit)
+
+
+def _of_structures(goal: Goal, known: Known, unit: float) -> Conclusion:
+    trials, attempt = Trials(goal), Attempt(None)
+    found = trials.run(3 * unit, thorough=False)
+    if found.kind not in ("false", "undefined"):
+        attempt = attempt_at(goal, known.claims, 14 * unit)
+        if attempt.proof is not None and known.worth == "certified":
+            witness = known.witness or witness_from(goal, trials.inside[:4], 10 * unit)
+            if certified := _certified(goal, attempt.proof, witness, known):
+                return certified
+        found = trials.run(14 * unit, thorough=True)
+    if found.kind in ("false", "undefined"):
+        return Conclusion(found.kind, found.words, found)
+    if found.kind == "undecided" and not trials.inside and holds(FALSE, goal.conditions, 2 * unit):
+        return _VACUOUS
+    if (
+        attempt.proof is not None
+        and known.worth != "tested"
+        and (found.kind == "tested" or not goal.hypotheses)
+    ):
+        return _without_certificate(goal, known)
+    return Conclusion(found.kind, found.words + supposing(goal) + _unclosed(goal, attempt))
+
+
+def _of_numbers(goal: Goal, known: Known, unit: float) -> Conclusion:
     search = Search(goal, time.monotonic() + 4 * unit)
     if goal.conditions:
         search.ask_z3(refuting=False)
     search.run(GLANCE)
     if not search.sampler.inside and goal.conditions and holds(FALSE, goal.conditions, 2 * unit):
-        return Conclusion("undecided", "Nothing satisfies its conditions, so it would hold vacuously.")
+        return _VACUOUS
     if not search.is_over and goal.relation.free:
         search.ask_z3(refuting=True)
         search.run(GLANCE, search.sampler.on_edges())
-    proof = None
+    attempt = Attempt(None)
     if not search.found["false"] and not search.found["undefined"]:
-        proof = steps_for([goal.relation], goal.hypotheses, 8 * unit)
+        attempt = attempt_at(goal, known.claims, 8 * unit)
     search.allow(time.monotonic() + 14 * unit)
-    if proof is not None and (found := _with_point(search, proof, unit)):
-        return found
+    if attempt.proof is not None and known.worth != "tested":
+        if found := _with_point(search, attempt.proof, known, unit):
+            return found
     if search.found["undefined"]:
         # A point where it is plainly false says more.
         search.run(CROSS_CHECK._replace(points=600, least=0))
     doubt = _thoroughly(search, unit) if not search.found["false"] and not search.found["undefined"] else ""
     search.allow(time.monotonic() + 4 * unit)
-    return _fault(search, unit) or _unrefuted(search, doubt, unit)
+    found = _fault(search, unit) or _unrefuted(search, doubt, unit, may_prove=known.worth != "tested")
+    return found._replace(words=found.words + _unclosed(goal, attempt)) if found.kind == "tested" else found
 
 
-def _with_point(search: Search, proof: list[Any], unit: float) -> Conclusion | None:
+def _unclosed(goal: Goal, attempt: Attempt) -> str:
+    """Where the search for a proof stopped, so that the author knows which step to add."""
+    words = ""
+    if attempt.proof is not None:
+        return " It follows from the lines before it."
+    if attempt.unclosed:
+        whole = attempt.unclosed == goal.relation
+        words = f" The prover could not close {'the relation itself' if whole else wording.claim(attempt.unclosed)}"
+        words += f", which comes down to {wording.claim(attempt.simplest)}." if attempt.simplest else "."
+    if attempt.unmet:
+        words += f" A given statement was not used, for want of a proof of {wording.claim(attempt.unmet)}."
+    return words
+
+
+def _certified(goal: Goal, proof: list[Any], witness: Witness | None, known: Known) -> Conclusion | None:
+    if witness:
+        with suppress(Refusal):
+            certificate = {**witness, "proof": proof}
+            lines = check(goal._replace(given=(*goal.given, *known.claims)), certificate)
+            return Conclusion("certified", certified_words(goal, lines), None, certificate)
+    return None
+
+
+def _without_certificate(goal: Goal, known: Known) -> Conclusion:
+    why = (
+        "no point was shown to meet its conditions"
+        if known.worth == "certified"
+        else "an earlier line is not"
+    )
+    return Conclusion("proved", f"Proved by the kernel's rules, but not certified: {why}.{supposing(goal)}")
+
+
+def _with_point(search: Search, proof: list[Any], known: Known, unit: float) -> Conclusion | None:
     """A proof counts once some point is known to meet the conditions."""
     goal = search.goal
     if not search.sampler.inside and goal.hypotheses:
         search.run(CROSS_CHECK)
     points = sorted(search.sampler.inside, key=weight)[:12] if goal.hypotheses else [{}]
-    if certificate := certificate_for(goal, proof, points, 3 * unit):
-        with suppress(Refusal):
-            return Conclusion("certified", certified_words(goal, check(goal, certificate)), None, certificate)
-        return None
+    if known.worth == "certified" and (witness := known.witness or witness_among(goal, points, 3 * unit)):
+        return _certified(goal, proof, witness, known)
     algebraic = not goal.supposed and all(
         not a.args and a.free for gap in sides(*goal.conditions) for a in atoms(gap)
     )
     if points or (algebraic and model(list(goal.conditions), time.monotonic() + unit)):
-        words = "Proved by the kernel's rules, but not certified: no point was shown to meet its conditions."
-        return Conclusion("proved", words + supposing(goal))
+        return _without_certificate(goal, known)
     return None
 
 
@@ -132,15 +205,27 @@ def _fault(search: Search, unit: float) -> Conclusion | None:
         ):
             notes += " This is numerical: two methods of estimating it agree."
     if reading.fault:
-        return Conclusion("undefined", f"No value: {wording.failure(*sample)}.{notes}", sample)
+        return Conclusion("undefined", f"No value: {wording.failure(*sample)}.{notes}", _example(sample))
     origin = reading.comparison.written
     whole = search.goal.relation.written
     is_part = origin and origin.head != "entry" and origin != whole
     part = f" to {wording.written(reading.comparison)}" if is_part else ""
-    return Conclusion("false", f"Counterexample{part}: {wording.failure(*sample)}.{notes}", sample)
+    return Conclusion("false", f"Counterexample{part}: {wording.failure(*sample)}.{notes}", _example(sample))
 
 
-def _unrefuted(search: Search, doubt: str, unit: float) -> Conclusion:
+def _example(sample: Sample) -> Finding:
+    point, reading = sample
+    if reading.left is None:
+        part, how = (
+            (reading.fault.part, reading.fault.how) if reading.fault else (reading.comparison, "is false")
+        )
+        shown, exact = (f"{wording.written(part)} {how}", ""), not reading.estimated
+    else:
+        shown, exact = wording.sides(reading), is_exact(reading.gap) and not reading.estimated
+    return Finding("false", "", reading.comparison, *shown, wording.at(point), exact)
+
+
+def _unrefuted(search: Search, doubt: str, unit: float, *, may_prove: bool) -> Conclusion:
     goal, agreed, unsure = search.goal, len(search.found["true"]), len(search.found["unsure"])
     if not search.sampler.inside and goal.hypotheses:
         doubt = "no point was found that satisfies its conditions"
@@ -156,7 +241,7 @@ def _unrefuted(search: Search, doubt: str, unit: float) -> Conclusion:
         return Conclusion("undecided", f"Undecided: {doubt}.")
     from kb.relations.guarded import is_proved  # Only now is sympy worth the time that it takes to import.
 
-    if is_proved(goal, 7 * unit):
+    if may_prove and is_proved(goal, 7 * unit):
         return Conclusion(
             "proved",
             f"Proved outside the kernel, and cross-checked on {wording.tested(search)}.{supposing(goal)}",

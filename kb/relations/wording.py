@@ -11,12 +11,19 @@ from kb.falsifier.points import approximately
 from kb.falsifier.readings import Reading
 from kb.falsifier.search import Search
 from kb.falsifier.values import NOT_REAL, size
-from kb.formulas.display import source_of, variable_of
+from kb.formulas.display import as_written, source_of, variable_of
 from kb.terms.binding import body_at
 from kb.terms.goal import Goal
+from kb.terms.source import unparse
 from kb.terms.term import COMPLEX, Term, walk
 
 __all__ = ["at", "brief", "failure", "how_read", "near", "sides", "tested", "written"]
+
+
+def claim(term: Term) -> str:
+    """As it now stands, which may not be as it was written."""
+    text = unparse(as_written(term))
+    return text if len(text) <= 400 else f"{text[:399]}…"
 
 
 def at(point: Point) -> str:

@@ -38,7 +38,13 @@ REASONS = {
     "antiderivative": "by an antiderivative", "improper": "by the limits of an antiderivative",
     "reverse": "by reversing the range", "substitution": "by substitution", "continuous": "by continuity",
     "compose": "by composing limits", "squeeze": "by squeezing", "unbounded": "by comparing growth",
-    "hopital": "by L’Hôpital’s rule", "sides": "from each side",
+    "hopital": "by L’Hôpital’s rule", "sides": "from each side", "given": "a given statement",
+    "ratio": "by the limit of the ratio", "bounded": "by a bound", "chain": "as growth is transitive",
+    "spread": "by linearity, multiplied out", "extremal": "as the bound holds in every direction",
+    "entrywise": "entry by entry", "dominated": "by a bound with a finite expectation",
+    "images": "as they are functions of independent variables", "copies": "as a function of copies",
+    "restated": "as the variables are equal", "determined": "as the parameters are equal",
+    "density": "by the density",
 }
 # fmt: on
 

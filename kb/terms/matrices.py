@@ -78,21 +78,21 @@ def _of_matrices(term: Term, args: list[Any], shapes: list[tuple[int, ...]]) -> 
                 for rows in zip(*args, strict=True)
             ]
         case "*", [(_, columns), (rows, _)] if columns == rows:
-            return _times(first, args[1])
+            return times(first, args[1])
         case "*", [(), _]:
             return _each(args[1], lambda entry: with_args(term, first, entry))
         case "/", [_, (rows, columns)] if rows == columns:
-            inverse = _power(args[1], -ONE, term)
+            inverse = power(args[1], -ONE, term)
             return _of_matrices(replace(term, head="*"), [first, inverse], shapes)
         case "**", [_, ()] if square:
-            return _power(first, args[1], term)
+            return power(first, args[1], term)
         case "transpose", _:
             return [list(column) for column in zip(*first, strict=True)]
         case "trace", _ if square:
             others = [entry for i, row in enumerate(first) for j, entry in enumerate(row) if i != j]
             return _needing(joined("+", [row[i] for i, row in enumerate(first)]), others)
         case "det", _ if square:
-            return _determinant(first)
+            return determinant(first)
         case head, [_, *rest] if (
             head in ("*", "/", "neg", "conjugate", *CALCULUS) and head != "Product" and not any(rest)
         ):
@@ -114,7 +114,7 @@ def _each(matrix: Rows, change: Callable[[Term], Term]) -> Rows:
     return [[change(entry) for entry in row] for row in matrix]
 
 
-def _times(a: Rows, b: Rows) -> Rows:
+def times(a: Rows, b: Rows) -> Rows:
     def dot(row: list[Term], column: Sequence[Term]) -> Term:
         return joined("+", [x * y for x, y in zip(row, column, strict=True)])
 
@@ -122,26 +122,25 @@ def _times(a: Rows, b: Rows) -> Rows:
 
 
 def _cofactor(matrix: Rows, i: int, j: int) -> Term:
-    minor = _determinant([row[:j] + row[j + 1 :] for row in matrix[:i] + matrix[i + 1 :]])
+    minor = determinant([row[:j] + row[j + 1 :] for row in matrix[:i] + matrix[i + 1 :]])
     return -minor if (i + j) % 2 else minor
 
 
-def _determinant(matrix: Rows) -> Term:
+def determinant(matrix: Rows) -> Term:
     if len(matrix) < 2:
         return matrix[0][0] if matrix else ONE
     return joined("+", [entry * _cofactor(matrix, 0, j) for j, entry in enumerate(matrix[0])])
 
 
-def _power(matrix: Rows, exponent: Term, term: Term) -> Rows:
+def power(matrix: Rows, exponent: Term, term: Term) -> Rows:
     """Past the third, an entry of the power is a term of its own, which can be tested but not proved."""
     places = range(len(matrix))
     if exponent.head == "number" and exponent.sort == "integer" and exponent.value < 0:
-        determinant, exponent = _determinant(matrix), -exponent
+        divisor, exponent = determinant(matrix), -exponent
         matrix = [
-            [replace(_cofactor(matrix, j, i) / determinant, written=term.written) for j in places]
-            for i in places
+            [replace(_cofactor(matrix, j, i) / divisor, written=term.written) for j in places] for i in places
         ]
     if exponent.head == "number" and exponent.value in (1, 2, 3):
-        return reduce(_times, [matrix] * int(exponent.value))
+        return reduce(times, [matrix] * int(exponent.value))
     flat = [entry for row in matrix for entry in row]
     return [[make("entry", exponent, i, j, *flat) for j in places] for i in places]

@@ -13,7 +13,7 @@ from kb.formulas.display import as_written
 from kb.kernel import inference
 from kb.kernel.inference import Refusal, whenever
 from kb.kernel.rules import RULES
-from kb.prover.certificates import holds
+from kb.prover.proofs import holds
 from kb.prover.draft import CALCULUS
 from kb.relations.investigation import investigate
 from kb.terms.binding import bind, opened
@@ -34,7 +34,7 @@ PREMISES = [
     ("defined(1/x", "either", "1/x > 0"),
     ("x > 1 or x > 2", "cases", "x > 0", "x > 1 or x > 2"),
     ("x <= 0", "cases", "x > 0", "x > 0 or x <= 0"),
-    ("forall", "specialise", "@(forall:real::t (implies (> #0 0) (> #0 1)))", "1"),
+    ("ForAll", "specialise", "@(forall:real::t (implies (> #0 0) (> #0 1)))", "1"),
     ("-1 > 0", "specialise", "@(forall:real::t (implies (> #0 0) (> #0 0)))", "-1"),
     ("defined(1/x)", "specialise", "@(forall:real::t (implies (and) (== #0 #0)))", "1/x"),
     ("defined(log(x))", "congruence", "log(x)", "log(x)"),

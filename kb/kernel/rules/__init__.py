@@ -4,11 +4,14 @@ from kb.kernel.inference import Rule
 from kb.kernel.rules import (
     arithmetic,
     balls,
+    chance,
     derivatives,
+    growth,
     integrals,
     lemmas,
     limits,
     logic,
+    matrices,
     solver,
     sums,
     termwise,
@@ -26,6 +29,8 @@ RULES: dict[str, Rule] = {
         sums.single, sums.telescope, sums.shift, sums.swap, sums.series,
         integrals.antiderivative, integrals.improper, integrals.reverse, integrals.substitution,
         limits.continuous, limits.compose, limits.squeeze, limits.unbounded, limits.hopital, limits.sides,
+        growth.ratio, growth.bounded, growth.chain, termwise.spread, matrices.extremal, matrices.entrywise,
+        chance.dominated, chance.images, chance.copies, chance.restated, chance.determined, chance.density,
     )
 }
 # fmt: on

@@ -3,6 +3,7 @@
 from kb.kernel.algebra import Algebra
 from kb.kernel.inference import Inference, defined, require
 from kb.terms.term import SIGNS, Term, is_within, joined
+from kb.terms.types import is_linear
 
 _ANY = {-1, 0, 1}
 
@@ -12,7 +13,7 @@ def arithmetic(_: str, claim: Term, equations: Term, *witness: Term) -> Inferenc
 
     The identity may substitute `equations`. The witness is a list for each product, after one for the
     divisor of them all. A factor is a fact, which stands for its own left minus right, or any term.
-    With no witness, the sides are identical.
+    With no witness, the sides are identical. Vectors and matrices have no signs, but can be equal.
     """
     require(claim.head in SIGNS, "arithmetic concludes a comparison")
     require(all(part.head == "list" for part in (equations, *witness)), "a witness is made of lists")
@@ -27,9 +28,15 @@ def arithmetic(_: str, claim: Term, equations: Term, *witness: Term) -> Inferenc
 
     gap = claim.args[0] - claim.args[1]
     algebra = Algebra(equations.args)
-    rest = algebra.form(gap * _product(divisor) - joined("+", [_product(factors) for factors in products]))
-    require(rest.top.is_zero() or not any(algebra.parts(rest)[:2]), "the identity does not hold")
     factors = tuple(factor for part in witness for factor in part.args)
+    unequal = [each for each in (claim, *factors) if each.head == "!="]
+    require(not any(is_linear(each.args[0].sort) for each in unequal), "a product of matrices may be zero")
+    rest = joined("+", [gap * _product(divisor), *(-_product(each) for each in products)])
+    if is_linear(rest.sort):
+        require(not algebra.words.form(rest), "the identity does not hold")
+    else:
+        form = algebra.form(rest)
+        require(form.top.is_zero() or not any(algebra.parts(form)[:2]), "the identity does not hold")
     needs = [factor if factor.sort == "relation" else defined(factor) for factor in factors]
     return Inference([defined(claim), *equations.args, *needs], claim)
 

@@ -4,6 +4,7 @@ from kb.kernel.inference import Inference, both, defined, equal, require, whenev
 from kb.terms.binding import body_at, opened
 from kb.terms.domains import type_fact
 from kb.terms.term import BINDERS, COMPLEX, Term, is_within, make, negated, walk
+from kb.terms.types import is_linear
 
 
 def typed(_: str, variable: Term) -> Inference:
@@ -34,7 +35,8 @@ def specialise(_: str, fact: Term, *value: Term) -> Inference:
 def congruence(_: str, one: Term, other: Term) -> Inference:
     """A function has equal values at equal arguments."""
     require((one.head, one.value) == (other.head, other.value), "the functions differ")
-    require(one.head not in (*BINDERS, "if") and is_within(one, "complex"), "this is not a function's value")
+    is_value = is_within(one, "complex") or is_linear(one.sort)
+    require(one.head not in (*BINDERS, "if") and is_value, "this is not a function's value")
     same = both(*(equal(a, b) for a, b in zip(one.args, other.args, strict=True) if a != b))
     return Inference([defined(one), defined(other)], whenever(None, same, equal(one, other)))
 

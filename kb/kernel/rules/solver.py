@@ -4,7 +4,8 @@ from typing import Any
 
 from kb.kernel.algebra import Algebra, Polynomial, atoms_in
 from kb.kernel.inference import Inference, defined, require
-from kb.terms.term import SIGNS, Term, negated
+from kb.terms.term import SIGNS, ZERO, Term, make, negated
+from kb.terms.types import is_linear
 
 RLIMIT = 4_000_000
 """Of z3's own measure of work. It reads no clock, so a step that passes here passes anywhere."""
@@ -42,6 +43,8 @@ class Script:
             return f"({relation.head} {unit} {' '.join(map(self._plain, relation.args))})"
         require(relation.head in SIGNS, "z3 is told only of comparisons")
         left, right = relation.args
+        if is_linear(left.sort):
+            left, right = make("inner", left - right, left - right), ZERO
         real, imaginary, bottom = map(self._polynomial, self.algebra.parts(self.algebra.form(left - right)))
         zero = f"(and (= {real} 0) (= {imaginary} 0))"
         order = {"==": zero, "!=": f"(not {zero})"}.get(relation.head)
@@ -73,9 +76,16 @@ class Script:
         """The variables, and what the equations say of their powers."""
         powers = []
         for at, (degree, value) in list(self.algebra.powers.items())[1:]:
-            if self.algebra.atoms[at].sort != "complex":
+            is_norm = self.algebra.atoms[at].head == "norm"
+            if self.algebra.atoms[at].sort != "complex" and (at in self.places or not is_norm):
                 real, _, bottom = map(self._polynomial, self.algebra.parts(self.algebra.form(value)))
-                powers.append(f"(assert (= (* {bottom} {f'g{at} ' * degree}) {real}))")
+                said = f"(= (* {bottom} {f'g{at} ' * degree}) {real})"
+                # A norm is no fact's side, so it may lack a value.
+                powers.append(
+                    f"(assert (or (= {bottom} 0) {said}))"
+                    if is_norm and bottom != "1"
+                    else f"(assert {said})"
+                )
                 self.places.add(at)
         whole = {at for at in self.places if self.integers and self.algebra.atoms[at].sort == "integer"}
         declared = [f"(declare-const g{at} {'Int' if at in whole else 'Real'})" for at in sorted(self.places)]

@@ -1,4 +1,4 @@
-"""Rules that sums, products, integrals and limits share.
+"""Rules that sums, products, integrals, limits and expectations share.
 
 Each `function` is a `lambda` in the node's variable. `near` is one that says, for a limit, what "near" is.
 A `value` may be `oo` or `-oo`.
@@ -7,8 +7,9 @@ A `value` may be `oo` or `-oo`.
 from kb.kernel.inference import Inference, both, defined, ends_defined, equal, require, whenever
 from kb.kernel.ranges import between, check_ends, is_finite, ordered, span
 from kb.kernel.slopes import continuity
-from kb.terms.binding import body_at, opened, with_body
-from kb.terms.term import ONE, Term, joined, make, number
+from kb.kernel.spreading import Spreading
+from kb.terms.binding import body_at, opened, total, with_body
+from kb.terms.term import ONE, TRUE, Term, joined, make, number, zero
 
 
 def alike(_: str, node: Term, function: Term, near: Term, value: Term) -> Inference:
@@ -43,6 +44,19 @@ def linear(_: str, node: Term, near: Term, *pairs: Term) -> Inference:
     return Inference([*premises, same, defined(total)], equal(node, total))
 
 
+def spread(_: str, term: Term) -> Inference:
+    """Products distribute over finite sums, which may be taken in any order, and an expectation is linear."""
+    spreading = Spreading(term)
+    if term.head == "Expectation":
+        has_values, value = (
+            total(make("lambda", *term.args, value=term.value, variable=term.variable)),
+            spreading.mean(term),
+        )
+    else:
+        has_values, value = defined(term), spreading.sums(term)
+    return Inference([has_values, *dict.fromkeys(spreading.premises)], equal(term, value))
+
+
 def successor(index: Term) -> Term:
     if index.head == "number":
         return number(index.value + 1)
@@ -69,13 +83,19 @@ def empty(_: str, node: Term) -> Inference:
     """A sum that runs backwards is 0, such a product is 1, and an integral from a point to itself is 0."""
     low, high = check_ends(node, "Sum", "Product", "Integral")
     require(is_finite(node), "an infinite range is not empty")
-    return Inference(
-        [make("==" if node.head == "Integral" else "<", high, low)], equal(node, int(node.head == "Product"))
-    )
+    value = ONE if node.head == "Product" else zero(node.sort)
+    return Inference([make("==" if node.head == "Integral" else "<", high, low)], equal(node, value))
 
 
 def exists(_: str, node: Term) -> Inference:
-    """A finite sum or product has a value if its terms have, and a continuous function has an integral."""
+    """A finite sum, a product or a `forall` has a value if its terms have. What is continuous has an integral."""
+    if node.head == "forall":
+        t, body = opened(node)
+        require(body.head == "implies", "this is not a general fact")
+        within, claim = body.args
+        return Inference(
+            [whenever(t, TRUE, defined(within)), whenever(t, within, defined(claim))], defined(node)
+        )
     low, high = check_ends(node, "Sum", "Product", "Integral")
     require(is_finite(node), "the range is infinite")
     t, body = opened(node)

@@ -1,0 +1,77 @@
+"""Applies general facts to the terms at hand."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from kb.kernel.algebra import normal
+from kb.prover.draft import ALGEBRA, FAILURES, QUICK, Draft
+from kb.prover.polynomials import root_of_linear, size
+from kb.terms.binding import opened
+from kb.terms.sorts import NUMBERS
+from kb.terms.term import Term, conjuncts, having, is_within, walk
+
+MOST_VALUES = 5
+"""For one variable of one fact."""
+
+
+def instantiate(draft: Draft, *terms: Term) -> None:
+    """What comes of it joins the draft's instances, which are not themselves searched for terms."""
+    general = [fact for fact in (*draft.facts, *draft.instances) if fact.head in ("forall", "implies")]
+    if not general:
+        return
+    about = [*terms, *(fact for fact in draft.facts if fact.head not in ("forall", "implies", "defined"))]
+    calls = [call for term in about for call in having(term, "apply", "index")]
+    for fact in general:
+        for value in [None] if fact.head == "implies" else _values(draft, fact, calls, terms):
+            if (fact, value) not in draft.failed and not _is_busy(draft, fact):
+                draft.failed[fact, value] = QUICK
+                with suppress(*FAILURES):
+                    new = [
+                        part
+                        for part in conjuncts(specialised(draft, fact, value))
+                        if part not in draft.instances
+                    ]
+                    draft.instances += [part for part in new if part not in draft.facts]
+                    general += [part for part in new if part.head in ("forall", "implies")]
+
+
+def _is_busy(draft: Draft, fact: Term) -> bool:
+    """Proving one implication's condition does not set off the others, or each would wait on all."""
+    implications = (each for each in draft.sought if isinstance(each, Term) and each.head == "implies")
+    return fact in draft.sought or (fact.head == "implies" and any(implications))
+
+
+def specialised(draft: Draft, fact: Term, value: Term | None = None, effort: int = ALGEBRA) -> Term:
+    """While its condition is being proved, the fact is not tried again."""
+    with draft.seeking(fact):
+        return draft.apply("specialise", fact, *filter(None, [value]), effort=QUICK if value else effort)
+
+
+def _values(draft: Draft, fact: Term, calls: Sequence[Term], terms: Sequence[Term]) -> list[Term]:
+    sort = fact.value[0]
+    if sort == "outcome":
+        return sorted((each for each in draft.symbols if each.sort == sort), key=lambda each: each.name)
+    t, body = opened(fact, *draft.symbols)
+    triggers = [
+        call for call in having(body, "apply", "index") if any(t in arg.free for arg in call.args[1:])
+    ]
+    if triggers:
+        found = [value for trigger in triggers for call in calls for value in _matches(trigger, call, t)]
+        found += [arg for call in calls for arg in call.args[1:] if sort not in NUMBERS and not arg.loose]
+    else:
+        parts = (part for term in terms for part in walk(term) if not part.loose and part.free)
+        found = sorted((p for p in parts if p.head == "symbol" or sort not in NUMBERS), key=size)
+    forms: dict[Term, Term] = {}
+    for value in found:
+        with suppress(*FAILURES):
+            if is_within(value, sort):
+                forms.setdefault(normal(value), value)
+    return list(forms.values())[:MOST_VALUES]
+
+
+def _matches(trigger: Term, call: Term, t: Term) -> Iterator[Term]:
+    if (trigger.head, trigger.args[0], len(trigger.args)) == (call.head, call.args[0], len(call.args)):
+        for pattern, argument in zip(trigger.args[1:], call.args[1:], strict=True):
+            if t in pattern.free and not pattern.loose and not argument.loose:
+                with suppress(*FAILURES):
+                    yield argument if pattern == t else root_of_linear(pattern - argument, t)

@@ -1,0 +1,140 @@
+"""Gathers the equations under which terms about vectors, matrices, sums and expectations are simplest."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from kb.kernel.algebra import normal
+from kb.kernel.context import is_finite_comparison
+from kb.kernel.inference import defined, equal
+from kb.kernel.ranges import span
+from kb.kernel.words import MEASURES
+from kb.prover import matrices
+from kb.prover.draft import FAILURES, QUICK, Draft, Stuck
+from kb.prover.equations import by_reducing, is_zero, orient, reduced, rewriter
+from kb.prover.instances import instantiate
+from kb.prover.polynomials import size
+from kb.terms.binding import bind, body_at, with_body
+from kb.terms.sorts import CALCULUS
+from kb.terms.term import TRUE, Term, conjuncts, having, make, walk
+
+MAX_EQUATIONS = 150
+NODES = (*CALCULUS, "Expectation", "if")
+
+
+def reduce(draft: Draft, *relations: Term) -> None:
+    """Afterwards `reduced` gives the simplest forms that could be found for their parts."""
+    is_outermost, draft.reducing = not draft.reducing, True
+    try:
+        while len(draft.equations) < MAX_EQUATIONS and any(_moves(draft, relations, is_outermost)):
+            pass
+    finally:
+        draft.reducing = not is_outermost
+
+
+def known(draft: Draft) -> list[Term]:
+    return [
+        fact for fact in (*draft.facts, *draft.instances) if is_finite_comparison(fact) or fact.head == "or"
+    ]
+
+
+def _moves(draft: Draft, relations: Sequence[Term], with_facts: bool) -> Iterator[bool]:
+    """True for each new equation. What is asked on the way is reduced without looking at the facts again."""
+    facts = known(draft) if with_facts else []
+    equations = [fact for fact in facts if fact.head == "==" and ("orient", fact) not in draft.done]
+    for fact in (fact for fact in equations if not having(fact, *NODES)):
+        yield _oriented(draft, fact)
+    yield from _values(draft, [*relations, *facts])
+    for fact in equations:
+        yield ("orient", fact) not in draft.done and _oriented(draft, fact)
+    for part in present(draft, [*relations, *facts]):
+        if part.head in ("**", *MEASURES) and ("law", part) not in draft.done:
+            draft.done.add(("law", part))
+            with suppress(*FAILURES):
+                yield matrices.rewrite(draft, part, [*relations, *facts])
+
+
+def _oriented(draft: Draft, fact: Term) -> bool:
+    draft.done.add(("orient", fact))
+    return matrices.with_transpose(draft, fact) if fact.args[0].sort[0] == "m" else orient(draft, fact)
+
+
+def sides_of(relation: Term) -> list[Term]:
+    if relation.sort != "relation":
+        return [relation]
+    is_plain = relation.head in ("and", "or") or is_finite_comparison(relation)
+    return [side for part in relation.args for side in sides_of(part)] if is_plain else []
+
+
+def present(draft: Draft, relations: Sequence[Term]) -> list[Term]:
+    """The parts of their normal forms that no binder holds, smallest first."""
+    found: dict[Term, None] = {}
+
+    def visit(term: Term) -> None:
+        if term not in found:
+            found[term] = None
+            for arg in () if term.variable or term.head == "if" else term.args:
+                visit(arg)
+
+    for side in (side for relation in relations for side in sides_of(relation)):
+        with suppress(*FAILURES):
+            visit(reduced(draft, side))
+    return sorted((part for part in found if part.args), key=size)
+
+
+def _values(draft: Draft, relations: Sequence[Term]) -> Iterator[bool]:
+    """Rewriting inside a sum or an expectation makes a new atom of it, which needs its value again."""
+    waiting = [side for relation in relations for side in sides_of(relation)]
+    waiting += [fact.args[1] for fact in draft.equations if fact.args[0].head in MEASURES]
+    seen = set()
+    for term in waiting:
+        for node in reversed([part for part in walk(term) if part.head in NODES and not part.loose]):
+            if node not in seen:
+                seen.add(node)
+                with suppress(*FAILURES):
+                    if not draft.knows(defined(node)):
+                        continue
+                    fact = draft.evaluate(node)
+                    waiting.append(fact.args[1])
+                    atom = reduced(draft, node)
+                    if atom.head == node.head and ("value", atom) not in draft.done:
+                        if not is_zero(reduced(draft, node - fact.args[1])):
+                            draft.done.add(("value", atom))
+                            yield rewriter(draft).add_equation(fact)
+    if any(having(term, *NODES) for term in waiting):
+        for part in present(draft, relations):
+            if part.head in NODES and part not in seen and ("node", part) not in draft.done:
+                draft.done.add(("node", part))
+                with suppress(*FAILURES):
+                    if draft.knows(defined(part)):
+                        yield rewriter(draft).add_equation(draft.evaluate(part))
+
+
+def inside(draft: Draft, node: Term) -> tuple[Draft, Term, Term]:
+    """A draft within a sum's range or at one outcome, with the variable and what is assumed of it."""
+    t = draft.variable(node.value[0], node)
+    within = span(node, t)[0]
+    inner = draft.inner(t, within)
+    instantiate(inner, body_at(node, t))
+    return inner, t, within
+
+
+def under(draft: Draft, node: Term) -> Term:
+    """The node's value, through the simplest form of its body."""
+    inner, t, within = inside(draft, node)
+    body = body_at(node, t)
+    inner.prove(defined(body))
+    reduce(inner, body)
+    if (plain := reduced(inner, body)) in (normal(body), reduced(draft, body)):
+        raise Stuck
+    draft.close(inner, t, within, by_reducing(inner, equal(body, plain)))
+    other = with_body(node, t, plain)
+    return draft.apply("alike", node, bind("lambda", t, plain), bind("lambda", t, TRUE), other)
+
+
+def as_in(draft: Draft, node: Term, fact: Term) -> Term:
+    """The node's value, from that of one whose body is equal to its own."""
+    other, value = conjuncts(fact)[0].args
+    function = make("lambda", other.args[0], value=other.value, variable=other.variable)
+    return draft.apply(
+        "alike", node, function, make("lambda", TRUE, value=other.value), value, effort=QUICK + 1
+    )
