@@ -5,29 +5,30 @@ from typing import Any
 
 from kb.edit.changes import Changes, content_of
 from kb.edit.moves import Move
-from kb.model.address import name_of, record_of
+from kb.model.address import name_of
 from kb.project import Project
 from kb.store.certificates import Damaged, format_certificates, parse_certificates, path_of
 from kb.terms.prefix import with_symbol_renamed
 
 
-def followed(project: Project, move: Move) -> Changes:
-    path, old, new = path_of(record_of(move.old)), name_of(move.old), name_of(move.new)
+def followed(project: Project, move: Move, record_id: str) -> Changes:
+    """Those of the record in which the move is made, or of one that imports the symbol."""
+    path, old, new = path_of(record_id), name_of(move.old), name_of(move.new)
     if (content := content_of(project, path)) is None:
         return {}
     if not old:
         return {path: None, path_of(move.new): content}
     with suppress(Damaged, RecursionError):
         before = parse_certificates(content, path)
-        after = {new if name == old else name: entries for name, entries in before.items() if name != new}
         is_symbol = move.report.groups[move.old] == "symbols"
+        moved = {new if name == old else name: entries for name, entries in before.items() if name != new}
         after = {
             name: [
                 (_renamed(entry, old, new) if is_symbol else entry)
-                | {"holds": move.formula(str(entry.get("holds")), record_of(move.old))}
+                | {"holds": move.formula(str(entry.get("holds")), record_id)}
                 for entry in entries
             ]
-            for name, entries in after.items()
+            for name, entries in (before if is_symbol else moved).items()
         }
         if after != before:
             return {path: format_certificates(after)}

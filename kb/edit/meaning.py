@@ -40,11 +40,14 @@ def check_name(report: Report, old: str, word: str) -> None:
                     raise _shared(name, f"{address} shares it by name with the condition of {assumption}")
 
 
-def check_sharing(move: Move, after: Report) -> None:
-    """Symbols that `from` and `given` join by name must be joined in the same way afterwards."""
+def importers(move: Move, after: Report) -> set[str]:
+    """The other records in which a symbol takes its new name, because a `from` brings it.
+
+    Symbols that `from` and `given` join by name must be joined in the same way afterwards.
+    """
     before, name, word = move.report, name_of(move.old), name_of(move.new)
     if before.groups[move.old] != "symbols" or record_of(move.old) not in after.records:
-        return
+        return set()
     changed = {record_of(move.old)}
     for record_id in dict.fromkeys(map(record_of, before.references.get("from", ()))):
         if (then := _brought(before, record_id)) != (now := _brought(after, record_id)):
@@ -62,6 +65,7 @@ def check_sharing(move: Move, after: Report) -> None:
                 if here != there and ((name in theirs and ours) or (here and word in theirs)):
                     cause = f"{address} shares it by name with its given {given['statement']}"
                     raise _shared(name, f"{cause}; give it a value under 'with' first")
+    return changed - {record_of(move.old)}
 
 
 def _brought(report: Report, record_id: str) -> set[str]:

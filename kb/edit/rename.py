@@ -6,7 +6,7 @@ from typing import Any
 from kb.edit import certificates
 from kb.edit.changes import Changes, content_of
 from kb.edit.long_form import edited, put, read_long
-from kb.edit.meaning import check_name, check_sharing, formula_texts
+from kb.edit.meaning import check_name, formula_texts, importers
 from kb.edit.moves import Move
 from kb.model.address import ID, NAME, canonical, join, name_of, record_of, split
 from kb.model.digests import digest
@@ -38,9 +38,9 @@ def rename(project: Project, old: str, new: str) -> Changes:
         elif content != file.content:
             changes[file.path] = content
     after = project.with_changes(changes)
-    check_sharing(move, after.report)
-    lock = _lock(project, after, move)
-    return {**changes, **lock, **certificates.followed(project, move)}
+    for record_id in (record_of(move.old), *importers(move, after.report)):
+        changes |= certificates.followed(project, move, record_id)
+    return {**changes, **_lock(project, after, move)}
 
 
 def planned_move(project: Project, old: str, new: str) -> Move:

@@ -45,6 +45,9 @@ def _inherit(check: CheckReport, givens: Mapping[str, Checked], out: Collection[
     )
     address, state = next(((a, s) for s in _PASSED_ON for a in states if states[a] == s), ("", ""))
     outcome = _PASSED_ON.get(state, check.outcome)
+    if outcome == "passed" and check.has_proof and check.uncertified:
+        words = f"It follows from {' and '.join(check.uncertified)}, which kb has not certified."
+        return check._replace(message=f"{words} From there, {check.message.removeprefix('Certified: ')}")
     # A check that fails by itself says more than that its given has yet to run.
     if outcome == check.outcome or (outcome != "broken" and check.outcome not in ("passed", "stale")):
         return check

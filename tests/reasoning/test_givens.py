@@ -60,6 +60,7 @@ def test_a_statement_is_no_greener_than_its_weakest_given(given, outcome, verifi
         assert check["given"] == ([] if given == "certified" else [weak])
         assert (found["standing"] == "supported") == (outcome == "passed")
         assert weak in found["verification_reason"]
+        assert (weak in check["message"]) == (given != "certified")
 
 
 def test_a_stale_given_makes_the_check_stale_without_hiding_its_own_pass():

@@ -45,6 +45,12 @@ def test_one_run_settles_a_statement_and_its_givens(box):
     assert box.statement("NOTE-2/C1").certified
 
 
+def test_certificates_follow_a_symbol_into_the_records_that_import_it(box):
+    write(box).kb("verify")
+    box.kb("rename", "NOTE-1/eps", "delta")
+    assert box.json("audit")["accepted"] == ["NOTE-1/tail", "NOTE-2/C1", "NOTE-2/C2"]
+
+
 def test_audit_rejects_a_certificate_on_a_circle_of_givens(box):
     box.record("NOTE-1", "title: t\nclaims:\n  C: {text: t, checks: {holds: 1 < 2, complete: true}}")
     box.kb("verify")
