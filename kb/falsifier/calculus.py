@@ -37,7 +37,8 @@ from kb.kernel.inference import Refusal, both
 from kb.kernel.slopes import differentiated
 from kb.terms.binding import body_at, derivative, opened, substituted
 from kb.terms.errors import FormulaError
-from kb.terms.term import INFINITIES, ONE, SIGNS, Term, having
+from kb.terms.sorts import SIGNS
+from kb.terms.term import INFINITIES, ONE, Term, having
 
 if TYPE_CHECKING:
     from kb.falsifier.evaluation import Evaluation

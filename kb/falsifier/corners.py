@@ -15,7 +15,8 @@ from kb.falsifier.search import Search, weight
 from kb.falsifier.values import Value
 from kb.kernel.values import rational
 from kb.terms.errors import FormulaError
-from kb.terms.term import BINDERS, PI, Term, having, number
+from kb.terms.sorts import BINDERS
+from kb.terms.term import PI, Term, having, number
 
 MAX_PARTS = 12
 MAX_ROOTS = 2

@@ -11,7 +11,8 @@ from kb.prover.draft import FAILURES
 from kb.prover.polynomials import atoms, coefficients, factored, size
 from kb.terms.binding import opened, substituted
 from kb.terms.domains import domain
-from kb.terms.term import BINDERS, COMPLEX, INFINITIES, ONE, PI, SIGNS, ZERO, I, Term, having, make
+from kb.terms.sorts import BINDERS, COMPLEX, SIGNS
+from kb.terms.term import INFINITIES, ONE, PI, ZERO, I, Term, having, make
 
 _INVERSES = {
     "exp": "log",

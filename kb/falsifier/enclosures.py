@@ -10,7 +10,8 @@ from kb.kernel.inference import both
 from kb.kernel.slopes import slope_of
 from kb.kernel.values import NAN, ball_of
 from kb.terms.domains import domain, instance, is_real_call
-from kb.terms.term import BINDERS, Term, having, symbol, with_args
+from kb.terms.sorts import BINDERS
+from kb.terms.term import Term, having, symbol, with_args
 
 if TYPE_CHECKING:
     from kb.falsifier.evaluation import Evaluation

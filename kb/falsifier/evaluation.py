@@ -17,7 +17,8 @@ from kb.kernel.values import CONSTANTS, ball_of, exact, possible_signs, rational
 from kb.prover.proofs import holds, simplest
 from kb.terms import domains
 from kb.terms.binding import substituted
-from kb.terms.term import CALCULUS, SIGNS, TRUE, Term, having, negated, number, symbol, walk, with_args
+from kb.terms.sorts import CALCULUS, SIGNS
+from kb.terms.term import TRUE, Term, having, negated, number, symbol, walk, with_args
 
 Point = Mapping[Term, Term]
 """A term with no symbol for each symbol."""

@@ -13,7 +13,8 @@ from kb.falsifier.roots import crossings
 from kb.falsifier.values import NoValue, Unsure, Value, may_be_zero, size
 from kb.prover.draft import FAILURES
 from kb.prover.polynomials import coefficients, is_whole_power
-from kb.terms.term import BINDERS, NUMBERS, ZERO, Term, having, make, replaced, walk
+from kb.terms.sorts import BINDERS, NUMBERS
+from kb.terms.term import ZERO, Term, having, make, replaced, walk
 
 if TYPE_CHECKING:
     from kb.falsifier.evaluation import Evaluation

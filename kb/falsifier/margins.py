@@ -11,7 +11,8 @@ from kb.falsifier.points import fitted
 from kb.falsifier.readings import Meter, Reading
 from kb.falsifier.search import Sample, Search
 from kb.falsifier.values import size
-from kb.terms.term import SIGNS, Term, make
+from kb.terms.sorts import SIGNS
+from kb.terms.term import Term, make
 
 STEPS = 60_000
 VANISHED = 1e-27

@@ -12,7 +12,8 @@ from kb.falsifier.evaluation import Evaluation, Point, signs_of
 from kb.falsifier.values import Diverges, NoValue, Unsure, Value, is_exact, may_be_zero, radius, size
 from kb.terms.binding import substituted
 from kb.terms.errors import FormulaError
-from kb.terms.term import INFINITIES, SIGNS, Term
+from kb.terms.sorts import SIGNS
+from kb.terms.term import INFINITIES, Term
 
 State = Literal["false", "undefined", "tied", "unsure", "true"]
 """Worst first. `tied` is a strict comparison whose sides could not be told apart."""

@@ -14,8 +14,9 @@ from kb.falsifier.values import NOT_REAL, size
 from kb.formulas.display import as_written, source_of, variable_of
 from kb.terms.binding import body_at
 from kb.terms.goal import Goal
+from kb.terms.sorts import COMPLEX
 from kb.terms.source import unparse
-from kb.terms.term import COMPLEX, Term, walk
+from kb.terms.term import Term, walk
 
 __all__ = ["at", "brief", "failure", "how_read", "near", "sides", "tested", "written"]
 

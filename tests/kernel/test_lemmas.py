@@ -6,6 +6,7 @@ from math import inf
 import pytest
 
 from kb.falsifier.search import Effort, Search
+from kb.falsifier.trials import is_structured
 from kb.kernel.table import entries, lemma_named, table
 from kb.relations import wording
 from kb.terms.binding import opened
@@ -15,6 +16,11 @@ from kb.terms.term import CALCULUS, INFINITIES, TRUE, walk
 from kb.terms.vocabulary import SCALAR_FUNCTIONS
 
 from oracle import in_domain, mp, points, truth, value
+
+SCALAR = [
+    name for name in entries() if not is_structured(Goal(lemma_named(name).relation, lemma_named(name)[1:2]))
+]
+"""The rest are for test_structured_lemmas.py."""
 
 
 def cases(condition, holds):
@@ -50,7 +56,7 @@ def counterexample(condition, holds):
     return None
 
 
-@pytest.mark.parametrize("name", entries())
+@pytest.mark.parametrize("name", SCALAR)
 def test_a_lemma_is_true(name):
     assert counterexample(*lemma_named(name)[1:]) is None
 
@@ -84,7 +90,7 @@ def is_partly_listed(lemma):
     )
 
 
-@pytest.mark.parametrize("name", [name for name in entries() if is_partly_listed(lemma_named(name))])
+@pytest.mark.parametrize("name", [name for name in SCALAR if is_partly_listed(lemma_named(name))])
 def test_a_lemma_is_true_outside_the_listed_domains_too(name):
     search = Search(Goal(lemma_named(name).relation, (lemma_named(name).condition,)), inf)
     search.run(Effort(points=120, steps=20_000, least=1))

@@ -35,6 +35,8 @@ Law = list[tuple[Value, Value]]
 """Values with their probabilities."""
 FINITE = ("Bernoulli", "Binomial")
 MAX_DEGREE = 12
+ORDERS = (1, 2, 3, 4)
+"""Of the moments by which laws are compared."""
 
 
 class Standard(NamedTuple):
@@ -54,13 +56,12 @@ def written(ev: "Valuation", function: Term, places: list[Value]) -> tuple[Stand
     """The standard variable behind a symbol with a law, and the symbol's value in terms of it."""
     law, style = ev.world.setting.laws[function], ev.world.style(function)
     family = law.value
-    member = key_of(places[0]) if places and style.members != "joint" else None
+    member = key_of(places[0]) if places and style.apart else None
     others = {each.value for each in ev.world.setting.laws.values()} - {family}
     # Variables with different laws can only be made to depend on each other through their quantiles.
     if others and ev.world.theme % 3 == 0 and family in ("Normal", "Exponential", "Bernoulli"):
         family = "Uniform"
-    parameters = tuple(key_of(ev.value(each)) for each in law.args[1:] if family in (*FINITE, "Poisson"))
-    standard = Standard(style.sources[0], member, family, parameters)
+    standard = Standard(style.sources[0], member, family, _parameters(ev, law, family))
     return standard, _in_terms_of(standard, law, style.turn)
 
 
@@ -99,6 +100,18 @@ def _moment(family: str, parameters: tuple[Value, ...], k: int) -> Value:
     return {"Normal": 0 if k % 2 else prod(range(1, k, 2)), "Uniform": fmpq(1, k + 1)}.get(
         family, factorial(k)
     )
+
+
+def moments(ev: "Valuation", law: Term) -> list[Value]:
+    standard = Standard(0, None, law.value, _parameters(ev, law, law.value))
+    value = _in_terms_of(standard, law, 0)
+    table = [(ev.at(value, standard.variable, x), p) for x, p in nodes(*standard[2:], ORDERS[-1])]
+    return [sum(x**k * p for x, p in table) for k in ORDERS]
+
+
+def _parameters(ev: "Valuation", law: Term, family: str) -> tuple[Value, ...]:
+    """Those that no change of place or scale takes care of."""
+    return tuple(key_of(ev.value(each)) for each in law.args[1:] if family in (*FINITE, "Poisson"))
 
 
 def typical(family: str) -> Law:

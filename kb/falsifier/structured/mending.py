@@ -12,7 +12,8 @@ from kb.falsifier.structured.valuation import Valuation
 from kb.falsifier.structured.verdicts import Miss, miss
 from kb.falsifier.structured.world import Cell, World
 from kb.falsifier.values import NoValue, Unsure, Value, is_exact
-from kb.terms.term import SIGNS, SPACE, Term
+from kb.terms.sorts import SIGNS
+from kb.terms.term import SPACE, Term
 
 Valuer = Callable[[World], Valuation]
 MAX_UNKNOWNS = 40

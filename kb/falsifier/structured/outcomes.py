@@ -14,9 +14,9 @@ from kb.falsifier.structured.degrees import degree
 from kb.falsifier.structured.laws import FINITE, Law
 from kb.falsifier.structured.matrices import combined, from_key, is_rational, key_of
 from kb.falsifier.structured.setting import arguments, member
-from kb.falsifier.values import NoValue, Unsure, Value
+from kb.falsifier.values import NoValue, Unsure, Value, may_be_zero
 from kb.terms.binding import bind, body_at
-from kb.terms.chance import is_random
+from kb.terms.chance import is_random, mean
 from kb.terms.term import OUTCOME, Term, having, make, number
 
 if TYPE_CHECKING:
@@ -84,9 +84,9 @@ def drawn(ev: "Valuation", function: Term, places: list[Value]) -> Value:
         index = key_of(places[0]) if len(places) == 1 else tuple(map(key_of, places))
         total = style.turn
         for source in style.sources:
-            name = (source, index if places and style.members != "joint" else None)
+            name = (source, index if places and style.apart else None)
             total += outcome.pick(name, list(enumerate(world.law(source))))
-        at = [world.place(function, place) for place in places if style.members != "iid"]
+        at = [world.place(function, place) for place in places if not style.alike]
         owner = world.setting.twins.get(function, function)
         found = ev.cell(owner, (*at, total % len(world.law(style.sources[0]))))
     outcome.shown[function, tuple(places)] = found
@@ -191,6 +191,8 @@ def _joint(
 
 def truth(ev: "Valuation", relation: Term) -> bool:
     try:
+        if relation.head == "law":
+            return _has_moments(ev, relation.args[0], laws.moments(ev, relation))
         return _truth(ev, relation.head, relation.args)
     except NoValue:
         raise Unsure from None
@@ -200,8 +202,8 @@ def _truth(ev: "Valuation", head: str, args: Sequence[Term]) -> bool:
     world = ev.world
     if head == "iid":
         if args[0].head == "symbol" and not world.rule(args[0]):
-            members = world.style(args[0]).members
-            if members == "iid" or (members == "independent" and args[0] in world.setting.laws):
+            style = world.style(args[0])
+            if style.apart and (style.alike or args[0] in world.setting.laws):
                 return True
         pair = [_member(args[0], 1), _member(args[0], 2)]
         if not (_truth(ev, "same_law", pair) and _truth(ev, "independent", pair)):
@@ -210,6 +212,8 @@ def _truth(ev: "Valuation", head: str, args: Sequence[Term]) -> bool:
         one, other = (world.setting.laws.get(member(arg) or arg) for arg in args)
         if one and other and one.value == other.value not in FINITE:
             return all(ev.truth(make("==", *pair)) for pair in zip(one.args[1:], other.args[1:], strict=True))
+        if any(_degree(ev, body_at(arg, OUTCOME)) for arg in args):
+            return _has_moments(ev, args[0], _moments(ev, args[1]))
         first, second = (dict(_joint(ev, [body_at(arg, OUTCOME)])[0]) for arg in args)
         return first == second
     elif head == "independent":
@@ -232,6 +236,18 @@ def _truth(ev: "Valuation", head: str, args: Sequence[Term]) -> bool:
     raise Unsure
 
 
+def _moments(ev: "Valuation", variable: Term) -> list[Value]:
+    x = body_at(variable, OUTCOME)
+    return [ev.value(mean(x**k)) for k in laws.ORDERS]
+
+
+def _has_moments(ev: "Valuation", variable: Term, moments: list[Value]) -> bool:
+    """A few moments can tell laws apart, but are only evidence that they are the same."""
+    is_alike = all(may_be_zero(a - b) for a, b in zip(_moments(ev, variable), moments, strict=True))
+    ev.sampled |= is_alike
+    return is_alike
+
+
 def _member(sample: Term, index: int) -> Term:
     """Of a sequence. A single variable is its own."""
     if sample.head == "symbol":
@@ -249,7 +265,7 @@ def _sources(ev: "Valuation", term: Term, inside: frozenset[Term] = frozenset())
             if rule := ev.world.rule(function):
                 found |= _sources(ev, rule.body, inside | {function})
             is_known = len(places) == 1 and not (places[0].loose or inside or rule)
-            index = key_of(ev.value(places[0])) if is_known and style.members != "joint" else ...
+            index = key_of(ev.value(places[0])) if is_known and style.apart else ...
             found |= {(source, index) for source in style.sources if not rule or rule.variables}
     return found
 

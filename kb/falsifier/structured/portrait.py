@@ -1,7 +1,8 @@
 """A sample in words, and as terms."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from functools import reduce
 from typing import Any
 
 from flint import fmpq
@@ -57,19 +58,29 @@ def _tables(ev: Valuation, function: Term) -> dict[tuple[Any, ...], Value]:
     }
 
 
-def _concrete(ev: Valuation, formula: Term) -> Term:
-    values = {each: term_of(ev.value(each)) for each in by_name(formula.free - {SPACE})}
-    space = {SPACE: zero(matrix(str(ev.value(DIMENSION)), "1"))} if SPACE in formula.free else {}
-    return substituted(formula, values | space)
+def _sort(ev: Valuation, sort: str) -> str:
+    return matrix(*map(str, ev.world.shape(sort))) if is_linear(sort) else sort
+
+
+def _concrete(ev: Valuation, body: Term) -> tuple[list[Term], Term]:
+    """A function's variables and its body, with numbers for its coefficients and sizes."""
+    names = {}
+    while body.head == "lambda":
+        variable = variable_of(body)
+        names[variable], body = symbol(variable.name, _sort(ev, variable.sort)), body_at(body, variable)
+    values = {each: term_of(ev.value(each)) for each in by_name(body.free - {SPACE, *names})}
+    space = {SPACE: zero(_sort(ev, "vector"))} if SPACE in body.free else {}
+    return list(names.values()), _tidied(substituted(body, values | space | names))
+
+
+def _bound(variables: Sequence[Term], body: Term) -> Term:
+    return reduce(lambda inner, variable: bind("lambda", variable, inner), reversed(variables), body)
 
 
 def _function(ev: Valuation, function: Term) -> Iterator[str]:
     if body := ev.world.formula(function):
-        body, names = _concrete(ev, body), []
-        while body.head == "lambda":
-            names.append(variable_of(body))
-            body = body_at(body, names[-1])
-        text = source_of(_tidied(body))
+        names, body = _concrete(ev, body)
+        text = source_of(body)
         yield f"{function.name}({', '.join(each.name for each in names)}) = {text}"
         return
     cells = _tables(ev, function)
@@ -119,7 +130,7 @@ def _chance(ev: Valuation) -> tuple[list[str], str]:
     groups: list[tuple[set[Any], list[tuple[Term, tuple[Value, ...]]]]] = []
     for function, places in sorted(ev.seen, key=lambda each: (each[0].name, each[1])):
         style = world.style(function)
-        sources: set[Any] = {(each, places if style.members != "joint" else ()) for each in style.sources}
+        sources: set[Any] = {(each, places if style.apart else ()) for each in style.sources}
         if function in world.setting.laws:
             sources = {laws.written(ev, function, list(places))[0]}
         met = [group for group in groups if group[0] & sources]
@@ -187,21 +198,14 @@ def as_terms(ev: Valuation) -> dict[Term, Term] | None:
     with suppress(NoValue, Unsure, FormulaError):
         for each in ev.world.setting.symbols:
             if each == DIMENSION:
-                point[SPACE] = zero(matrix(str(ev.value(each)), "1"))
+                point[SPACE] = zero(_sort(ev, "vector"))
             elif each.sort != "function":
                 point[each] = term_of(ev.value(each))
             elif not is_random(each):
                 formula = ev.world.formula(each)
-                point[each] = _tidied_lambda(_concrete(ev, formula)) if formula else _piecewise(ev, each)
+                point[each] = _bound(*_concrete(ev, formula)) if formula else _piecewise(ev, each)
         return point
     return None
-
-
-def _tidied_lambda(function: Term) -> Term:
-    if function.head != "lambda":
-        return _tidied(function)
-    variable = variable_of(function)
-    return bind("lambda", variable, _tidied_lambda(body_at(function, variable)))
 
 
 def _piecewise(ev: Valuation, function: Term) -> Term:
@@ -210,24 +214,16 @@ def _piecewise(ev: Valuation, function: Term) -> Term:
         if cells or any(rule.offsets) or any(each.sort == "function" for each in rule.body.free):
             raise Unsure
         body = rule.body if rule.guard == TRUE else make("if", rule.guard, rule.body, zero(rule.body.sort))
-        for variable in reversed(rule.variables):
-            body = bind("lambda", variable, body)
-        return _concrete(ev, body)
+        return _bound(*_concrete(ev, _bound(rule.variables, body)))
     if call is None:
         raise Unsure
 
-    def concrete(sort: str) -> str:
-        return (
-            matrix(*map(str, ev.world.shape(sort))) if is_linear(sort) else "real" if sort in REALS else sort
-        )
-
-    variables = [symbol(f"x{at}'", concrete(arg.sort)) for at, arg in enumerate(arguments(call))]
+    sorts = ["real" if arg.sort in REALS else _sort(ev, arg.sort) for arg in arguments(call)]
+    variables = [symbol(f"x{at}'", sort) for at, sort in enumerate(sorts)]
     rest = cells.get((ELSEWHERE,) * len(variables), next(iter(cells.values()), None))
-    body = zero(concrete(call.sort)) if rest is None else term_of(rest)
+    body = zero(_sort(ev, call.sort)) if rest is None else term_of(rest)
     for key, value in cells.items():
         if value != rest:
             tests = [make("==", v, term_of(from_key(part))) for v, part in zip(variables, key, strict=True)]
             body = make("if", joined("and", tests), term_of(value), body)
-    for variable in reversed(variables):
-        body = bind("lambda", variable, body)
-    return body
+    return _bound(variables, body)

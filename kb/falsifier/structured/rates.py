@@ -11,21 +11,16 @@ from kb.falsifier.landmarks import WAVES, horizon
 from kb.falsifier.limits import NEAR_HORIZON, extrapolated, scattered
 from kb.falsifier.readings import MARGIN
 from kb.falsifier.values import Diverges, NoValue, Unsure, Value, is_exact, may_be_zero, radius, size
-from kb.terms.binding import bind, body_at
+from kb.terms.binding import bind, body_at, opened
 from kb.terms.term import INFINITY, Term, having, make
 
 if TYPE_CHECKING:
     from kb.falsifier.structured.valuation import Valuation
 
 
-def ratio_of(ev: "Valuation", claim: Term) -> tuple[Term, Term, Term]:
-    """The variable, and the two functions in it."""
-    n, _ = ev.opened(claim.args[0])
-    return n, *(ev.with_formulas(body_at(side, n)) for side in claim.args)
-
-
 def truth(ev: "Valuation", claim: Term) -> bool:
-    n, f, g = ratio_of(ev, claim)
+    n, _ = opened(claim.args[0], claim, *ev.bound)
+    f, g = (ev.with_formulas(body_at(side, n)) for side in claim.args)
     ev.estimated = True
     try:
         if having(f / g, "Expectation"):

@@ -54,7 +54,8 @@ def offset(term: Term, variable: Term) -> int | None:
 
 def unwrapped(relation: Term, *others: Term) -> tuple[list[Term], Term, Term]:
     """The variables of nested `forall`s, what they must meet, and what is then said."""
-    variables, guards = [], []
+    variables: list[Term] = []
+    guards: list[Term] = []
     while relation.head == "forall" and relation.args[0].head == "implies":
         is_outcome = relation.value[0] == "outcome"
         variable = OUTCOME if is_outcome else opened(relation, *others, *variables)[0]
@@ -133,6 +134,9 @@ class Setting:
                 old, new = (self.twins.get(each, each) for each in pair if each)
                 if chance.is_random(old) and chance.is_random(new):
                     self.twins = {k: old if v == new else v for k, v in self.twins.items()} | {new: old}
+        for twin, owner in self.twins.items():
+            if law := self.laws.get(twin) or self.laws.get(owner):
+                self.laws = {twin: law, owner: law} | self.laws
         self.rules: dict[Term, Rule] = {}
         for condition in sorted(conditions, key=lambda each: unwrapped(each)[2].head != "=="):
             for symbol, rule in _rules(condition):
@@ -186,7 +190,8 @@ def _rules(condition: Term) -> Iterator[tuple[Term, Rule]]:
     if claim.head not in (("==", "<=", ">=") if variables else ("==",)) or OUTCOME in guard.free:
         return
     mirrored = {"<=": ">=", ">=": "<="}.get(claim.head, "==")
-    for side, body, sign in ((*claim.args, claim.head), (*claim.args[::-1], mirrored)):
+    left, right = claim.args
+    for side, body, sign in ((left, right, claim.head), (right, left, mirrored)):
         symbol, places = (side.args[0], arguments(side)) if side.head == "apply" else (side, [])
         offsets = [offset(*pair) for pair in zip(places, variables, strict=False)]
         fits = symbol.head == "symbol" and (side.sort == "real" or is_linear(side.sort))

@@ -74,9 +74,7 @@ def _ends(ev: "Valuation", t: Term, guard: Term, moving: list[Term]) -> list[Val
 def _is_table(ev: "Valuation", call: Term) -> bool:
     """Whether it calls a finite table, or a random sequence whose members are alike beyond some point."""
     world, function = ev.world, call.args[0]
-    is_finite = function in world.setting.quantified or (
-        is_random(function) and world.style(function).members == "iid"
-    )
+    is_finite = function in world.setting.quantified or (is_random(function) and world.style(function).alike)
     return is_finite and not any(call.value) and not world.rule(function) and not world.formula(function)
 
 
@@ -95,7 +93,7 @@ def _window(ev: "Valuation", t: Term, body: Term) -> tuple[Value, Value] | None:
         is_used = any(shift is not None for shift in shifts) and offset(part, t) is None
         if is_used and not is_lookup and part.head not in SIGNS:
             return None
-        if is_lookup and not (is_random(part.args[0]) and ev.world.style(part.args[0]).members == "iid"):
+        if is_lookup and not (is_random(part.args[0]) and ev.world.style(part.args[0]).alike):
             marks.append(fmpq(ev.world.reach))
         # Any other index may meet this one, and any number that it is compared with is a landmark.
         others = arguments(part) if is_lookup and is_random(part.args[0]) else part.args * is_used

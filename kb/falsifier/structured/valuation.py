@@ -18,8 +18,8 @@ from kb.falsifier.structured.world import Cell, World
 from kb.falsifier.values import NoValue, Unsure, Value, is_exact, may_be_zero, sign
 from kb.terms.binding import opened, substituted
 from kb.terms.chance import is_random
-from kb.terms.sorts import CALCULUS, SHAPED
-from kb.terms.term import INFINITIES, OUTCOME, SIGNS, ZERO, Term, make, replaced
+from kb.terms.sorts import CALCULUS, SHAPED, SIGNS
+from kb.terms.term import INFINITIES, OUTCOME, ZERO, Term, make, replaced
 from kb.terms.types import is_linear
 from kb.terms.vocabulary import GROWTH
 
@@ -150,7 +150,7 @@ class Valuation(Evaluation):
             if any(isinstance(place, str) for place in places):
                 raise Unsure
             self.read[function, ("formula",)] = None
-            values = {}
+            values: dict[Term, Value] = {}
             for place in places:
                 variable, body = _opened(body, *values)
                 values[variable] = place
@@ -204,7 +204,7 @@ class Valuation(Evaluation):
         match relation.head, relation.args:
             case "forall", _:
                 return universals.truth(self, relation)
-            case "not", [part] if part.head in GROWTH:
+            case "not", [part] if part.head != "forall":
                 if (is_true := self.truth(part)) and self.sampled:
                     raise Unsure
                 return not is_true

@@ -11,7 +11,8 @@ from kb.falsifier.structured import universals
 from kb.falsifier.structured.matrices import combined, entries
 from kb.falsifier.structured.valuation import Valuation
 from kb.falsifier.values import NoValue, Unsure, Value, may_be_zero, radius, size
-from kb.terms.term import OUTCOME, SIGNS, Term
+from kb.terms.sorts import SIGNS
+from kb.terms.term import OUTCOME, Term
 from kb.terms.types import is_linear
 
 

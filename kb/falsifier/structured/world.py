@@ -35,8 +35,10 @@ class Style(NamedTuple):
     ruled: bool = False
     sources: tuple[int, ...] = (0,)
     """Independent draws of an outcome. A random symbol depends on their sum, modulo their range."""
-    members: str = "iid"
-    """Of a random sequence: `iid`, `independent`, or `joint` if they depend on the same draw."""
+    apart: bool = True
+    """Whether each member of a random sequence has draws of its own."""
+    alike: bool = True
+    """Whether they are all the same function of their draws."""
     turn: int = 0
     """Added to that sum, so that variables with one law can differ. For a rule, whether it may be slack."""
 
@@ -67,8 +69,9 @@ class World:
             raise Unsure
         return int(found)
 
-    def shape(self, sort: str) -> tuple[int, ...]:
-        return tuple(map(self.count, shape_of(sort) or (DIMENSION.name, "1")))
+    def shape(self, sort: str) -> tuple[int, int]:
+        rows, columns = shape_of(sort) or (DIMENSION.name, "1")
+        return self.count(rows), self.count(columns)
 
     def style(self, symbol: Term) -> Style:
         if symbol not in self.styles:
@@ -203,8 +206,8 @@ class World:
         if rng.random() < 0.25:
             # The sum of two fair draws is independent of each, but not of both.
             sources = (0, 1) if own > 1 and rng.random() < 0.7 else (rng.randint(0, own),)
-        members = rng.choice(["iid"] * (8 if having(whole, "iid") else 1) + ["independent", "joint"])
-        return style._replace(sources=sources, members=members)
+        apart, alike = (rng.random() < (0.9 if having(whole, "iid") else 0.5) for _ in range(2))
+        return style._replace(sources=sources, apart=apart, alike=alike)
 
 
 _OF_FORMULAS = ("Integral", "Limit", "Derivative", "oo", "smooth", "BigO", "LittleO", "Asymptotic")
