@@ -142,11 +142,12 @@ class Words:
         require(
             len(word) <= MAX_LETTERS and self._looked_at <= MAX_WORDS, "a product of matrices is too large"
         )
+        if (rewritten := self._rewritten(word)) is not None:
+            return rewritten
         match [at for at, n in enumerate(sizes(word)) if n == "1"]:
             case [start, end, *_]:
                 return self._sum([(self._trace(word[start:end], "1"), self._word(word[:start] + word[end:]))])
-        rewritten = self._rewritten(word)
-        return {word: self.one} if rewritten is None else rewritten
+        return {word: self.one}
 
     def _rewritten(self, word: Word) -> Combination | None:
         for left, right in self.rules.items():
@@ -236,6 +237,8 @@ class Words:
             return self.one
         options = [(self.one, make("index", joined("*", word), i, j))]
         if mirror := self._mirror_word(word):
+            if (mirror[1], i) == (word, j) and mirror[0] == self.algebra.form(-ONE):
+                return self.algebra.form(ZERO)
             options.append((mirror[0], make("index", joined("*", mirror[1]), j, i)))
         scale, atom = min(options, key=lambda option: (len(order(option[1])), order(option[1])))
         return self.algebra.multiply(scale, self.algebra.atom(atom))

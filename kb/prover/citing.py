@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from kb.kernel.table import lemma_named
 from kb.prover.draft import ALGEBRA, FAILURES, Draft
-from kb.terms.term import SPACE, Term, conjuncts, number, size, zero
+from kb.terms.term import SPACE, Term, conjuncts, make, number, size, zero
 from kb.terms.types import is_linear, shape_of, type_of
 
 
@@ -35,6 +35,15 @@ def note(draft: Draft, attempt: Callable[[], Term]) -> bool:
 
 def hint(draft: Draft, name: str, **given: Term | int) -> bool:
     return note(draft, lambda: use(draft, name, **given))
+
+
+def function_of(binder: Term) -> Term:
+    """Its body, as a function of its variable."""
+    return make("lambda", binder.args[0], value=binder.value, variable=binder.variable)
+
+
+def squared(term: Term) -> Term:
+    return make("inner", term, term) if is_linear(term.sort) else term**2
 
 
 def congruent(draft: Draft, one: Term, other: Term) -> Term:

@@ -116,11 +116,11 @@ class Draft:
             self.failed[claim] = effort
             try:
                 self.strategy(self, claim, effort)
+                if not self.knows(claim):
+                    raise Stuck
             except Stuck as failure:
                 failure.unclosed = failure.unclosed or (self, claim)
                 raise
-            if not self.knows(claim):
-                raise Stuck
         return claim
 
     def can(self, claim: Term, effort: int = QUICK) -> bool:

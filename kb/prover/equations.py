@@ -10,7 +10,7 @@ from kb.prover.draft import FAILURES, QUICK, Draft, Stuck
 from kb.prover.polynomials import atoms, coefficients, listed
 from kb.terms.prefix import order
 from kb.terms.sorts import BINDERS
-from kb.terms.term import ONE, ZERO, Term, make, walk
+from kb.terms.term import ZERO, Term, make, walk
 from kb.terms.types import is_linear
 
 
@@ -81,6 +81,8 @@ def orient(draft: Draft, fact: Term) -> bool:
     algebra, gap = rewriter(draft), fact.args[0] - fact.args[1]
     with suppress(*FAILURES):
         form = algebra.normal(gap)
+        if _is_definition(fact, algebra):
+            return algebra.add_equation(fact)
         for lead, weight in _words(algebra, form) if is_linear(gap.sort) else _atoms(form):
             if lead.head == "norm":
                 other = weight * lead * 2 - form
@@ -95,6 +97,13 @@ def orient(draft: Draft, fact: Term) -> bool:
                 )
                 return algebra.add_equation(solved)
     return False
+
+
+def _is_definition(fact: Term, algebra: Algebra) -> bool:
+    left, right = fact.args
+    is_name = left.head == "apply" or (left.head == "symbol" and left.sort != "integer")
+    own = left.args[0] if left.args else left
+    return is_name and algebra.normal(left) == left and own not in algebra.normal(right).free
 
 
 def heaviness(word: Word) -> tuple[object, ...]:
@@ -124,5 +133,5 @@ def _atoms(form: Term) -> Iterator[tuple[Term, Term]]:
         with suppress(*FAILURES):
             rest, slope, *higher = coefficients(form, atom)
             if atom.head in ("symbol", "apply", *BINDERS, *MEASURES) and not higher:
-                if atom not in walk(rest + slope) and all(a.head == "symbol" for a in atoms(slope / ONE)):
+                if atom not in walk(rest + slope) and all(a.head == "symbol" for a in atoms(slope)):
                     yield atom, slope

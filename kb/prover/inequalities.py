@@ -67,7 +67,7 @@ def by_analysis(draft: Draft, claim: Term, effort: int) -> Term:
         (bool(having(claim, "Mod", "floor")), lambda: by_residues(draft, claim)),
         (claim.head != "==" and not is_discrete, lambda: _by_factors(draft, claim, effort)),
         (is_elementary and not is_discrete, lambda: _by_monotony(draft, claim, light, effort)),
-        (any(each.sort == "integer" for each in light.free), lambda: _by_induction(draft, claim, effort)),
+        (any(each.sort == "integer" for each in light.free), lambda: by_induction(draft, claim, effort)),
         (bool(having(claim, "Sum", "Integral")), lambda: _by_bounds(draft, claim, light, effort)),
         (claim.head != "==" and is_discrete, lambda: _by_factors(draft, claim, effort)),
         (is_elementary and is_discrete, lambda: _by_monotony(draft, claim, light, effort)),
@@ -277,7 +277,7 @@ def _by_boxes(draft: Draft, claim: Term, effort: int) -> Term:
     )
 
 
-def _by_induction(draft: Draft, claim: Term, effort: int) -> Term:
+def by_induction(draft: Draft, claim: Term, effort: int) -> Term:
     for n in sorted((each for each in claim.free if each.sort == "integer"), key=lambda each: each.name):
         with suppress(*FAILURES):
             if not any(n in atom.free for atom in atoms(sides(claim)[0]) if atom.args):

@@ -5,10 +5,10 @@ from contextlib import suppress
 
 from kb.kernel.algebra import normal
 from kb.prover.draft import ALGEBRA, FAILURES, QUICK, Draft
-from kb.prover.polynomials import root_of_linear, size
+from kb.prover.polynomials import listed, root_of_linear, size
 from kb.terms.binding import opened
-from kb.terms.sorts import NUMBERS
-from kb.terms.term import Term, conjuncts, having, is_within, walk
+from kb.terms.sorts import NUMBERS, PREDICATES
+from kb.terms.term import FALSE, Term, conjuncts, having, is_within, negated, walk
 
 MOST_VALUES = 5
 """For one variable of one fact."""
@@ -33,6 +33,23 @@ def instantiate(draft: Draft, *terms: Term) -> None:
                     ]
                     draft.instances += [part for part in new if part not in draft.facts]
                     general += [part for part in new if part.head in ("forall", "implies")]
+    for fact in [each for each in draft.instances if each.head == "or" and ("or", each) not in draft.failed]:
+        draft.failed["or", fact] = QUICK
+        with suppress(*FAILURES):
+            if not draft.knows(fact.args[-1]):
+                _resolve(draft, fact)
+
+
+def _resolve(draft: Draft, fact: Term) -> None:
+    """An implication that was written as one gives its conclusion, once its premises are seen to hold."""
+    *premises, conclusion = fact.args
+    if having(conclusion, *PREDICATES, "==", "forall") and all(draft.can(negated(each)) for each in premises):
+        for premise in premises:
+            inner = draft.inner(None, premise)
+            absurd = inner.apply("z3", FALSE, listed(), premise, negated(premise))
+            draft.close(inner, None, premise, inner.apply("cases", conclusion, absurd))
+        draft.close(draft.inner(None, conclusion), None, conclusion, conclusion)
+        draft.instances += conjuncts(draft.apply("cases", conclusion, fact))
 
 
 def _is_busy(draft: Draft, fact: Term) -> bool:

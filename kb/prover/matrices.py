@@ -2,19 +2,42 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import partial
+from itertools import product
 
 from kb.kernel.algebra import normal
 from kb.kernel.inference import defined, equal
 from kb.kernel.words import Word, sizes, spelled
-from kb.prover.citing import congruent, use
-from kb.prover.draft import FAILURES, QUICK, Draft, Stuck, first
+from kb.prover.citing import congruent, note, use
+from kb.prover.draft import FAILURES, QUICK, Draft, Stuck
 from kb.prover.equations import by_reducing, heaviness, is_zero, orient, reduced, rewriter
 from kb.prover.polynomials import listed, scaled, summands
+from kb.terms.matrices import MAX_ORDER
 from kb.terms.term import ONE, Term, conjuncts, having, joined, make, zero
 from kb.terms.types import is_linear, shape_of
 
 MAX_OVERLAP = 9
 """The length of a word that two equations both rewrite."""
+
+AS_SUMS, _WRITTEN_OUT = ("as sums",), ("written out",)
+"""Marks in a draft: that traces become sums of entries, and that matrices of constant size become tables."""
+
+
+def write_out(draft: Draft) -> None:
+    """From now on. The known equations are then told to z3 entry by entry."""
+    if _WRITTEN_OUT not in draft.done:
+        draft.done = {each for each in draft.done if each[0] != "law"} | {_WRITTEN_OUT}
+    for fact in (fact for fact in draft.facts if fact.head == "==" and _is_small(fact.args[0])):
+        for i, j in product(*(range(1, int(n) + 1) for n in shape_of(fact.args[0].sort))):
+            entries = [make("index", side, i, j) for side in fact.args]
+            for entry in entries:
+                note(draft, partial(draft.apply, "entrywise", entry))
+            note(draft, partial(congruent, draft, *entries))
+
+
+def _is_small(term: Term) -> bool:
+    shape = shape_of(term.sort)
+    return bool(shape) and all(n.isdecimal() and int(n) <= MAX_ORDER for n in shape)
 
 
 def weights(draft: Draft, term: Term) -> dict[Word, Term]:
@@ -45,7 +68,7 @@ def rewrite(draft: Draft, atom: Term, company: Sequence[Term]) -> bool:
     inner = atom.args[0]
     if atom.head == "**":
         return is_linear(atom.sort) and _power(draft, atom, company)
-    if having(atom, "table") or ("entrywise" in draft.done and all(map(str.isdecimal, shape_of(inner.sort)))):
+    if having(atom, "table") or (_WRITTEN_OUT in draft.done and _is_small(inner)):
         with suppress(*FAILURES):
             if rewriter(draft).normal((fact := draft.apply("entrywise", atom)).args[1]) != atom:
                 return rewriter(draft).add_equation(fact)
@@ -62,7 +85,7 @@ def rewrite(draft: Draft, atom: Term, company: Sequence[Term]) -> bool:
             draft, "product-entries", G=word[0], K=joined("*", word[1:]), j=atom.args[1], k=atom.args[2]
         )
         return rewriter(draft).add_equation(fact)
-    if atom.head == "trace" and "entries" in draft.done:
+    if atom.head == "trace" and AS_SUMS in draft.done:
         turned = word if sizes(word)[0] != "1" else (*word[1:], word[0])
         return rewriter(draft).add_equation(use(draft, "trace-entries", A=joined("*", turned)))
     return False
@@ -81,7 +104,11 @@ def _power(draft: Draft, atom: Term, company: Sequence[Term]) -> bool:
     # As it was written, it is known to have a value.
     written = [each for term in company for each in inverses(term) if draft.knows(defined(each))]
     base = next((each.args[0] for each in written if reduced(draft, each) == atom), base)
-    return any([with_transpose(draft, fact) for fact in conjuncts(use(draft, "inverse", A=base))])
+    return _invert(draft, base)
+
+
+def _invert(draft: Draft, a: Term) -> bool:
+    return bool(sum(with_transpose(draft, fact) for fact in conjuncts(use(draft, "inverse", A=a))))
 
 
 def _determinant(draft: Draft, inner: Term) -> Term:
@@ -118,6 +145,16 @@ def rules(draft: Draft) -> list[tuple[Word, Term]]:
 
 def complete(draft: Draft, most: int, gap: Term | None = None) -> None:
     """Where two equations rewrite one word differently, the results are equal too (Knuth and Bendix)."""
+    # What is invertible can be cancelled.
+    for word, fact in rules(draft):
+        if len(word) == 2 and fact.args[1].head == "identity" and not inverses(fact):
+            with suppress(*FAILURES):
+                draft.instances += conjuncts(use(draft, "one-sided-inverse", A=word[0], B=word[1]))
+    for fact in (*draft.facts, *draft.instances):
+        if fact.head == "!=" and fact.args[0].head == "det" and ("invert", fact) not in draft.done:
+            draft.done.add(("invert", fact))
+            with suppress(*FAILURES):
+                _invert(draft, fact.args[0].args[0])
     while most > 0 and not (gap and is_zero(reduced(draft, gap))):
         new = [each for each in _overlaps(rules(draft)) if each not in draft.done]
         if not new:
@@ -154,17 +191,19 @@ def _resolve(draft: Draft, word: Word, one: Term, other: Term, at: int) -> bool:
         listed(sign, *before, fact, *after)
         for sign, (before, fact, after) in zip((-ONE, ONE), places, strict=True)
     )
-    return orient(draft, draft.apply("arithmetic", claim, listed(), listed(), *witness))
+    draft.apply("arithmetic", claim, listed(), listed(), *witness)
+    if set(weights(draft, claim.args[0] - claim.args[1])) == {()}:
+        claim = congruent(draft, *(make("trace", side) for side in claim.args))
+        draft.hints.append(claim)
+    return orient(draft, claim)
 
 
 def by_equations(draft: Draft, claim: Term, effort: int) -> Term:
     """That two vectors or matrices are equal."""
     gap = claim.args[0] - claim.args[1]
     with suppress(*FAILURES):
-        return by_reducing(draft, claim)
-    with suppress(*FAILURES):
         return _by_clearing(draft, claim, 2)
-    if shape_of(gap.sort) and all(map(str.isdecimal, shape_of(gap.sort))):
+    if _is_small(gap):
         with suppress(*FAILURES):
             written = draft.apply("entrywise", gap)
             for entry in written.args[1].args:
@@ -179,16 +218,15 @@ def by_equations(draft: Draft, claim: Term, effort: int) -> Term:
 def _by_clearing(draft: Draft, claim: Term, depth: int) -> Term:
     """Multiplies by the matrices whose inverses stand at either end."""
     gap = claim.args[0] - claim.args[1]
-    words = list(weights(draft, gap))
-    ends = {(word[end], end) for word in words if word for end in (0, -1) if word[end] in inverses(word[end])}
+    if is_zero(reduced(draft, gap)) or not depth:
+        return by_reducing(draft, claim)
+    ends = {(word[end], end) for word in weights(draft, gap) if word for end in (0, -1)}
+    ends = {(atom, end) for atom, end in ends if atom in inverses(atom)}
     for inverse, end in sorted(ends, key=lambda pair: (heaviness(pair[:1]), pair[1]), reverse=True)[:3]:
         with suppress(*FAILURES):
             way = -1 if end else 1
             cleared = equal(make("*", *(inverse.args[0], gap)[::way]), zero(gap.sort))
-            first(
-                lambda: by_reducing(draft, cleared),  # noqa: B023
-                lambda: _by_clearing(draft, cleared, depth - 1) if depth > 1 else by_reducing(draft, cleared),  # noqa: B023
-            )
+            _by_clearing(draft, cleared, depth - 1)
             unit = conjuncts(use(draft, "inverse", A=inverse.args[0]))[end + 1]
             witness = listed(*(inverse, cleared)[::way]), listed(-ONE, *(unit, gap)[::way])
             return draft.apply("arithmetic", claim, listed(), listed(), *witness, effort=QUICK)

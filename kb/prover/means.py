@@ -7,19 +7,19 @@ from itertools import combinations, permutations
 
 from kb.kernel.algebra import normal
 from kb.kernel.inference import defined, equal
-from kb.kernel.rules import RULES
+from kb.kernel.rules.termwise import spread
 from kb.kernel.spreading import monomials_of
-from kb.prover import laws_of_chance
+from kb.prover import distributions
 from kb.prover.citing import use
-from kb.prover.draft import ALGEBRA, FAILURES, Draft, Stuck, first
+from kb.prover.distributions import draws, facts_about
+from kb.prover.draft import FAILURES, Draft, Stuck, first
 from kb.prover.equations import by_reducing, reduced, rewriter
 from kb.prover.instances import instantiate
-from kb.prover.laws_of_chance import draws, facts_about
-from kb.prover.polynomials import listed, size
+from kb.prover.polynomials import listed
 from kb.prover.reduction import as_in, reduce, under
 from kb.terms.binding import bind, body_at
 from kb.terms.prefix import order
-from kb.terms.term import ONE, TRUE, Term, having, joined, make, number, replaced
+from kb.terms.term import ONE, Term, having, joined, make, number, replaced, with_args
 from kb.terms.types import is_linear
 
 
@@ -27,37 +27,33 @@ def evaluate(draft: Draft, node: Term) -> Term:
     instantiate(draft, node)
     outcome = draft.variable("outcome")
     body = body_at(node, outcome)
-    attempts = []
-    if any(
-        fact.head == "forall" and fact.value[0] == "outcome" and having(fact, "==") for fact in draft.facts
-    ):
-        attempts.append(partial(under, draft, node))
+    is_spoken_of = any(f.head == "forall" and f.value[0] == "outcome" and having(f, "==") for f in draft.facts)
+    attempts = [partial(under, draft, node)] * is_spoken_of
     if having(body, "exp", "Abs", "if") and len(draws(body, outcome)) > 1:
-        attempts.append(partial(laws_of_chance.by_normal_part, draft, node, outcome))
-    if RULES["spread"]("", node).conclusion.args[1] != node:
-        attempts.append(partial(draft.apply, "spread", node))
+        attempts.append(partial(distributions.by_normal_part, draft, node, outcome))
+    if spread("", node).conclusion.args[1] != node:
+        # A sum whose range may be empty cannot be spread, but may have a value.
+        attempts += [partial(draft.apply, "spread", node), *[partial(under, draft, node)] * bool(having(body, "Sum"))]
     else:
-        ways = (
-            _by_indices,
-            _by_independence,
-            laws_of_chance.evaluate,
-            _by_copies,
-            _by_splitting_exponentials,
-        )
+        ways = (_by_indices, _by_independence, distributions.evaluate, _by_copies, _by_exponentials, _by_conjuncts)
         attempts += [partial(way, draft, node, outcome) for way in ways]
     return first(*attempts)
+
+
+def _may_be_independent(draft: Draft) -> bool:
+    return any(having(fact, "independent", "iid") for fact in draft.facts)
 
 
 def _by_indices(draft: Draft, node: Term, outcome: Term) -> Term:
     """Two members of a sequence may be the same one. A delta then chooses between the two values."""
     members = [each for each in draws(body_at(node, outcome), outcome) if len(each.args) == 3]
-    for a, b in combinations(members, 2) if facts_about(draft, "iid", "independent") else ():
+    for a, b in combinations(members, 2) if _may_be_independent(draft) else ():
         if a.args[0] != b.args[0] or draft.can(make("!=", a.args[1], b.args[1])):
             continue
         same = equal(a.args[1], b.args[1])
         merged = bind("Expectation", outcome, replaced(body_at(node, outcome), {b: a}))
         if draft.can(same):
-            return as_in(draft, node, draft.prove(equal(merged, merged)))
+            return _as(draft, node, merged)
         split, delta = draft.apply("either", same), make("KroneckerDelta", *same.args)
         inners = [draft.inner(None, case) for case in split.args]
         values = []
@@ -77,7 +73,7 @@ def _by_indices(draft: Draft, node: Term, outcome: Term) -> Term:
 
 
 def _by_independence(draft: Draft, node: Term, outcome: Term) -> Term:
-    if not facts_about(draft, "iid", "independent", "forall"):
+    if not _may_be_independent(draft):
         raise Stuck
     body = body_at(node, outcome)
     factors = [each for each in next(monomials_of(body)) if outcome in each.free]
@@ -97,7 +93,7 @@ def _by_independence(draft: Draft, node: Term, outcome: Term) -> Term:
     raise Stuck
 
 
-def _by_splitting_exponentials(draft: Draft, node: Term, outcome: Term) -> Term:
+def _by_exponentials(draft: Draft, node: Term, outcome: Term) -> Term:
     body = body_at(node, outcome)
     if body.head != "exp":
         raise Stuck
@@ -105,8 +101,7 @@ def _by_splitting_exponentials(draft: Draft, node: Term, outcome: Term) -> Term:
     fixed = [each for each in factors if outcome not in each.free]
     if not fixed and len(draws(body, outcome)) < 2:
         raise Stuck
-    other = bind("Expectation", outcome, joined("*", factors))
-    return as_in(draft, node, draft.prove(equal(other, other)))
+    return _as(draft, node, bind("Expectation", outcome, joined("*", factors)))
 
 
 def _by_copies(draft: Draft, node: Term, outcome: Term) -> Term:
@@ -133,7 +128,7 @@ def _by_copies(draft: Draft, node: Term, outcome: Term) -> Term:
 
 
 def _copies(draft: Draft, drawn: Term, outcome: Term) -> Iterator[Term]:
-    if make("iid", drawn.args[0]) in facts_about(draft, "iid") if len(drawn.args) == 3 else False:
+    if any(fact.args[0] == drawn.args[0] for fact in facts_about(draft, "iid")):
         yield from (make("apply", drawn.args[0], number(i), outcome, value=(0, 0)) for i in range(1, 5))
         return
     kin = {drawn}
@@ -143,76 +138,14 @@ def _copies(draft: Draft, drawn: Term, outcome: Term) -> Iterator[Term]:
     yield from sorted(kin, key=order)
 
 
-def finite(draft: Draft, node: Term) -> Term:
-    """That an expectation is finite: as the rest of a known one is, or by a bound."""
-    with draft.seeking(("finite", node)):
-        outcome = draft.variable("outcome")
-        body, others = body_at(node, outcome), []
-        for other in draft.context.valued:
-            if other.head == "Expectation" and set(draws(body, outcome)) & set(
-                draws(body_at(other, outcome), outcome)
-            ):
-                others.append(body_at(other, outcome))
-        others.sort(key=size)
-        near = [other for other in others if set(draws(other, outcome)) <= set(draws(body, outcome))]
-        attempts = [partial(_as_part, draft, node, outcome, other) for other in near]
-        attempts += [
-            partial(_bounded, draft, node, outcome, *bound) for bound in _bounds(draft, body, outcome, others)
-        ]
-        attempts += [partial(_as_part, draft, node, outcome, other) for other in others if other not in near]
-        return first(*attempts)
-
-
-def _as_part(draft: Draft, node: Term, outcome: Term, other: Term) -> Term:
-    body, function = body_at(node, outcome), partial(bind, "lambda", outcome)
-    if other.sort != body.sort and is_linear(other.sort) | is_linear(body.sort):
+def _by_conjuncts(draft: Draft, node: Term, outcome: Term) -> Term:
+    """The indicator of several events at once is the product of theirs."""
+    body = body_at(node, outcome)
+    if body.head != "if" or body.args[0].head != "and" or not _may_be_independent(draft):
         raise Stuck
-    shares = [
-        joined("*", [each for each in factors if outcome not in each.free])
-        for factors in monomials_of(other)
-        if normal(joined("*", [each for each in factors if outcome in each.free])) == normal(body)
-    ]
-    share = ONE if normal(other) == normal(body) else normal(joined("+", shares))
-    draft.prove(make("!=", share, 0))
-    rest = normal(other - share * body)
-    draft.prove(defined(bind("Expectation", outcome, rest)))
-    parts = listed(ONE / share, function(other)), listed(-ONE / share, function(rest))
-    return draft.apply("linear", node, function(TRUE), *parts)
+    factors = [with_args(body, event, *body.args[1:]) for event in body.args[0].args]
+    return _as(draft, node, bind("Expectation", outcome, joined("*", factors)))
 
 
-def _bounds(draft: Draft, body: Term, outcome: Term, others: list[Term]) -> Iterator[tuple[str, Term]]:
-    def square(term: Term) -> Term:
-        return make("inner", term, term) if is_linear(term.sort) else term**2
-
-    if body.head in ("if", "sin", "cos") or (body.head == "exp" and having(body, "**", "inner")):
-        yield "", ONE
-    factors = [each for each in next(monomials_of(body), []) if outcome in each.free]
-    if factors[1:] or body.head == "inner":
-        half = len(factors) // 2
-        pair = (
-            body.args if body.head == "inner" else (joined("*", factors[:half]), joined("*", factors[half:]))
-        )
-        if pair[0] != pair[1]:
-            yield "", square(pair[0]) + square(pair[1])
-    for each in (*factors, *(body.args if body.head in ("Abs", "norm") else ())):
-        if each != body and (body.head in ("Abs", "norm") or having(body, "if")):
-            yield "size", each
-    limits = [
-        side
-        for fact in facts_about(draft, "forall")
-        for each in having(fact, "<=", "<", ">=", ">")
-        for side in each.args
-        if not side.loose and fact.value[0] == "outcome"
-    ]
-    if limits and not having(body, "exp", "log", "/"):
-        yield "", joined("+", [ONE, *(each**2 for each in dict.fromkeys(limits))]) ** max(len(factors), 1)
-    for other in others:
-        if not is_linear(other.sort) and having(other, "**", "inner"):
-            inner = body.args[0] if body.head in ("Abs", "norm") else body
-            yield "", ONE + square(inner)
-            break
-
-
-def _bounded(draft: Draft, node: Term, outcome: Term, word: str, bound: Term) -> Term:
-    draft.prove(defined(bind("Expectation", outcome, bound)))
-    return draft.apply(f"dominated {word}".strip(), node, bind("lambda", outcome, bound), effort=ALGEBRA)
+def _as(draft: Draft, node: Term, other: Term) -> Term:
+    return as_in(draft, node, draft.prove(equal(other, other)))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import permutations
 
 from kb.kernel.algebra import normal
 from kb.kernel.context import is_finite_comparison
@@ -9,13 +10,14 @@ from kb.kernel.inference import defined, equal
 from kb.kernel.ranges import span
 from kb.kernel.words import MEASURES
 from kb.prover import matrices
-from kb.prover.draft import FAILURES, QUICK, Draft, Stuck
+from kb.prover.citing import function_of
+from kb.prover.draft import FAILURES, Draft, Stuck
 from kb.prover.equations import by_reducing, is_zero, orient, reduced, rewriter
 from kb.prover.instances import instantiate
 from kb.prover.polynomials import size
 from kb.terms.binding import bind, body_at, with_body
 from kb.terms.sorts import CALCULUS
-from kb.terms.term import TRUE, Term, conjuncts, having, make, walk
+from kb.terms.term import TRUE, Term, having, make, walk
 
 MAX_EQUATIONS = 150
 NODES = (*CALCULUS, "Expectation", "if")
@@ -46,11 +48,25 @@ def _moves(draft: Draft, relations: Sequence[Term], with_facts: bool) -> Iterato
     yield from _values(draft, [*relations, *facts])
     for fact in equations:
         yield ("orient", fact) not in draft.done and _oriented(draft, fact)
-    for part in present(draft, [*relations, *facts]):
+    parts = present(draft, [*relations, *facts])
+    for longer, shorter in permutations([part for part in parts if part.head == "Sum"], 2):
+        if longer.args[:2] == shorter.args[:2] and (longer, shorter) not in draft.done:
+            draft.done.add((longer, shorter))
+            with suppress(*FAILURES):
+                yield _cut(draft, longer, shorter.args[2])
+    for part in parts:
         if part.head in ("**", *MEASURES) and ("law", part) not in draft.done:
             draft.done.add(("law", part))
             with suppress(*FAILURES):
                 yield matrices.rewrite(draft, part, [*relations, *facts])
+
+
+def _cut(draft: Draft, node: Term, end: Term) -> bool:
+    """Takes the last few terms off a sum, so that it meets a shorter one."""
+    extra = normal(node.args[2] - end)
+    if extra.head != "number" or extra.value < 0:
+        return False
+    return rewriter(draft).add_equation(draft.apply("split", node, end))
 
 
 def _oriented(draft: Draft, fact: Term) -> bool:
@@ -84,7 +100,7 @@ def present(draft: Draft, relations: Sequence[Term]) -> list[Term]:
 def _values(draft: Draft, relations: Sequence[Term]) -> Iterator[bool]:
     """Rewriting inside a sum or an expectation makes a new atom of it, which needs its value again."""
     waiting = [side for relation in relations for side in sides_of(relation)]
-    waiting += [fact.args[1] for fact in draft.equations if fact.args[0].head in MEASURES]
+    waiting += [fact.args[1] for fact in draft.equations if fact.args[0].head in (*MEASURES, "Sum", "apply")]
     seen = set()
     for term in waiting:
         for node in reversed([part for part in walk(term) if part.head in NODES and not part.loose]):
@@ -133,8 +149,5 @@ def under(draft: Draft, node: Term) -> Term:
 
 def as_in(draft: Draft, node: Term, fact: Term) -> Term:
     """The node's value, from that of one whose body is equal to its own."""
-    other, value = conjuncts(fact)[0].args
-    function = make("lambda", other.args[0], value=other.value, variable=other.variable)
-    return draft.apply(
-        "alike", node, function, make("lambda", TRUE, value=other.value), value, effort=QUICK + 1
-    )
+    other, value = fact.args
+    return draft.apply("alike", node, function_of(other), make("lambda", TRUE, value=other.value), value)

@@ -8,20 +8,22 @@ from kb.kernel.inference import defined
 from kb.kernel.rules.derivatives import derivative
 from kb.kernel.words import MEASURES
 from kb.prover import (
-    averages,
+    distributions,
+    finite_sums,
     growth,
     inequalities,
+    integrability,
     integrals,
-    laws_of_chance,
     limits,
     means,
     structures,
     sums,
 )
 from kb.prover.draft import ALGEBRA, FAILURES, QUICK, Draft, Stuck, first, stuck
+from kb.prover.draft import CALCULUS as CALCULUS_EFFORT
 from kb.prover.instances import instantiate
 from kb.prover.matching import about
-from kb.prover.polynomials import atoms, listed
+from kb.prover.polynomials import listed
 from kb.prover.rewriting import Style, Workspace, sides
 from kb.prover.samples import may_hold
 from kb.prover.signs import by_ball, by_signs
@@ -29,13 +31,25 @@ from kb.prover.smt import by_z3
 from kb.terms.binding import body_at
 from kb.terms.domains import domain
 from kb.terms.sorts import PREDICATES
-from kb.terms.term import CALCULUS, INFINITIES, NUMBERS, SIGNS, ZERO, Term, having, make, negated, walk
+from kb.terms.term import (
+    CALCULUS,
+    INFINITIES,
+    NUMBERS,
+    SIGNS,
+    ZERO,
+    Term,
+    conjuncts,
+    having,
+    make,
+    negated,
+    walk,
+)
 from kb.terms.types import is_linear
 from kb.terms.vocabulary import GROWTH
 
 _RELATIONS = {
-    "independent": laws_of_chance.independent, "iid": laws_of_chance.independent,
-    "same_law": laws_of_chance.same_law, "law": laws_of_chance.has_law,
+    "independent": distributions.independent, "iid": distributions.independent,
+    "same_law": distributions.same_law, "law": distributions.has_law,
 }  # fmt: skip
 
 
@@ -113,11 +127,11 @@ def _has_value(draft: Draft, claim: Term, effort: int) -> None:
     if draft.knows(claim):
         return
     if term.head == "forall" or (
-        draft.structured and averages.is_arbitrary(term) and not having(term, "Expectation")
+        draft.structured and finite_sums.is_arbitrary(term) and not having(term, "Expectation")
     ):
         draft.apply("exists", term, effort=max(effort, ALGEBRA))
     elif term.head == "Expectation":
-        first(lambda: evaluate(draft, term, effort), lambda: means.finite(draft, term))
+        first(lambda: evaluate(draft, term, effort), lambda: integrability.finite(draft, term))
     elif term.head in (*CALCULUS, "if"):
         first(
             lambda: evaluate(draft, term, effort),
@@ -156,9 +170,7 @@ def evaluate(draft: Draft, node: Term, effort: int = ALGEBRA) -> Term:
 
 
 def _sum(draft: Draft, node: Term) -> Term:
-    if not (draft.structured and averages.is_arbitrary(node)):
-        return sums.evaluate(draft, node)
-    return first(lambda: averages.evaluate(draft, node), lambda: sums.by_range(draft, node))
+    return (finite_sums if draft.structured and finite_sums.is_arbitrary(node) else sums).evaluate(draft, node)
 
 
 def _choice(draft: Draft, node: Term) -> Term:
@@ -227,12 +239,14 @@ def _comparison(draft: Draft, claim: Term, effort: int) -> None:
     # A split that only gave a limit or a sum its existence would lose its value.
     draft.prove(defined(claim), min(effort, ALGEBRA) if having(claim, *CALCULUS, "if") else effort)
     if draft.structured and effort and not draft.knows(claim):
+        is_numeric = not having(claim, "apply", "Expectation", *MEASURES) and not is_linear(left.sort)
         with suppress(*FAILURES):
-            structures.compare(draft, claim, effort)
-        if not draft.knows(claim) and not any(
-            a.head not in (*MEASURES, "symbol", "Expectation") for a in atoms(left - right)
-        ):
-            raise Stuck
+            first(*[partial(by_z3, draft, claim)] * is_numeric, partial(structures.compare, draft, claim, effort))
+        if draft.knows(claim) or (structures.is_opaque(claim) and not is_numeric):
+            is_whole = claim in conjuncts(draft.about) and effort == CALCULUS_EFFORT
+            if is_whole and not draft.knows(claim) and any(call.loose or call.args[1].sort == "integer" for call in having(claim, "apply")):
+                inequalities.by_induction(draft, claim, effort)
+            return
     if is_linear(left.sort):
         return
     # A sum that is only supposed or known to exist may still have a value that can be found.

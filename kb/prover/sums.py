@@ -14,7 +14,7 @@ from kb.prover.polynomials import listed, root_of_linear
 from kb.prover.rewriting import simplified
 from kb.terms.binding import bind, body_at
 from kb.terms.prefix import order
-from kb.terms.term import INFINITIES, INFINITY, ZERO, Term, having, make, number, with_args
+from kb.terms.term import INFINITIES, INFINITY, SIGNS, ZERO, Term, having, make, number, with_args
 
 MAX_WRITTEN_OUT = 12
 MAX_MOVES = 2
@@ -77,9 +77,9 @@ def _cut(draft: Draft, node: Term, middle: Term) -> Term:
 
 
 def _around_switch(draft: Draft, node: Term, k: Term) -> Term:
-    """Cut just before or just after the one index at which a delta is not zero."""
+    """Cut just before or just after the one index at which a delta or a comparison switches."""
     low, high = node.args[1:]
-    for delta in having(body_at(node, k), "KroneckerDelta"):
+    for delta in having(body_at(node, k), "KroneckerDelta", *SIGNS):
         place = root_of_linear(delta.args[0] - delta.args[1], k)
         for cut, lies_inside in ((normal(place - 1), make("<", low, place)), (place, equal(low, place))):
             if draft.can(lies_inside) and (high == INFINITY or draft.can(make("<=", place, high))):

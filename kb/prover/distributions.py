@@ -132,6 +132,9 @@ def _lemmas(law: str, h: Term, t: Term) -> list[tuple[str, dict[str, Term]]]:
         with suppress(*FAILURES):
             _, slope, curve, *_ = [*in_variable(h.args[0], t), ZERO]
             return [(f"{law.lower()}-generating", {"t": slope, "v": normal(-curve)})]
+    if h.head in ("cos", "sin") and law == "Normal":
+        with suppress(*FAILURES):
+            return [(f"normal-{h.head}", {"t": normal(h.args[0] / t)})]
     if h.head == "if" and law == "Normal" and h.args[0].head == "<=" and h.args[0].args[0] == t:
         return [("normal-below", {"t": h.args[0].args[1]})]
     return []

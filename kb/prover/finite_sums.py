@@ -1,0 +1,52 @@
+"""The value of a finite sum of arbitrary terms, for which no formula is to be expected."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from kb.kernel.algebra import normal
+from kb.kernel.inference import defined
+from kb.kernel.ranges import is_finite
+from kb.kernel.rules.termwise import spread
+from kb.kernel.spreading import monomials_of
+from kb.prover.draft import Draft, Stuck, first
+from kb.prover.reduction import under
+from kb.prover.sums import by_range
+from kb.terms.binding import bind, body_at, substituted
+from kb.terms.term import Term, having, joined
+from kb.terms.types import is_linear
+
+_ARBITRARY = ("apply", "index", "Expectation", "inner", "trace")
+
+
+def is_arbitrary(node: Term) -> bool:
+    is_sum = node.head == "Sum" and is_finite(node)
+    return is_sum and (is_linear(node.sort) or bool(having(node.args[0], *_ARBITRARY)))
+
+
+def evaluate(draft: Draft, node: Term) -> Term:
+    ways = [under] if _may_be_rewritten(node, draft.facts) else []
+    return first(*(partial(way, draft, node) for way in (*ways, _telescoped, _spread, by_range)))
+
+
+def _may_be_rewritten(node: Term, facts: Sequence[Term]) -> bool:
+    equations = (fact for fact in facts if fact.head == "forall" and having(fact, "=="))
+    products = (entry for entry in having(node, "index") if entry.args[0].head != "symbol")
+    is_spoken_of = any(not fact.free.isdisjoint(node.args[0].free) for fact in equations)
+    return is_spoken_of or any(products) or bool(having(node, "Expectation", "if"))
+
+
+def _telescoped(draft: Draft, node: Term) -> Term:
+    k = draft.variable("integer", node)
+    parts = [normal(joined("*", factors)) for factors in monomials_of(body_at(node, k))]
+    later = [part for part in parts if normal(-substituted(part, {k: k - 1})) in parts]
+    if not later or 2 * len(later) != len(parts):
+        raise Stuck
+    return draft.apply("telescope ==", node, bind("lambda", k, joined("+", later)))
+
+
+def _spread(draft: Draft, node: Term) -> Term:
+    if spread("", node).conclusion.args[1] == node:
+        raise Stuck
+    if not draft.knows(defined(node)):
+        draft.apply("exists", node)
+    return draft.apply("spread", node)
