@@ -17,10 +17,10 @@ def shape_fault(source: str, scope: Scope, *, relation: bool = False) -> Formula
     """What reading the source as a typed term raises. One about numbers alone is not read, to save time."""
     if not has_shapes(source, scope):
         return None
-    from kb.terms import goal
+    from kb.terms import goal, reader
 
     try:
-        (goal.relation if relation else goal.expression)(source, scope)
+        (goal.relation if relation else reader.expression)(source, scope)
     except FormulaError as error:
         return error
     return None

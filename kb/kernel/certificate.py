@@ -47,7 +47,9 @@ def check(goal: Goal, certificate: Any) -> list[Line]:
         laws = {source(name): text for name, text in written.items() if name not in symbols}
         point = {symbols[name]: _term(written[name], _by_name(*laws)) for name in written if name in symbols}
         check_proof(certificate["meets"], point_claims(goal, point), source_facts(laws))
-        return check_proof(certificate["proof"], goal.claims, goal.hypotheses, goal.given)
+        return check_proof(
+            certificate["proof"], goal.claims, *map(goal.usable, (goal.hypotheses, goal.given))
+        )
 
 
 def check_proof(

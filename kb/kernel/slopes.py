@@ -10,6 +10,7 @@ from typing import NamedTuple
 from kb.kernel.inference import Refusal, both, defined, require, whenever
 from kb.terms.binding import body_at, opened, substituted, with_body
 from kb.terms.domains import instance, is_real_call
+from kb.terms.sorts import PREDICATES
 from kb.terms.term import ONE, SIGNS, ZERO, Term, having, joined, make, negated
 
 MAX_EXTENT = 10_000
@@ -187,6 +188,8 @@ def _of_compound(term: Term, x: Term, nearby: bool) -> tuple[Term, list[Term]]:
         # While no comparison in its condition is at a tie, a choice stays on one branch.
         condition, first, second = term.args
         steady = []
+        moving = (each for each in having(condition, "forall", "defined", *PREDICATES) if x in each.free)
+        require(not any(moving), "a condition moves in another way")
         for left, right in (each.args for each in having(condition, *SIGNS) if x in each.free):
             steady += [make("!=", left, right), *continuity(left - right, x, inside=True)]
         (a, if_first), (b, if_second) = (differentiated(each, x, nearby=nearby) for each in (first, second))

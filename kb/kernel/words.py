@@ -35,8 +35,10 @@ def spelled(word: Word, sort: str) -> Term:
     return joined("*", word) if word else make("identity", value=sort)
 
 
-def rank(word: Word) -> tuple[int, list[str]]:
-    return len(word), [order(atom) for atom in word]
+def rank(word: Word) -> tuple[int, int, list[str]]:
+    """Of two spellings, the one with fewer transposes comes first."""
+    letters = [order(atom) for atom in word]
+    return len(word), sum(map(len, letters)), letters
 
 
 class Words:

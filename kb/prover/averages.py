@@ -100,7 +100,9 @@ def _first_term(draft: Draft, node: Term) -> Term:
 def _nonnegative(inner: Draft, t: Term, bodies: Sequence[Term]) -> Iterator[Term]:
     """Terms that may be so throughout: the bodies, what they exceed, and what the facts give."""
     instantiate(inner, *bodies)
-    facts = [fact for fact in inner.instances if t in fact.free and fact.head in _ORDERS and having(fact, "apply")]
+    facts = [
+        fact for fact in inner.instances if t in fact.free and fact.head in _ORDERS and having(fact, "apply")
+    ]
     for body in (body for body in bodies if not is_linear(body.sort)):
         if facts or having(body, *_NEVER_NEGATIVE):
             yield body
@@ -156,7 +158,10 @@ def _of_means(draft: Draft, kind: Term, t: Term, bodies: Sequence[Term]) -> None
                 length, level = (left, right) if t in left.free else (right, left)
                 if t not in level.free and length.head in ("Abs", "norm"):
                     beyond = body if (sign[0] == ">") == (length is left) else ONE - body
-                    note(draft, partial(at_least_zero, draft, mean(squared(length.args[0]) - level**2 * beyond)))
+                    note(
+                        draft,
+                        partial(at_least_zero, draft, mean(squared(length.args[0]) - level**2 * beyond)),
+                    )
 
 
 def _of_sums(draft: Draft, kind: Term, t: Term, s: Term, bodies: Sequence[Term]) -> None:

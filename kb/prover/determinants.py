@@ -14,6 +14,7 @@ from kb.prover.matrices import by_equations, by_product, inverses, rules, weight
 from kb.prover.polynomials import listed, size
 from kb.prover.reduction import reduce
 from kb.terms.term import Term, having, joined, make
+from kb.terms.types import is_linear
 
 
 def invertible(draft: Draft, claim: Term) -> Term:
@@ -33,7 +34,11 @@ def _from(draft: Draft, claim: Term, *facts: Term) -> Term:
 def _as_known(draft: Draft, claim: Term) -> Term:
     """As another spelling of it or of its transpose is."""
     (a,) = claim.args[0].args
-    known = [fact.args[0].args[0] for fact in draft.context.facts if fact.head == "!=" and fact.args[0].head == "det"]
+    known = [
+        fact.args[0].args[0]
+        for fact in draft.context.facts
+        if fact.head == "!=" and fact.args[0].head == "det"
+    ]
     known += [each.args[0] for each in draft.context.valued if each.head == "**" and each in inverses(each)]
     for spelling, other in product((a, make("transpose", a)), known):
         if other.sort == a.sort and reduced(draft, other) == reduced(draft, spelling):
@@ -51,7 +56,10 @@ def _by_factors(draft: Draft, claim: Term) -> Term:
     (a,) = claim.args[0].args
     if a.head != "*":
         raise Stuck
-    fact = by_product(draft, a.args)
+    if not is_linear(a.args[0].sort):
+        fact = use(draft, "det-scale", t=a.args[0], A=joined("*", a.args[1:]))
+    else:
+        fact = by_product(draft, a.args)
     return _from(draft, claim, fact, *(draft.prove(make("!=", each, 0)) for each in fact.args[1].args))
 
 
@@ -76,7 +84,9 @@ def _as_definite(draft: Draft, claim: Term) -> Term:
     has_diagonal = () in weights(draft, a) and (
         set(weights(draft, turned + a)) == {()} or any(having(fact, "opnorm") for fact in draft.facts)
     )
-    if not (has_diagonal or is_zero(reduced(draft, turned - a)) or draft.knows(make(">", make("mineig", a), 0))):
+    if not (
+        has_diagonal or is_zero(reduced(draft, turned - a)) or draft.knows(make(">", make("mineig", a), 0))
+    ):
         raise Stuck
     return use(draft, "det-positive", A=a)
 
@@ -105,7 +115,9 @@ def _as_product(draft: Draft, a: Term, others: Sequence[Term]) -> None:
                 reduce(draft, whole := make("*", *pair))
                 if reduced(draft, whole) in others or size(reduced(draft, whole)) < size(a):
                     hint(draft, "det-product", A=pair[0], B=pair[1])
-                elif factor in usable and any(reduced(draft, o * factor - whole).head == "zero" for o in others):
+                elif factor in usable and any(
+                    reduced(draft, o * factor - whole).head == "zero" for o in others
+                ):
                     hint(draft, "det-product", A=pair[0], B=pair[1])
                     for other in others:
                         hint(draft, "det-product", A=other, B=factor)

@@ -9,6 +9,7 @@ from kb.prover.draft import ALGEBRA, FAILURES, Draft, Stuck, first
 from kb.prover.instances import instantiate
 from kb.prover.polynomials import in_variable, listed, size
 from kb.prover.reduction import as_in
+from kb.prover.rewriting import simplified
 from kb.terms.binding import bind, body_at
 from kb.terms.chance import is_random
 from kb.terms.term import ONE, TRUE, ZERO, Term, conjuncts, having, make, replaced, walk
@@ -85,7 +86,8 @@ def law_of(draft: Draft, term: Term, outcome: Term) -> Term:
     if outcome in rest.free:
         (x, u, p), (y, v, q) = found.args, law_of(draft, rest, outcome).args
         found = conjuncts(use(draft, "normal-sum", X=x, Y=y, u=u, v=v, p=p, q=q))[-1]
-    return draft.apply("restated", found, make("law", function(term), *found.args[1:], value="Normal"))
+    plain = [simplified(draft, each) for each in found.args[1:]]
+    return draft.apply("restated", found, make("law", function(term), *plain, value="Normal"))
 
 
 def by_normal_part(draft: Draft, node: Term, outcome: Term) -> Term:

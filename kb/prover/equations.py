@@ -130,7 +130,7 @@ def _atoms(form: Term) -> Iterator[tuple[Term, Term]]:
         return atom.head in (*BINDERS, *MEASURES), is_plain, "'" in order(atom), len(order(atom)), order(atom)
 
     for atom in sorted(atoms(form, deep=False), key=weight, reverse=True):
-        with suppress(*FAILURES):
+        with suppress(*FAILURES, ValueError):
             rest, slope, *higher = coefficients(form, atom)
             if atom.head in ("symbol", "apply", *BINDERS, *MEASURES) and not higher:
                 if atom not in walk(rest + slope) and all(a.head == "symbol" for a in atoms(slope)):

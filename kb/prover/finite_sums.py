@@ -8,14 +8,14 @@ from kb.kernel.inference import defined
 from kb.kernel.ranges import is_finite
 from kb.kernel.rules.termwise import spread
 from kb.kernel.spreading import monomials_of
+from kb.prover import sums
 from kb.prover.draft import Draft, Stuck, first
-from kb.prover.reduction import under
-from kb.prover.sums import by_range
+from kb.prover.reduction import has_powers_of_roots, under
 from kb.terms.binding import bind, body_at, substituted
 from kb.terms.term import Term, having, joined
 from kb.terms.types import is_linear
 
-_ARBITRARY = ("apply", "index", "Expectation", "inner", "trace")
+_ARBITRARY = ("apply", "index", "Expectation", "inner", "trace", "KroneckerDelta")
 
 
 def is_arbitrary(node: Term) -> bool:
@@ -25,14 +25,19 @@ def is_arbitrary(node: Term) -> bool:
 
 def evaluate(draft: Draft, node: Term) -> Term:
     ways = [under] if _may_be_rewritten(node, draft.facts) else []
-    return first(*(partial(way, draft, node) for way in (*ways, _telescoped, _spread, by_range)))
+    is_short = normal(node.args[2] - node.args[1]).head == "number"
+    ways = [*[sums.by_range] * is_short, *ways, _telescoped, _spread]
+    last = sums.evaluate if having(node, "KroneckerDelta") and not is_linear(node.sort) else sums.by_range
+    return first(*(partial(way, draft, node) for way in (*ways, last)))
 
 
 def _may_be_rewritten(node: Term, facts: Sequence[Term]) -> bool:
     equations = (fact for fact in facts if fact.head == "forall" and having(fact, "=="))
     products = (entry for entry in having(node, "index") if entry.args[0].head != "symbol")
     is_spoken_of = any(not fact.free.isdisjoint(node.args[0].free) for fact in equations)
-    return is_spoken_of or any(products) or bool(having(node, "Expectation", "if"))
+    return (
+        is_spoken_of or has_powers_of_roots(node) or any(products) or bool(having(node, "Expectation", "if"))
+    )
 
 
 def _telescoped(draft: Draft, node: Term) -> Term:

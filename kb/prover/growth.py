@@ -19,7 +19,9 @@ def prove(draft: Draft, claim: Term, effort: int) -> Term:
     attempts = [] if having(claim, "apply") else [partial(draft.apply, "ratio", claim, effort=effort)]
     for constant in dict.fromkeys(_constants(draft, claim, n)):
         attempts.append(partial(draft.apply, "bounded", claim, near, constant, *rates, effort=min(effort, 2)))
-    return claim if draft.knows(claim) else first(*(partial(draft.briefly, attempt) for attempt in attempts))
+    if claim.head == "BigO":
+        attempts = [partial(draft.briefly, attempt) for attempt in attempts]
+    return claim if draft.knows(claim) else first(*attempts)
 
 
 def _known_rates(draft: Draft, claim: Term, effort: int) -> list[Term]:

@@ -25,7 +25,10 @@ def finite(draft: Draft, node: Term) -> Term:
         near = [each for each in known if own.issuperset(draws(each, outcome))]
         return first(
             *(partial(_as_part, draft, node, outcome, each) for each in near),
-            *(partial(_bounded, draft, node, outcome, *each) for each in _bounds(draft, body, outcome, known)),
+            *(
+                partial(_bounded, draft, node, outcome, *each)
+                for each in _bounds(draft, body, outcome, known)
+            ),
             *(partial(_as_part, draft, node, outcome, each) for each in known if each not in near),
         )
 
@@ -57,7 +60,9 @@ def _bounds(draft: Draft, body: Term, outcome: Term, known: Sequence[Term]) -> I
         yield "dominated", ONE
     if factors[1:] or body.head == "inner":
         half = len(factors) // 2
-        pair = body.args if body.head == "inner" else (joined("*", factors[:half]), joined("*", factors[half:]))
+        pair = (
+            body.args if body.head == "inner" else (joined("*", factors[:half]), joined("*", factors[half:]))
+        )
         if pair[0] != pair[1]:
             yield "dominated", squared(pair[0]) + squared(pair[1])
     is_length = body.head in ("Abs", "norm")
@@ -65,7 +70,9 @@ def _bounds(draft: Draft, body: Term, outcome: Term, known: Sequence[Term]) -> I
         yield "dominated size", each
     sure = [fact for fact in facts_about(draft, "forall") if having(fact, "Expectation") == []]
     limits = [side for fact in sure for each in having(fact, "<=", "<", ">=", ">") for side in each.args]
-    if (limits := [side for side in dict.fromkeys(limits) if not side.loose]) and not having(body, "exp", "log", "/"):
+    if (limits := [side for side in dict.fromkeys(limits) if not side.loose]) and not having(
+        body, "exp", "log", "/"
+    ):
         yield "dominated", joined("+", [ONE, *map(squared, limits)]) ** max(len(factors), 1)
     if any(having(each, "**", "inner") for each in known):
         yield "dominated", ONE + squared(body.args[0] if is_length else body)

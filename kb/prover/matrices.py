@@ -130,7 +130,7 @@ def _determinant(draft: Draft, inner: Term) -> Term:
 
 def by_product(draft: Draft, word: Word) -> Term:
     """The determinant of a word that is a product of two square ones."""
-    ends = sizes(word)
+    ends = sizes(word) if all(shape_of(each.sort) for each in word) else [""]
     if ends[0] != ends[-1] or ends[0] not in ends[1:-1]:
         raise Stuck
     cut = ends.index(ends[0], 1)

@@ -16,7 +16,7 @@ from kb.prover.draft import FAILURES, Draft, Stuck, first
 from kb.prover.equations import by_reducing, reduced, rewriter
 from kb.prover.instances import instantiate
 from kb.prover.polynomials import listed
-from kb.prover.reduction import as_in, reduce, under
+from kb.prover.reduction import as_in, has_powers_of_roots, reduce, under
 from kb.terms.binding import bind, body_at
 from kb.terms.prefix import order
 from kb.terms.term import ONE, Term, having, joined, make, number, replaced, with_args
@@ -27,15 +27,27 @@ def evaluate(draft: Draft, node: Term) -> Term:
     instantiate(draft, node)
     outcome = draft.variable("outcome")
     body = body_at(node, outcome)
-    is_spoken_of = any(f.head == "forall" and f.value[0] == "outcome" and having(f, "==") for f in draft.facts)
-    attempts = [partial(under, draft, node)] * is_spoken_of
+    is_spoken_of = any(
+        f.head == "forall" and f.value[0] == "outcome" and having(f, "==") for f in draft.facts
+    )
+    attempts = [partial(under, draft, node)] * (is_spoken_of or has_powers_of_roots(node))
     if having(body, "exp", "Abs", "if") and len(draws(body, outcome)) > 1:
         attempts.append(partial(distributions.by_normal_part, draft, node, outcome))
     if spread("", node).conclusion.args[1] != node:
         # A sum whose range may be empty cannot be spread, but may have a value.
-        attempts += [partial(draft.apply, "spread", node), *[partial(under, draft, node)] * bool(having(body, "Sum"))]
+        attempts += [
+            partial(draft.apply, "spread", node),
+            *[partial(under, draft, node)] * bool(having(body, "Sum")),
+        ]
     else:
-        ways = (_by_indices, _by_independence, distributions.evaluate, _by_copies, _by_exponentials, _by_conjuncts)
+        ways = (
+            _by_indices,
+            _by_independence,
+            distributions.evaluate,
+            _by_copies,
+            _by_exponentials,
+            _by_conjuncts,
+        )
         attempts += [partial(way, draft, node, outcome) for way in ways]
     return first(*attempts)
 

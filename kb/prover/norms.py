@@ -76,10 +76,12 @@ def _beside_others(draft: Draft, a: Term, parts: Sequence[Term]) -> None:
     pairs = [pair for part in parts if part.head == "trace" for pair in halves(part)]
     pairs += [(part.args[0], part.args[0]) for part in parts if part.head == "norm"]
     letters = {letter for part in parts for letter in part.free if shape_of(letter.sort)}
-    operands = [*sorted(letters, key=lambda each: each.name), *(pair[1] for pair in pairs)]
-    for operand in dict.fromkeys(each for each in operands if shape_of(each.sort)[:1] == shape_of(a.sort)[1:]):
+    operands = [*sorted(letters, key=lambda each: each.name), *(each for pair in pairs for each in pair)]
+    for operand in dict.fromkeys(
+        each for each in operands if shape_of(each.sort)[:1] == shape_of(a.sort)[1:]
+    ):
         image = reduced(draft, a * operand)
-        partners = [one for one, other in pairs if reduced(draft, other) == image]
+        partners = [pair[1 - at] for pair in pairs for at in (0, 1) if reduced(draft, pair[at]) == image]
         if partners or is_present("norm", image) or is_present("inner", image, image):
             hint(draft, "opnorm-bound", G=a, K=operand)
             for each in (image, operand, *partners):

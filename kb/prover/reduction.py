@@ -11,10 +11,11 @@ from kb.kernel.ranges import span
 from kb.kernel.words import MEASURES
 from kb.prover import matrices
 from kb.prover.citing import function_of
-from kb.prover.draft import FAILURES, Draft, Stuck
+from kb.prover.draft import FAILURES, Draft, Stuck, first
 from kb.prover.equations import by_reducing, is_zero, orient, reduced, rewriter
 from kb.prover.instances import instantiate
-from kb.prover.polynomials import size
+from kb.prover.polynomials import is_whole_power, size
+from kb.prover.rewriting import Workspace
 from kb.terms.binding import bind, body_at, with_body
 from kb.terms.sorts import CALCULUS
 from kb.terms.term import TRUE, Term, having, make, walk
@@ -134,15 +135,24 @@ def inside(draft: Draft, node: Term) -> tuple[Draft, Term, Term]:
     return inner, t, within
 
 
+def has_powers_of_roots(term: Term) -> bool:
+    """As in `Abs(x)**2`, which a lemma simplifies."""
+    return any(is_whole_power(each) and each.args[0].head in ("Abs", "**") for each in having(term, "**"))
+
+
 def under(draft: Draft, node: Term) -> Term:
     """The node's value, through the simplest form of its body."""
     inner, t, within = inside(draft, node)
     body = body_at(node, t)
     inner.prove(defined(body))
     reduce(inner, body)
-    if (plain := reduced(inner, body)) in (normal(body), reduced(draft, body)):
+    plain = reduced(inner, body)
+    if has_powers_of_roots(plain):
+        plain = Workspace(inner, [body]).simplest(body)
+    if plain in (normal(body), reduced(draft, body)):
         raise Stuck
-    draft.close(inner, t, within, by_reducing(inner, equal(body, plain)))
+    same = equal(body, plain)
+    draft.close(inner, t, within, first(lambda: by_reducing(inner, same), lambda: inner.prove(same)))
     other = with_body(node, t, plain)
     return draft.apply("alike", node, bind("lambda", t, plain), bind("lambda", t, TRUE), other)
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import combinations, islice, product
 
+from kb.kernel.algebra import normal
 from kb.kernel.words import Word, sizes, spelled
 from kb.prover.citing import hint
 from kb.prover.draft import FAILURES, Draft
@@ -34,7 +35,9 @@ def hints(draft: Draft, claim: Term, facts: Sequence[Term], parts: Sequence[Term
     for metric, basis in bases.items():
         for vector in (vector for form in forms for vector in _completed(draft, form, metric, basis)):
             _square(draft, metric, vector)
-    vectors = dict.fromkeys([*(vector for basis in bases.values() for vector in basis), *_written(draft, claim, *facts)])
+    vectors = dict.fromkeys(
+        [*(vector for basis in bases.values() for vector in basis), *_written(draft, claim, *facts)]
+    )
     for metric, vector in product(bases, vectors):
         _square(draft, metric, vector)
     for metric in metrics:
@@ -58,8 +61,12 @@ def hints(draft: Draft, claim: Term, facts: Sequence[Term], parts: Sequence[Term
 def _written(draft: Draft, *relations: Term) -> list[Term]:
     """The vectors that the relations speak of."""
     sides = [side for relation in relations for side in sides_of(relation)]
-    found = [arg for side in sides for each in having(side, "inner", "norm") for arg in each.args if not arg.loose]
-    found += [relation.args[0] - relation.args[1] for relation in relations if is_linear(relation.args[0].sort)]
+    found = [
+        arg for side in sides for each in having(side, "inner", "norm") for arg in each.args if not arg.loose
+    ]
+    found += [
+        relation.args[0] - relation.args[1] for relation in relations if is_linear(relation.args[0].sort)
+    ]
     columns = {each for side in sides for each in side.free if shape_of(each.sort)[1:] == ("1",)}
     found += sorted(columns, key=lambda each: each.name)
     return list({reduced(draft, each): each for each in found}.values())[: 2 * MOST_VECTORS]
@@ -87,13 +94,20 @@ def _of_metric(draft: Draft, metric: Term, metrics: Sequence[Term], parts: Seque
 
 def _square(draft: Draft, metric: Metric, vector: Term) -> None:
     fits = not metric or shape_of(vector.sort)[:1] == shape_of(metric.sort)[:1]
-    if fits and not is_zero(reduced(draft, vector)) and hint(draft, "square-nonnegative", e=vector) and metric:
+    if (
+        fits
+        and not is_zero(reduced(draft, vector))
+        and hint(draft, "square-nonnegative", e=vector)
+        and metric
+    ):
         hint(draft, "rayleigh", A=metric, H=vector)
 
 
 def _residual(draft: Draft, vector: Term, others: Sequence[Term]) -> Term:
     """What is left of it beside the vectors whose lengths are known."""
-    lengths = {v: reduced(draft, make("inner", v, v)) for v in others if v != vector and v.sort == vector.sort}
+    lengths = {
+        v: reduced(draft, make("inner", v, v)) for v in others if v != vector and v.sort == vector.sort
+    }
     along = [make("inner", vector, v) / n * v for v, n in lengths.items() if n.head == "number" and n != ZERO]
     return vector - joined("+", along) if along else vector
 
@@ -112,7 +126,7 @@ def halves(atom: Term) -> Iterator[tuple[Term, ...]]:
         return
     word, sort = next(_turns(atom))
     for cut in range(len(word) > 1, len(word)):
-        yield make("transpose", spelled(word[:cut], sort)), spelled(word[cut:], sort)
+        yield normal(make("transpose", spelled(word[:cut], sort))), spelled(word[cut:], sort)
 
 
 def _as_square(draft: Draft, atom: Term, metrics: Sequence[Term]) -> Iterator[tuple[Metric, Term]]:
@@ -121,7 +135,9 @@ def _as_square(draft: Draft, atom: Term, metrics: Sequence[Term]) -> Iterator[tu
         yield from ((None, side) for side in atom.args[:1] if side == atom.args[1])
         return
     for word, sort in _turns(atom):
-        for cut, metric in product(range(len(word) // 2, len(word) + (sizes(word)[0] != "1")), (None, *metrics)):
+        for cut, metric in product(
+            range(len(word) // 2, len(word) + (sizes(word)[0] != "1")), (None, *metrics)
+        ):
             # The square of v under an inverse is that of inverse*v under the matrix itself.
             is_inverse = metric and cut and word[cut - 1].head == "**"
             for vector in (spelled(word[at:], sort) for at in (cut, cut - 1)[: 1 + bool(is_inverse)]):
@@ -152,8 +168,12 @@ def _completed(draft: Draft, form: Term, metric: Metric, basis: Sequence[Term]) 
             form, rest = reduced(draft, form), [each for each in basis[at + 1 :] if each.sort == lead.sort]
             own = _weight(draft, form, _product(metric, lead, lead))
             shares = [reduced(draft, _weight(draft, form, _product(metric, lead, v)) / own / 2) for v in rest]
-            vector = joined("+", [lead, *(share * v for share, v in zip(shares, rest, strict=True) if share != ZERO)])
+            vector = joined(
+                "+", [lead, *(share * v for share, v in zip(shares, rest, strict=True) if share != ZERO)]
+            )
             form = form - own * _product(metric, vector, vector)
             if vector != lead and size(vector) < 80:
                 # Cleared of divisors, it surely has a value.
-                yield reduced(draft, joined("*", [*dict.fromkeys([ONE, *(fraction(s)[1] for s in shares)]), vector]))
+                yield reduced(
+                    draft, joined("*", [*dict.fromkeys([ONE, *(fraction(s)[1] for s in shares)]), vector])
+                )

@@ -170,7 +170,9 @@ def evaluate(draft: Draft, node: Term, effort: int = ALGEBRA) -> Term:
 
 
 def _sum(draft: Draft, node: Term) -> Term:
-    return (finite_sums if draft.structured and finite_sums.is_arbitrary(node) else sums).evaluate(draft, node)
+    return (finite_sums if draft.structured and finite_sums.is_arbitrary(node) else sums).evaluate(
+        draft, node
+    )
 
 
 def _choice(draft: Draft, node: Term) -> Term:
@@ -241,10 +243,17 @@ def _comparison(draft: Draft, claim: Term, effort: int) -> None:
     if draft.structured and effort and not draft.knows(claim):
         is_numeric = not having(claim, "apply", "Expectation", *MEASURES) and not is_linear(left.sort)
         with suppress(*FAILURES):
-            first(*[partial(by_z3, draft, claim)] * is_numeric, partial(structures.compare, draft, claim, effort))
+            first(
+                *[partial(by_z3, draft, claim)] * is_numeric,
+                partial(structures.compare, draft, claim, effort),
+            )
         if draft.knows(claim) or (structures.is_opaque(claim) and not is_numeric):
             is_whole = claim in conjuncts(draft.about) and effort == CALCULUS_EFFORT
-            if is_whole and not draft.knows(claim) and any(call.loose or call.args[1].sort == "integer" for call in having(claim, "apply")):
+            if (
+                is_whole
+                and not draft.knows(claim)
+                and any(call.loose or call.args[1].sort == "integer" for call in having(claim, "apply"))
+            ):
                 inequalities.by_induction(draft, claim, effort)
             return
     if is_linear(left.sort):

@@ -39,7 +39,9 @@ def compare(draft: Draft, claim: Term, effort: int) -> Term:
     reduce(draft, claim)
     attempts = []
     if claim.head == "==":
-        attempts.append(partial(matrices.by_equations, effort=effort) if is_linear(left.sort) else by_reducing)
+        attempts.append(
+            partial(matrices.by_equations, effort=effort) if is_linear(left.sort) else by_reducing
+        )
     if claim.head == "!=" and left.head == "det" and right == ZERO:
         attempts.append(determinants.invertible)
     if (left.head, claim.head) in (("mineig", ">"), ("mineig", ">="), ("opnorm", "<=")):
@@ -60,7 +62,9 @@ def _extreme(draft: Draft, claim: Term, effort: int) -> Term:
     if having(bound, *MEASURES):
         raise Stuck
     attempts = [partial(use, draft, "inverse-definite", A=a.args[0])] if a in matrices.inverses(a) else []
-    attempts.append(partial(draft.apply, f"extremal {claim.head}", *claim.args, effort=min(effort, ALGEBRA + 1)))
+    attempts.append(
+        partial(draft.apply, f"extremal {claim.head}", *claim.args, effort=min(effort, ALGEBRA + 1))
+    )
     if claim.head == ">" and any(having(fact, "det") for fact in draft.facts):
         attempts.append(partial(use, draft, "det-singular", A=a))
     if a.head == "-" and all(side in matrices.inverses(side) for side in a.args):
@@ -80,7 +84,9 @@ def _with_hints(draft: Draft, claim: Term, level: int) -> Term:
     before = len(draft.hints), len(draft.equations)
     facts = [fact for fact in known(draft) if not fact.free.isdisjoint(claim.free)]
     parts = present(draft, [claim, *facts])
-    heads = {part.head for part in parts} | {node.head for node in having(claim, *_AVERAGES)}
+    heads = {part.head for part in parts} | {
+        node.head for each in (claim, *facts) for node in having(each, *_AVERAGES)
+    }
     if level == 2:
         matrices.complete(draft, 8)
     if level == 3 and any(n.isdecimal() and n != "1" for part in parts for n in shape_of(part.args[0].sort)):
@@ -99,4 +105,6 @@ def _with_hints(draft: Draft, claim: Term, level: int) -> Term:
             norms.hints(draft, parts)
     if level > ALGEBRA and before == (len(draft.hints), len(draft.equations)):
         raise Stuck
-    return first(partial(by_reducing, draft, claim), lambda: by_z3(draft, claim, Workspace(draft, sides(claim))))
+    return first(
+        partial(by_reducing, draft, claim), lambda: by_z3(draft, claim, Workspace(draft, sides(claim)))
+    )

@@ -166,6 +166,7 @@ def _functions(sorts: list[str], gives: str) -> Iterator[Term]:
             *([product / 2, product] if product else []),
         ]
         bodies += [joined("*", numbers * (3 - len(numbers))) / 2, -numbers[0]] if 0 < len(numbers) < 3 else []
+        bodies += [make("inner", xs[0], _constants(xs[0].sort)[0])] if product else []
     for body in bodies:
         for x in reversed(xs):
             body = bind("lambda", x, body)

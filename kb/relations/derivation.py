@@ -32,8 +32,20 @@ def derive(goal: Goal, seconds: float) -> Derivation:
     for at, claim in enumerate(goal.claims):
         is_last = at == len(goal.claims) - 1
         own = goal._replace(
-            relation=claim, steps=(), obligations=(), induction=goal.induction if is_last else None
+            relation=claim,
+            steps=(),
+            obligations=(),
+            deferred=(),
+            induction=goal.induction if is_last else None,
         )
+        if at < first:
+            conditions, given = (
+                [f for f in facts if f not in goal.deferred] for facts in (own.conditions, own.given)
+            )
+            own = own._replace(conditions=tuple(conditions), given=tuple(given))
+        elif at == first:
+            proof += [["specialise", prefix(each)] for each in goal.usable(goal.deferred)]
+            known = known._replace(witness=None) if goal.deferred else known
         # A search seldom takes half of what it is allowed.
         left = deadline - time.monotonic()
         found.append(each := investigate(own, max(left / (1 if is_last else 2), seconds / 20), known))
@@ -52,7 +64,7 @@ def derive(goal: Goal, seconds: float) -> Derivation:
         certificate = {**found[-1].certificate, "proof": proof}
         words = certified_words(goal, check(goal, certificate))
         return Derivation(Conclusion("certified", words, None, certificate), steps)
-    leads = [f"With the values under 'where', {words}. " for words, _ in goal.obligations]
+    leads = [f"{words[0].upper()}{words[1:]}. " for words, _ in goal.obligations]
     leads += [*(f"Line {number} " for number in range(1, len(steps) + 1)), ""]
     for kinds, verb in ((("false", "undefined"), "is wrong"), (("undecided",), "could not be decided")):
         for at, each in enumerate(found):

@@ -11,9 +11,9 @@ from kb.prover.proofs import holds
 from kb.terms.binding import body_at, opened, whenever
 from kb.terms.chance import almost_surely
 from kb.terms.errors import FormulaError
-from kb.terms.goal import Goal, expression
+from kb.terms.goal import Goal
 from kb.terms.matrices import scalar
-from kb.terms.reader import read
+from kb.terms.reader import expression, read
 from kb.terms.scope import Scope
 from kb.terms.sorts import BINDERS, SIGNS
 from kb.terms.term import OUTCOME, Term, make

@@ -50,6 +50,8 @@ _OF_ONE_ENTRY = {
 
 
 def _checked(head: str, *args: Term) -> Term:
+    if head in _OF_ONE_ENTRY and any(arg.sort == "complex" for arg in args):
+        raise FormulaError("vectors and matrices are real")
     if head in _OF_ONE_ENTRY and all(arg.sort in REALS for arg in args):
         return make(_OF_ONE_ENTRY[head], *args) if _OF_ONE_ENTRY[head] else args[0]
     try:

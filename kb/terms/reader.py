@@ -10,6 +10,7 @@ from itertools import pairwise
 from kb.terms import chance, linear
 from kb.terms.binding import bind, whenever
 from kb.terms.errors import FormulaError
+from kb.terms.matrices import scalar
 from kb.terms.scope import Scope
 from kb.terms.source import unparse
 from kb.terms.term import (
@@ -57,6 +58,23 @@ def read(source: str, scope: Scope, *, imaginary: bool | None = None, shaped: bo
     if imaginary is None:
         imaginary = _is_complex(written, scope.symbols)
     return _Reader(scope.symbols, {}, imaginary, shaped or is_shaped(written, scope)).read(written)
+
+
+def expression(source: str, scope: Scope, *, written_out: bool = False) -> Term:
+    """A term whose shapes fit. Matrices of numbers alone are written out, if the result is not a matrix."""
+    if is_shaped(scope.expand(source), scope):
+        return read(source, scope)
+    try:
+        term = read(source, scope)
+        if term.sort == "matrix" and not written_out:
+            scalar(make("==", term, term))
+            return term
+        return scalar(term)
+    except FormulaError as error:
+        try:
+            return read(source, scope, shaped=True)  # As for eye(n), or a matrix that serves as a number.
+        except FormulaError:
+            raise error from None
 
 
 def _is_complex(node: Term, kinds: Mapping[str, str]) -> bool:
@@ -124,7 +142,7 @@ class _Reader:
                     name: term for name, term in self.bound.items() if kinds is self.kinds or name in kinds
                 }
                 given = dict(zip(node.value.parameters, map(self.read, arguments), strict=True))
-                return replace(self, kinds=kinds, bound=seen | given).read(body)
+                return replace(self, kinds=kinds, bound=seen | given, fixed=self._fixing(*given)).read(body)
             case "compare", sides:
                 links = zip(node.value, pairwise(sides), strict=True)
                 return joined("and", [self._comparison(sign, pair) for sign, pair in links])
@@ -141,12 +159,12 @@ class _Reader:
         return self._make({"%": "Mod", "@": "*", ".T": "transpose"}.get(node.head, node.head), *args)
 
     def _name(self, name: str) -> Term:
-        if name in self.bound:
-            return self.bound[name]
         if name in self.fixed:
             raise FormulaError(
                 f"the type of '{name}' mentions '{self.fixed[name]}', which therefore cannot vary"
             )
+        if name in self.bound:
+            return self.bound[name]
         if name in self.kinds:
             declared = symbol(name, self.kinds[name].partition(LAW)[0])
             kind = type_of(self.kinds[name])
@@ -183,8 +201,8 @@ class _Reader:
         if name == "ForAll":
             return self._for_all(arguments[0], arguments[1:])
         if name in GROWTH:
-            variable, inner = self._varying(
-                arguments[2], ["real", "integer", "positive integer", "nonnegative integer"]
+            variable, inner = self._binding(
+                arguments[2].value, ["real", "integer", "positive integer", "nonnegative integer"]
             )
             sides = (make("real", inner.read(side)) for side in arguments[:2])
             return make(name, *(bind("lambda", variable, side) for side in sides))
@@ -234,15 +252,20 @@ class _Reader:
         kind = self.kinds[name] if self.kinds.get(name) in kinds else kinds[0]
         # Its primes keep it apart from the declared symbol, and from an outer variable of its name.
         variable = symbol(name + "'" * (self.depth + 1), kind)
-        return variable, replace(self, bound={**self.bound, name: variable}, depth=self.depth + 1)
+        if is_linear(variable.sort):
+            self._name(name)  # Its own size must not be bound.
+        inner = replace(self, bound={**self.bound, name: variable}, fixed=self._fixing(name))
+        return variable, replace(inner, depth=self.depth + 1)
 
-    def _varying(self, name: Term, kinds: list[str]) -> tuple[Term, "_Reader"]:
-        """A variable that stands for all values of a symbol, on which no type may then depend."""
-        if name.head != "name":
-            raise FormulaError(f"'{unparse(name)}' is not a variable")
-        variable, inner = self._binding(name.value, kinds)
-        fixed = {each: kind for each, kind in self.kinds.items() if name.value in _depends_on(kind)}
-        return variable, replace(inner, fixed={**self.fixed, **dict.fromkeys(fixed, name.value)})
+    def _fixing(self, *names: str) -> dict[str, str]:
+        """What cannot be used where these names are bound, since its type mentions one."""
+        fixed = {each: name for each, name in self.fixed.items() if each not in names}
+        for _ in range(2):  # A law may mention a matrix, which mentions a size.
+            for each, kind in self.kinds.items():
+                for name in _depends_on(kind) if each not in names else ():
+                    if name in names or name in fixed:
+                        fixed[each] = fixed.get(name, name)
+        return fixed
 
     def _for_all(self, body: Term, spans: tuple[Term, ...]) -> Term:
         """A range is of integers, unless its variable is declared real."""
@@ -254,10 +277,16 @@ class _Reader:
             kind = "real" if type_of(kind).sort == "real" else "integer"
         elif name.value not in self.kinds or type_of(kind).sort == "function":
             raise FormulaError(f"'{unparse(name)}' must be declared as a number, a vector or a matrix")
-        variable, inner = self._varying(name, [kind])
+        variable, inner = self._binding(name.value, [kind])
         limits = [make("real", self.read(end)) for end in ends]
         if any(OUTCOME in end.free for end in limits):
             raise FormulaError("a range cannot be random")
+        if name.value not in self.kinds and any(
+            end.sort != "integer" and end not in INFINITIES for end in limits
+        ):
+            raise FormulaError(
+                f"an end is not an integer, so declare '{name.value}' as real or as an integer"
+            )
         within = [
             make(sign, variable, end)
             for sign, end, endless in zip((">=", "<="), limits, (-INFINITY, INFINITY), strict=False)
@@ -342,6 +371,7 @@ def has_law(variable: Term, name: str, parameters: Sequence[Term]) -> Term:
     return make("and", valid, make("law", variable, *parameters, value=name))
 
 
+@cache
 def _depends_on(kind: str) -> list[str]:
     return [*shape_of(kind), *re.findall(r"\w+", law_of(kind))]
 

@@ -98,6 +98,7 @@ class Scope:
                 return rebuilt(node, lambda child: written_out(child, scope, level + 1))
             used = True
             body, home = scope._body(node.value)
+            home._check_parameters(body, scope.parameters_of(node.value))
             symbols = None if home is scope else tuple(sorted(home.symbols.items()))
             args = [
                 written_out(body, home, level + 1),
@@ -110,6 +111,15 @@ class Scope:
             _measure(expanded, {})
         check_magnitude(expanded)
         return expanded
+
+    def _check_parameters(self, body: Term, parameters: Sequence[str]) -> None:
+        """Another formula's x is the record's symbol, and would be mistaken for a parameter x."""
+        for name in (part.value for part in having(body, "name", "call") if part.value in self.formulas):
+            for hidden in set(parameters).intersection(self._reached(name)):
+                advice = f"give '{name}' that parameter too, or rename it"
+                raise FormulaError(
+                    f"the parameter '{hidden}' hides a symbol that '{name}' uses: {advice}", name
+                )
 
     def _is_used(self, name: str) -> bool:
         return name in self.imports or bool(self.parameters.get(name))

@@ -21,6 +21,7 @@ from kb.terms.term import (
     negated,
     walk,
 )
+from kb.terms.types import is_linear
 
 
 def suppositions(term: Term) -> Iterator[Term]:
@@ -54,7 +55,7 @@ def suppositions(term: Term) -> Iterator[Term]:
 def _needs(term: Term) -> Iterator[Term]:
     """What it needs for a value whatever its functions are, and which is therefore not to be supposed."""
     if not having(term, "apply"):
-        if term.sort in (*NUMBERS, "relation") and term not in INFINITIES and not _is_total(term):
+        if (_is_value(term) or term.sort == "relation") and term not in INFINITIES and not _is_total(term):
             yield make("defined", term)
     elif term.head in CALCULUS:
         yield from _needs_of_body(term)
@@ -66,7 +67,7 @@ def _needs(term: Term) -> Iterator[Term]:
             yield from (make("implies", case, need) for need in _needs(branch))
     else:
         yield from (need for arg in term.args for need in _needs(arg))
-        if term.sort in NUMBERS and term.head != "apply":
+        if _is_value(term) and term.head != "apply":
             yield from (each for each in conjuncts(domain(term)) if each.free and not having(each, "apply"))
 
 
@@ -104,7 +105,11 @@ def _fixed_parts(term: Term) -> list[Term]:
     """The largest numbers in it that no arbitrary function enters."""
     if having(term, "apply"):
         return [part for arg in term.args for part in _fixed_parts(arg)]
-    return [term] if term.sort in NUMBERS else []
+    return [term] if _is_value(term) else []
+
+
+def _is_value(term: Term) -> bool:
+    return term.sort in NUMBERS or is_linear(term.sort)
 
 
 def _calls(binder: Term) -> list[Term]:

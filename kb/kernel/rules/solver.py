@@ -1,5 +1,6 @@
 """Relations that follow from known ones on z3's word, with no witness."""
 
+import re
 from typing import Any
 
 from kb.kernel.algebra import Algebra, Polynomial, atoms_in
@@ -42,6 +43,15 @@ class Script:
             unit = "true" if relation.head == "and" else "false"
             return f"({relation.head} {unit} {' '.join(map(self._plain, relation.args))})"
         require(relation.head in SIGNS, "z3 is told only of comparisons")
+        texts, seen = [self._comparison(relation)], set[int]()
+        # A norm obeys its definition only where it has a value, as it has in a comparison that is true.
+        for text in texts:
+            for at in sorted(set(map(int, re.findall(r"g(\d+)", text))) - seen):
+                seen.add(at)
+                texts += [self._power(at)] if self.algebra.atoms[at].head == "norm" else []
+        return f"(and {' '.join(texts)})" if texts[1:] else texts[0]
+
+    def _comparison(self, relation: Term) -> str:
         left, right = relation.args
         if is_linear(left.sort):
             left, right = make("inner", left - right, left - right), ZERO
@@ -72,21 +82,18 @@ class Script:
             terms.append(f"(* (/ {c.p if c >= 0 else f'(- {-c.p})'} {c.q}) 1{factors})")
         return f"(+ 0 0 {' '.join(terms)})"
 
+    def _power(self, at: int) -> str:
+        degree, value = self.algebra.powers[at]
+        real, _, bottom = map(self._polynomial, self.algebra.parts(self.algebra.form(value)))
+        self.places.add(at)
+        return f"(= (* {bottom} {f'g{at} ' * degree}) {real})"
+
     def preamble(self) -> str:
         """The variables, and what the equations say of their powers."""
-        powers = []
-        for at, (degree, value) in list(self.algebra.powers.items())[1:]:
-            is_norm = self.algebra.atoms[at].head == "norm"
-            if self.algebra.atoms[at].sort != "complex" and (at in self.places or not is_norm):
-                real, _, bottom = map(self._polynomial, self.algebra.parts(self.algebra.form(value)))
-                said = f"(= (* {bottom} {f'g{at} ' * degree}) {real})"
-                # A norm is no fact's side, so it may lack a value.
-                powers.append(
-                    f"(assert (or (= {bottom} 0) {said}))"
-                    if is_norm and bottom != "1"
-                    else f"(assert {said})"
-                )
-                self.places.add(at)
+        atoms = [(at, self.algebra.atoms[at]) for at in list(self.algebra.powers)[1:]]
+        powers = [
+            f"(assert {self._power(at)})" for at, a in atoms if a.sort != "complex" and a.head != "norm"
+        ]
         whole = {at for at in self.places if self.integers and self.algebra.atoms[at].sort == "integer"}
         declared = [f"(declare-const g{at} {'Int' if at in whole else 'Real'})" for at in sorted(self.places)]
         return "".join(declared + powers)
