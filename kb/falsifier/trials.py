@@ -90,7 +90,10 @@ class Trials:
         """A second run goes on from the first."""
         self._deadline = time.monotonic() + 0.8 * seconds
         samples, steps = THOROUGH if thorough else GLANCE
-        samples = samples if self.setting.symbols or having(self.relation, "forall") else 1
+        is_fixed = len(self.setting.symbols) <= 1 and all(
+            each in self.setting.laws and not type_of(each.value[1]).called for each in self.setting.symbols
+        )
+        samples = 1 if is_fixed and not having(self.relation, "forall") else samples
         with ctx.workprec(PRECISION):
             start, suspect, self._suspect = self._spent(), self._suspect, None
             if suspect:
@@ -182,6 +185,8 @@ class Trials:
             if not agree(reading, other):
                 reading = reading._replace(state="unsure")
                 self._suspect = world if other.state != "true" else self._suspect
+        if reading.state == "unsure" and self._is_late():
+            return False
         trial = Trial(ev, reading._replace(estimated=ev.estimated))
         self._met.append(trial)
         if reading.state == "true":

@@ -17,9 +17,13 @@ from kb.terms.vocabulary import SCALAR_FUNCTIONS
 
 from oracle import in_domain, mp, points, truth, value
 
-SCALAR = [
-    name for name in entries() if not is_structured(Goal(lemma_named(name).relation, lemma_named(name)[1:2]))
-]
+
+def is_scalar(lemma):
+    has_function = any(each.sort == "function" for each in lemma.variables)
+    return not has_function and not is_structured(Goal(lemma.relation, (lemma.condition,)))
+
+
+SCALAR = [name for name in entries() if is_scalar(lemma_named(name))]
 """The rest are for test_structured_lemmas.py."""
 
 

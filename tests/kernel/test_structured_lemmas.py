@@ -8,9 +8,13 @@ from kb.terms.goal import Goal, relation
 from kb.terms.scope import Scope
 from kb.terms.term import SIGNS, TRUE, conjuncts, having, make
 
-NAMES = [
-    name for name in entries() if is_structured(Goal(lemma_named(name).relation, lemma_named(name)[1:2]))
-]
+
+def is_beyond_mpmath(lemma):
+    has_function = any(each.sort == "function" for each in lemma.variables)
+    return has_function or is_structured(Goal(lemma.relation, (lemma.condition,)))
+
+
+NAMES = [name for name in entries() if is_beyond_mpmath(lemma_named(name))]
 
 
 def finding(condition, holds):

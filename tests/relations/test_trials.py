@@ -77,6 +77,7 @@ def test_a_false_relation_is_refuted_and_a_true_one_is_tested(label, asked):
         ("r(t) == fibonacci(t)", "ForAll(r(t + 2) == r(t + 1) + r(t), t)", "r(0) == 0", "r(1) == 1"),
         ("norm(Expectation(p(X))) <= 1", "ForAll(norm(p(x)) <= 1, x)"),
         ("psd(exp(a)*A.T*A)",),
+        ("Expectation(Max(N, 0)) == 1/sqrt(2*pi)",),
         ("inner(u - v, u + v) == 0", "norm(u) == norm(v)"),
         ("BigO(sin(n), 1, n)",),
         ("BigO(Sum(1/i, (i, 1, n)), log(n), n)",),

@@ -1,6 +1,7 @@
 """The named laws, as functions of standard variables: exact for polynomials, and else as integrals."""
 
 from collections.abc import Iterator
+from fractions import Fraction
 from functools import lru_cache
 from math import comb, factorial, prod
 from typing import TYPE_CHECKING, NamedTuple
@@ -142,8 +143,8 @@ def integral(ev: "Valuation", body: Term) -> Term:
             mean = number(int(p.p)) / int(p.q)
             body = bind("Sum", t, body * make("exp", -mean) * mean**t / make("factorial", t), ZERO, INFINITY)
         elif family == "Normal":
-            density = make("exp", -(t**2) / 2) / pattern("sqrt(2*pi)")
-            body = bind("Integral", t, body * density, -INFINITY, INFINITY)
+            bell = make("exp", make("*", t, t, Fraction(-1, 2)))
+            body = bind("Integral", t, body * bell, -INFINITY, INFINITY) / pattern("sqrt(2*pi)")
         else:
             density, end = (ONE, ONE) if family == "Uniform" else (make("exp", -t), INFINITY)
             body = bind("Integral", t, body * density, ZERO, end)

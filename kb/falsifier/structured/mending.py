@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from flint import fmpq, fmpq_mat
 
-from kb.falsifier.structured.matrices import combined, entries, like, middle, root
+from kb.falsifier.structured.matrices import combined, entries, is_matrix, like, middle, root
 from kb.falsifier.structured.setting import by_name
 from kb.falsifier.structured.valuation import Valuation
 from kb.falsifier.structured.verdicts import Miss, miss
@@ -59,6 +59,8 @@ def _moves(valuer: Valuer, world: World, found: Miss, earlier: Sequence[Term]) -
     symbols = list(dict.fromkeys([*(cell[0] for cell in ev.read), *named]))
     # A size is the last thing to change, since every matrix goes with it.
     symbols = [each for each in symbols if each not in world.setting.sizes or rng.random() < 0.1] or symbols
+    if any(map(is_matrix, found.bound.values())):
+        symbols = [each for each in symbols if each not in world.setting.sizes]
     if not symbols:
         return
     symbol = rng.choice(symbols)
