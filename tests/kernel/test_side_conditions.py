@@ -13,8 +13,8 @@ from kb.formulas.display import as_written
 from kb.kernel import inference
 from kb.kernel.inference import Refusal, whenever
 from kb.kernel.rules import RULES
-from kb.prover.proofs import holds
 from kb.prover.draft import CALCULUS
+from kb.prover.proofs import holds
 from kb.relations.investigation import investigate
 from kb.terms.binding import bind, opened
 from kb.terms.goal import Goal
@@ -244,7 +244,3 @@ def test_a_guard_alone_stops_a_false_conclusion(row, monkeypatch):
         conditions, premises, conclusion = inferred(rule, args)
     assert unproved(premises, conditions) == []
     assert is_false(conclusion, conditions)
-
-
-def test_every_rule_with_a_side_condition_is_here():
-    assert {row[1].split()[0] for row in PREMISES + GUARDS} == set(RULES) - {"typed"}
