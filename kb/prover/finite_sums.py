@@ -32,9 +32,12 @@ def evaluate(draft: Draft, node: Term) -> Term:
 
 
 def _may_be_rewritten(node: Term, facts: Sequence[Term]) -> bool:
-    equations = (fact for fact in facts if fact.head == "forall" and having(fact, "=="))
+    equations = [each for fact in facts if fact.head == "forall" for each in having(fact, "==")]
+    # Only a function is rewritten that an equation defines, or that it ties to others.
+    sides = [each.args[0] if each.args[0].head == "apply" else each for each in equations]
+    functions = {call.args[0] for side in sides for call in having(side, "apply")}
     products = (entry for entry in having(node, "index") if entry.args[0].head != "symbol")
-    is_spoken_of = any(not fact.free.isdisjoint(node.args[0].free) for fact in equations)
+    is_spoken_of = not functions.isdisjoint(node.free)
     return (
         is_spoken_of or has_powers_of_roots(node) or any(products) or bool(having(node, "Expectation", "if"))
     )

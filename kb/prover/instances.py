@@ -10,6 +10,7 @@ from kb.terms.binding import opened
 from kb.terms.sorts import NUMBERS, PREDICATES
 from kb.terms.term import FALSE, Term, conjuncts, having, is_within, negated, walk
 
+_CALLS = ("apply", "index")
 MOST_VALUES = 5
 """For one variable of one fact."""
 
@@ -20,7 +21,7 @@ def instantiate(draft: Draft, *terms: Term) -> None:
     if not general:
         return
     about = [*terms, *(fact for fact in draft.facts if fact.head not in ("forall", "implies", "defined"))]
-    calls = [call for term in about for call in having(term, "apply", "index")]
+    calls = [call for term in about for call in having(term, *_CALLS)]
     for fact in general:
         for value in [None] if fact.head == "implies" else _values(draft, fact, calls, terms):
             if (fact, value) not in draft.failed and not _is_busy(draft, fact):
@@ -69,9 +70,7 @@ def _values(draft: Draft, fact: Term, calls: Sequence[Term], terms: Sequence[Ter
     if sort == "outcome":
         return sorted((each for each in draft.symbols if each.sort == sort), key=lambda each: each.name)
     t, body = opened(fact, *draft.symbols)
-    triggers = [
-        call for call in having(body, "apply", "index") if any(t in arg.free for arg in call.args[1:])
-    ]
+    triggers = [call for call in having(body, *_CALLS) if any(t in arg.free for arg in call.args[1:])]
     if triggers:
         found = [value for trigger in triggers for call in calls for value in _matches(trigger, call, t)]
         found += [arg for call in calls for arg in call.args[1:] if sort not in NUMBERS and not arg.loose]
@@ -86,9 +85,19 @@ def _values(draft: Draft, fact: Term, calls: Sequence[Term], terms: Sequence[Ter
     return list(forms.values())[:MOST_VALUES]
 
 
-def _matches(trigger: Term, call: Term, t: Term) -> Iterator[Term]:
-    if (trigger.head, trigger.args[0], len(trigger.args)) == (call.head, call.args[0], len(call.args)):
-        for pattern, argument in zip(trigger.args[1:], call.args[1:], strict=True):
-            if t in pattern.free and not pattern.loose and not argument.loose:
-                with suppress(*FAILURES):
-                    yield argument if pattern == t else root_of_linear(pattern - argument, t)
+def _matches(pattern: Term, term: Term, t: Term) -> Iterator[Term]:
+    """Values of t that may make the pattern the term. A variable that is still bound matches anything."""
+    if pattern == t:
+        yield from [term] * (not term.loose)
+    elif (
+        t in pattern.free
+        and pattern.sort in NUMBERS
+        and not (pattern.loose or term.loose or having(pattern, *_CALLS))
+    ):
+        with suppress(*FAILURES):
+            yield root_of_linear(pattern - term, t)
+    elif (pattern.head, len(pattern.args)) == (term.head, len(term.args)) and t in pattern.free:
+        if pattern.head not in _CALLS or pattern.args[0] == term.args[0]:
+            yield from (
+                value for pair in zip(pattern.args, term.args, strict=True) for value in _matches(*pair, t)
+            )

@@ -12,6 +12,7 @@ from kb.prover.draft import Draft, Stuck, first
 from kb.prover.polynomials import listed, size
 from kb.terms.binding import bind, body_at
 from kb.terms.term import ONE, TRUE, ZERO, Term, having, joined, make
+from kb.terms.types import is_linear
 
 
 def finite(draft: Draft, node: Term) -> Term:
@@ -65,6 +66,8 @@ def _bounds(draft: Draft, body: Term, outcome: Term, known: Sequence[Term]) -> I
         )
         if pair[0] != pair[1]:
             yield "dominated", squared(pair[0]) + squared(pair[1])
+    if is_linear(body.sort) and make("norm", body) in known:
+        yield "dominated", make("norm", body)
     is_length = body.head in ("Abs", "norm")
     for each in body.args if is_length else factors if having(body, "if") and factors[1:] else ():
         yield "dominated size", each

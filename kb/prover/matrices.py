@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from fractions import Fraction
 from functools import partial
 from itertools import product
 
@@ -11,9 +12,9 @@ from kb.kernel.words import Word, sizes, spelled
 from kb.prover.citing import congruent, note, use
 from kb.prover.draft import FAILURES, QUICK, Draft, Stuck
 from kb.prover.equations import by_reducing, heaviness, is_zero, orient, reduced, rewriter
-from kb.prover.polynomials import listed, scaled, summands
+from kb.prover.polynomials import listed, summands
 from kb.terms.matrices import MAX_ORDER
-from kb.terms.term import ONE, Term, conjuncts, having, joined, make, zero
+from kb.terms.term import ONE, ZERO, Term, conjuncts, having, joined, make, number, zero
 from kb.terms.types import is_linear, shape_of
 
 MAX_OVERLAP = 9
@@ -67,7 +68,7 @@ def rewrite(draft: Draft, atom: Term, company: Sequence[Term]) -> bool:
     """Adds the equations that an atom obeys."""
     inner = atom.args[0]
     if atom.head == "**":
-        return is_linear(atom.sort) and _power(draft, atom, company)
+        return atom in inverses(atom) and _inverse(draft, atom, company)
     if having(atom, "table") or (_WRITTEN_OUT in draft.done and _is_small(inner)):
         with suppress(*FAILURES):
             if rewriter(draft).normal((fact := draft.apply("entrywise", atom)).args[1]) != atom:
@@ -91,16 +92,17 @@ def rewrite(draft: Draft, atom: Term, company: Sequence[Term]) -> bool:
     return False
 
 
-def _power(draft: Draft, atom: Term, company: Sequence[Term]) -> bool:
-    base, exponent = atom.args
-    if exponent.head != "number":
-        constant = sum(c for c, part in summands(exponent) if part == ONE)
-        if not constant:
-            return False
-        fact = use(
-            draft, "matrix-power-add", A=base, j=reduced(draft, exponent - constant), k=scaled(constant, ONE)
-        )
-        return rewriter(draft).add_equation(fact)
+def split_power(draft: Draft, power: Term) -> bool:
+    """Takes the constant out of a symbolic exponent. What is left commutes with the base."""
+    base, exponent = power.args
+    constant = number(sum((c for c, part in summands(exponent) if part == ONE), Fraction(0)))
+    rest = normal(exponent - constant)
+    laws = [(rest, constant)] * (constant != ZERO) + [(rest, ONE), (ONE, rest)]
+    return bool(sum(orient(draft, use(draft, "matrix-power-add", A=base, j=j, k=k)) for j, k in laws))
+
+
+def _inverse(draft: Draft, atom: Term, company: Sequence[Term]) -> bool:
+    base = atom.args[0]
     # As it was written, it is known to have a value.
     written = [each for term in company for each in inverses(term) if draft.knows(defined(each))]
     base = next((each.args[0] for each in written if reduced(draft, each) == atom), base)

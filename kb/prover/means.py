@@ -13,10 +13,9 @@ from kb.prover import distributions
 from kb.prover.citing import use
 from kb.prover.distributions import draws, facts_about
 from kb.prover.draft import FAILURES, Draft, Stuck, first
-from kb.prover.equations import by_reducing, reduced, rewriter
 from kb.prover.instances import instantiate
 from kb.prover.polynomials import listed
-from kb.prover.reduction import as_in, has_powers_of_roots, reduce, under
+from kb.prover.reduction import as_in, has_powers_of_roots, under
 from kb.terms.binding import bind, body_at
 from kb.terms.prefix import order
 from kb.terms.term import ONE, Term, having, joined, make, number, replaced, with_args
@@ -67,19 +66,15 @@ def _by_indices(draft: Draft, node: Term, outcome: Term) -> Term:
         if draft.can(same):
             return _as(draft, node, merged)
         split, delta = draft.apply("either", same), make("KroneckerDelta", *same.args)
-        inners = [draft.inner(None, case) for case in split.args]
-        values = []
-        for inner, own in zip(inners, (merged, node), strict=True):
-            inner.sought = inner.sought - {node}
-            inner.prove(defined(own))
-            reduce(inner, own)
-            values.append(reduced(inner, own))
-        claim = equal(node, delta * values[0] + (ONE - delta) * values[1])
-        for inner, case, name in zip(inners, split.args, ("delta-equal", "delta-unequal"), strict=True):
-            inner.prove(defined(claim))
-            rewriter(inner).add_equation(use(inner, name, z=same.args[0], w=same.args[1]))
-            reduce(inner, claim)
-            draft.close(inner, None, case, by_reducing(inner, claim))
+        draft.prove(defined(merged))
+        alike, apart = (draft.inner(None, case) for case in split.args)
+        alike.sought = apart.sought = draft.sought - {node}
+        claim = equal(node, delta * merged + (ONE - delta) * apart.evaluate(node).args[1])
+        for inner, case, name in zip(
+            (alike, apart), split.args, ("delta-equal", "delta-unequal"), strict=True
+        ):
+            facts = [inner.evaluate(node), use(inner, name, z=same.args[0], w=same.args[1])]
+            draft.close(inner, None, case, inner.apply("arithmetic", claim, listed(*facts)))
         return draft.apply("cases", claim, split)
     raise Stuck
 
@@ -96,6 +91,10 @@ def _by_independence(draft: Draft, node: Term, outcome: Term) -> Term:
             if rest := [each for each in factors if each not in group]:
                 pair = sorted((joined("*", group), joined("*", rest)), key=lambda each: is_linear(each.sort))
                 splits.append(("mean-multiple" if is_linear(body.sort) else "mean-product", *pair))
+    for factor in factors if not is_linear(body.sort) else ():
+        rest = [each for each in factors if each != factor]
+        if rest and set(draws(factor, outcome)).isdisjoint(draws(joined("*", rest), outcome)):
+            splits.append(("mean-product", joined("*", [factor] * factors.count(factor)), joined("*", rest)))
     for name, *pair in dict.fromkeys(splits):
         with suppress(*FAILURES):
             one, other = (bind("lambda", outcome, each) for each in pair)

@@ -21,7 +21,7 @@ def hints(draft: Draft, parts: Sequence[Term]) -> None:
     for one, other in ((a, b) for a, b in combinations(vectors, 2) if a.sort == b.sort):
         for signed in (other, -other):
             if reduced(draft, make("norm", one + signed)) in parts:
-                hint(draft, "triangle", e=one, h=signed)
+                hint(draft, "norm-triangle", e=one, h=signed)
     for one, other in combinations(vectors, 2):
         hint(draft, "cauchy-schwarz", e=one, h=other)
     for a in operators:
@@ -36,7 +36,7 @@ def _of_norm(draft: Draft, vector: Term) -> None:
     (word, weight), *more = weights(draft, vector).items()
     if more:
         part = weight * spelled(word, vector.sort)
-        hint(draft, "triangle", e=part, h=reduced(draft, vector - part))
+        hint(draft, "norm-triangle", e=part, h=reduced(draft, vector - part))
     elif vector.head == "Sum":
         hint(draft, "triangle-sum", phi=function_of(vector), j=vector.args[1], k=vector.args[2])
     for cut in range(1, len(word)) if not more else ():

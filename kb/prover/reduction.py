@@ -19,6 +19,7 @@ from kb.prover.rewriting import Workspace
 from kb.terms.binding import bind, body_at, with_body
 from kb.terms.sorts import CALCULUS
 from kb.terms.term import TRUE, Term, having, make, walk
+from kb.terms.types import shape_of
 
 MAX_EQUATIONS = 150
 NODES = (*CALCULUS, "Expectation", "if")
@@ -43,6 +44,13 @@ def known(draft: Draft) -> list[Term]:
 def _moves(draft: Draft, relations: Sequence[Term], with_facts: bool) -> Iterator[bool]:
     """True for each new equation. What is asked on the way is reduced without looking at the facts again."""
     facts = known(draft) if with_facts else []
+    for power in (
+        each for term in (*relations, *facts) for each in having(term, "**") if shape_of(each.sort)
+    ):
+        if power.args[1].free and not power.loose and ("power", power) not in draft.done:
+            draft.done.add(("power", power))
+            with suppress(*FAILURES):
+                yield matrices.split_power(draft, power)
     equations = [fact for fact in facts if fact.head == "==" and ("orient", fact) not in draft.done]
     for fact in (fact for fact in equations if not having(fact, *NODES)):
         yield _oriented(draft, fact)
@@ -131,6 +139,10 @@ def inside(draft: Draft, node: Term) -> tuple[Draft, Term, Term]:
     t = draft.variable(node.value[0], node)
     within = span(node, t)[0]
     inner = draft.inner(t, within)
+    # A range says nothing of what lies outside it.
+    inner.failed = {
+        key: effort for key, effort in draft.failed.items() if isinstance(key, tuple) and key[0] == "value"
+    }
     instantiate(inner, body_at(node, t))
     return inner, t, within
 

@@ -194,14 +194,20 @@ def _derivative(draft: Draft, node: Term) -> Term:
     raise Stuck
 
 
+def _disjuncts(claim: Term) -> list[Term]:
+    return [each for part in claim.args for each in _disjuncts(part)] if claim.head == "or" else [claim]
+
+
 def _disjunction(draft: Draft, claim: Term, effort: int) -> None:
     if (
         draft.structured
         and effort
         and any(part.sort[0] in "mvo" or part.head in PREDICATES for part in walk(claim))
     ):
+        if any(draft.can(part) for part in claim.args if part.head in SIGNS and not having(part, *MEASURES)):
+            return
         # As an implication: suppose each part but the last to be false.
-        *premises, conclusion = claim.args or stuck().args
+        *premises, conclusion = _disjuncts(claim) or stuck().args
         if premise := next((part for part in premises if not draft.knows(negated(part))), None):
             draft.apply("cases", claim, draft.apply("either", premise), effort=effort)
         else:

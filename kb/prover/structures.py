@@ -23,7 +23,7 @@ _AVERAGES = {"Sum", "Expectation"}
 
 def is_opaque(claim: Term) -> bool:
     """Whether the tactics for numbers would see nothing in it but unknowns."""
-    heads = (*MEASURES, "symbol", "apply", "Expectation")
+    heads = (*MEASURES, "symbol", "apply", "Expectation", "KroneckerDelta")
     return all(atom.head in heads or is_arbitrary(atom) for atom in atoms(claim.args[0] - claim.args[1]))
 
 

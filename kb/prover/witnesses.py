@@ -49,7 +49,8 @@ class Finder:
     def points(self, start: Mapping[Term, Term]) -> Iterator[Point]:
         parts = [part for each in self.hypotheses for part in conjuncts(each)]
         symbols = frozenset().union(*(part.free for part in parts))
-        yield from self._extended({each: start[each] for each in symbols if each in start}, parts)
+        given = {each: start[each] for each in symbols if each in start}
+        yield from self._extended({SPACE: start.get(SPACE, _SPACE), **given}, parts)
 
     def _extended(self, point: Point, parts: list[Term]) -> Iterator[Point]:
         waiting = sorted(parts, key=lambda part: (part.head == "implies", len(part.free - point.keys())))
@@ -70,7 +71,7 @@ class Finder:
 
     def _turn(self, variable: Term) -> tuple[bool, bool, bool, str]:
         """Sizes first, and last the numbers, which an equation may then give."""
-        is_size = variable == SPACE or variable.sort == "integer"
+        is_size = variable.sort == "integer"
         is_defined = any(h.head == "==" and variable in h.args for h in self.hypotheses)
         return not is_size, is_defined, variable.sort in ("real", "complex"), variable.name
 
@@ -94,9 +95,7 @@ class Finder:
                 with suppress(*FAILURES):
                     yield normal(substituted(part.args[part.args[0] == variable], point))
         kind = type_of(variable.value[1])
-        if variable == SPACE:
-            yield _SPACE
-        elif kind.sort != "function":
+        if kind.sort != "function":
             yield from _constants(resorted(kind.sort, point))
         elif is_random(variable):
             for value in self._variables(variable, point):

@@ -44,7 +44,7 @@ def certified(question: Question, certificate: Any) -> Result:
         symbols=dict(
             each.value for term in (*goal.claims, *goal.hypotheses, *goal.given) for each in term.free
         ),
-        lines=[_line(line) for line in lines],
+        lines=[_line(line._replace(rule="supposed") if _is_supposed(line, goal) else line) for line in lines],
     )
     evidence = [relation_shown(question, "symbolic", words)]
     result = blank("passed", words) | {"method": "symbolic", "evidence": evidence, "proof": json.dumps(proof)}
@@ -70,6 +70,10 @@ def _readable(question: Question) -> Goal:
         return sound_goal(question)
     except FormulaError as error:
         raise Refusal(f"the check cannot be read: {error.message}") from None
+
+
+def _is_supposed(line: Line, goal: Goal) -> bool:
+    return line.rule == "condition" and line.fact in goal.supposed
 
 
 def _line(line: Line) -> ProofLine:

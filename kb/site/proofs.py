@@ -16,6 +16,7 @@ from kb.terms.binding import body_at
 from kb.terms.prefix import from_prefix
 from kb.terms.scope import Scope
 from kb.terms.term import TRUE, Term, conjuncts, symbol, walk
+from kb.terms.types import shape_of
 from kb.terms.vocabulary import CONSTANTS
 
 LEMMAS = "legend/lemmas/"
@@ -39,6 +40,7 @@ REASONS = {
     "reverse": "by reversing the range", "substitution": "by substitution", "continuous": "by continuity",
     "compose": "by composing limits", "squeeze": "by squeezing", "unbounded": "by comparing growth",
     "hopital": "by L’Hôpital’s rule", "sides": "from each side", "given": "a given statement",
+    "supposed": "supposed",
     "ratio": "by the limit of the ratio", "bounded": "by a bound", "chain": "as growth is transitive",
     "spread": "by linearity, multiplied out", "extremal": "as the bound holds in every direction",
     "entrywise": "entry by entry", "dominated": "by a bound with a finite expectation",
@@ -113,6 +115,8 @@ class _Writer(NamedTuple):
             case "and", _:
                 return self.fact(next(part for part in conjuncts(fact) if part != TRUE))
             case "defined", [inner]:
+                if inner.head == "Expectation":
+                    return self.term(inner) + " is finite"
                 return self.term(inner) + (
                     " has a value" if inner.sort != "relation" else " has a truth value"
                 )
@@ -122,10 +126,16 @@ class _Writer(NamedTuple):
                     if conjuncts(condition)
                     else self.fact(claim)
                 )
+            case "forall", _ if fact.value[0] == "outcome":
+                return "almost surely, " + self.fact(body_at(fact, variable_of(fact)))
+            case "not", [inner]:
+                return "it is false that " + self.fact(inner)
+            case "or", parts if len(possible := [part for part in parts if not _is_absurd(part)]) == 1:
+                return self.fact(possible[0])
             case "forall", _:
                 variable = variable_of(fact)
                 return (
-                    f"for every {variable.sort} "
+                    f"for every {_sort_words(variable)} "
                     + self.term(variable)
                     + ": "
                     + self.fact(body_at(fact, variable))
@@ -134,10 +144,26 @@ class _Writer(NamedTuple):
 
     def assumption(self, variable: Term | None, fact: Term) -> Markup:
         if variable is None:
-            return "Suppose " + self.fact(fact)
-        kind = "an integer" if variable.sort == "integer" else variable.sort
+            return "Suppose " + self.fact(fact) if conjuncts(fact) else escape("Towards the next claim:")
+        if variable.sort == "outcome":
+            return escape("At any one outcome:")
+        kind = {"integer": "an integer", "real": "real", "complex": "complex"}.get(variable.sort)
+        kind = kind or f"a {_sort_words(variable)}"
         opening = "Let " + self.term(variable) + f" be {kind}"
         return opening + (", with " + self.fact(fact) if conjuncts(fact) else "")
+
+
+def _sort_words(variable: Term) -> str:
+    shape = shape_of(variable.sort)
+    return f"{' × '.join(shape)} matrix" if shape else variable.sort
+
+
+def _is_absurd(case: Term) -> bool:
+    """As the backward half of a range is, such as 1 < t and t < 0."""
+    match case.args:
+        case [Term("<" | "<=", [low, t]), Term("<" | "<=", [s, high])] if case.head == "and" and s == t:
+            return low.head == high.head == "number" and bool(low.value > high.value)
+    return False
 
 
 class LemmaRow(NamedTuple):

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import product
 from typing import NamedTuple
 
 from kb.terms import chance, choices
@@ -25,6 +26,7 @@ from kb.terms.term import (
     size,
 )
 from kb.terms.types import shape_of
+from kb.terms.vocabulary import GROWTH
 
 
 class Goal(NamedTuple):
@@ -96,6 +98,7 @@ def goal_of(question: Question) -> Goal:
         else:
             obligations.append((f"the condition '{name}' must hold", put(condition)))
 
+    _check_growth(holds, conditions.values())
     found = goal(put(holds), assumed, frozenset(laws))
     n = choices.declared(question["induction"], scope) if question.get("induction") else None
     if n:
@@ -143,6 +146,16 @@ def _check_calls(terms: Sequence[Term]) -> None:
         if seen.setdefault((call.args[0], len(sorts)), sorts) != sorts:
             name = call.args[0].name
             raise FormulaError(f"'{name}' is given arguments of two kinds, such as numbers and vectors", name)
+
+
+def _check_growth(holds: Term, conditions: Iterable[Term]) -> None:
+    """A condition that ties a symbol to n speaks of one n, and not of the n that grows."""
+    for rate, condition in product(having(holds, *GROWTH), conditions):
+        n = rate.args[0].variable.name.rstrip("'") if rate.args[0].variable else ""
+        if any(each.name == n for each in condition.free):
+            for tied in sorted(each.name for each in rate.free & condition.free if each.sort != "function"):
+                advice = f"write {tied} out in terms of {n}, or make it a function of {n}"
+                raise FormulaError(f"a condition ties '{tied}' to '{n}', which grows here: {advice}", tied)
 
 
 def _check_induction(n: Term, found: Goal, laws: Mapping[Term, Term]) -> None:
