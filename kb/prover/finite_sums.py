@@ -20,7 +20,9 @@ _ARBITRARY = ("apply", "index", "Expectation", "inner", "trace", "KroneckerDelta
 
 def is_arbitrary(node: Term) -> bool:
     is_sum = node.head == "Sum" and is_finite(node)
-    return is_sum and (is_linear(node.sort) or bool(having(node.args[0], *_ARBITRARY)))
+    return is_sum and (
+        is_linear(node.sort) or not node.args[0].loose or bool(having(node.args[0], *_ARBITRARY))
+    )
 
 
 def evaluate(draft: Draft, node: Term) -> Term:

@@ -47,6 +47,7 @@ def _resolve(draft: Draft, fact: Term) -> None:
     if having(conclusion, *PREDICATES, "==", "forall") and all(draft.can(negated(each)) for each in premises):
         for premise in premises:
             inner = draft.inner(None, premise)
+            inner.samples = []
             absurd = inner.apply("z3", FALSE, listed(), premise, negated(premise))
             draft.close(inner, None, premise, inner.apply("cases", conclusion, absurd))
         draft.close(draft.inner(None, conclusion), None, conclusion, conclusion)

@@ -31,21 +31,10 @@ def derive(goal: Goal, seconds: float) -> Derivation:
     known, proof, partial = Known(), list[Any](), None
     for at, claim in enumerate(goal.claims):
         is_last = at == len(goal.claims) - 1
-        own = goal._replace(
-            relation=claim,
-            steps=(),
-            obligations=(),
-            deferred=(),
-            induction=goal.induction if is_last else None,
-        )
-        if at < first:
-            conditions, given = (
-                [f for f in facts if f not in goal.deferred] for facts in (own.conditions, own.given)
-            )
-            own = own._replace(conditions=tuple(conditions), given=tuple(given))
-        elif at == first:
-            proof += [["specialise", prefix(each)] for each in goal.usable(goal.deferred)]
-            known = known._replace(witness=None) if goal.deferred else known
+        own = _alone(goal, at)
+        if ready := [fact for fact, count in goal.deferred if count == at]:
+            proof += [["specialise", prefix(each)] for each in goal.usable(ready)]
+            known = known._replace(witness=None)
         # A search seldom takes half of what it is allowed.
         left = deadline - time.monotonic()
         found.append(each := investigate(own, max(left / (1 if is_last else 2), seconds / 20), known))
@@ -78,6 +67,16 @@ def derive(goal: Goal, seconds: float) -> Derivation:
         lead = leads[weak] + ("That is not certified" if weak < first else "is not certified")
         found[-1] = found[-1]._replace(words=f"{found[-1].words} {lead}: {found[weak].words}")
     return Derivation(found[-1], steps, partial=partial)
+
+
+def _alone(goal: Goal, at: int) -> Goal:
+    """One of its claims, with what may be used by then."""
+    waiting = [fact for fact, count in goal.deferred if count > at]
+    conditions, given = (
+        tuple(f for f in facts if f not in waiting) for facts in (goal.conditions, goal.given)
+    )
+    induction = goal.induction if at == len(goal.claims) - 1 else None
+    return Goal(goal.claims[at], conditions, goal.supposed, given=given, induction=induction)
 
 
 def _closed(proof: list[Any], claim: Term) -> list[Any]:

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import product
 from typing import NamedTuple
 
 from kb.terms import chance, choices
@@ -19,6 +18,7 @@ from kb.terms.term import (
     INFINITY,
     SPACE,
     Term,
+    conjuncts,
     having,
     joined,
     make,
@@ -41,8 +41,8 @@ class Goal(NamedTuple):
     given: tuple[Term, ...] = ()
     """Other statements, each as an implication from its own hypotheses."""
     induction: Term | None = None
-    deferred: tuple[Term, ...] = ()
-    """The conditions and givens that a proof may use only once it has met the obligations."""
+    deferred: tuple[tuple[Term, int], ...] = ()
+    """Conditions and givens that a proof may use only once it has met so many of the obligations."""
 
     @property
     def hypotheses(self) -> tuple[Term, ...]:
@@ -56,8 +56,8 @@ class Goal(NamedTuple):
 
     def usable(self, facts: Iterable[Term]) -> list[Term]:
         """Its hypotheses or its givens, as a proof has them."""
-        met = make("and", *(claim for _, claim in self.obligations))
-        return [whenever(None, met, fact) if fact in self.deferred else fact for fact in facts]
+        met = {fact: make("and", *self.claims[:count]) for fact, count in self.deferred}
+        return [whenever(None, met[fact], fact) if fact in met else fact for fact in facts]
 
 
 def goal_of(question: Question) -> Goal:
@@ -76,29 +76,30 @@ def goal_of(question: Question) -> Goal:
     laws = _laws([*stated, scope.reach(*aids)])
     _check_calls(terms := [holds, *steps, *conditions.values(), *laws.values(), *cited])
 
-    values, obligations = {}, []
-    for name, text in question.get("where", {}).items():
-        each = choices.declared(name, scope)
-        values[each], fits = choices.value_of(each, text, scope, terms)
-        obligations.append((f"the value of {name} must exist and be {_a(each.value[1])}", fits))
+    where = {choices.declared(name, scope): text for name, text in question.get("where", {}).items()}
+    chosen = {each: choices.value_of(each, text, scope, terms) for each, text in where.items()}
+    values = {each: value for each, (value, _) in chosen.items()}
     put = partial(choices.put_in, values=values)
-    assumed, deferred = [], [put(each) for each in cited if not each.free.isdisjoint(values)]
-    for each, law in laws.items():
-        if each in values:
-            obligations.append((f"the value of {each.name} must have its law", put(law)))
-            continue
+    assumed, obligations, deferred = [], [], []
+    for each, law in ((each, law) for each, law in laws.items() if each not in values):
         assumed.append(put(law))
         if each not in own or not law.free.isdisjoint(values):
             # That its parameters make a law is then no part of the statement, so it is not for free.
             obligations.append((f"the law of {each.name} must exist", put(law.args[0])))
-            deferred.append(put(law))
+            deferred.append((put(law), len(obligations)))
+    for each, (_, fits) in chosen.items():
+        obligations.append((f"the value of {each.name} must exist and be {_a(each.value[1])}", fits))
+        obligations += (
+            [(f"the value of {each.name} must have its law", put(laws[each]))] if each in laws else []
+        )
+    deferred += [(put(each), len(obligations)) for each in cited if not each.free.isdisjoint(values)]
     for name, condition in conditions.items():
         if condition.free.isdisjoint(values):
             assumed.append(condition)
         else:
             obligations.append((f"the condition '{name}' must hold", put(condition)))
 
-    _check_growth(holds, conditions.values())
+    _check_ties(put(holds), assumed)
     found = goal(put(holds), assumed, frozenset(laws))
     n = choices.declared(question["induction"], scope) if question.get("induction") else None
     if n:
@@ -148,14 +149,20 @@ def _check_calls(terms: Sequence[Term]) -> None:
             raise FormulaError(f"'{name}' is given arguments of two kinds, such as numbers and vectors", name)
 
 
-def _check_growth(holds: Term, conditions: Iterable[Term]) -> None:
-    """A condition that ties a symbol to n speaks of one n, and not of the n that grows."""
-    for rate, condition in product(having(holds, *GROWTH), conditions):
-        n = rate.args[0].variable.name.rstrip("'") if rate.args[0].variable else ""
-        if any(each.name == n for each in condition.free):
-            for tied in sorted(each.name for each in rate.free & condition.free if each.sort != "function"):
-                advice = f"write {tied} out in terms of {n}, or make it a function of {n}"
-                raise FormulaError(f"a condition ties '{tied}' to '{n}', which grows here: {advice}", tied)
+def _check_ties(holds: Term, conditions: Sequence[Term]) -> None:
+    """A condition that ties a symbol to n speaks of one n, and not of an n that grows or moves."""
+    parts = [part for condition in conditions for part in conjuncts(condition)]
+    for node in having(holds, *GROWTH, "Limit", "Derivative"):
+        binder = node.args[0] if node.head in GROWTH else node
+        n = binder.variable.name.rstrip("'") if binder.variable else ""
+        tied = {each for part in parts for each in part.free if each.name == n}
+        for part in parts * len(parts):
+            tied |= part.free if not tied.isdisjoint(part.free) else set()
+        # Under a limit or a derivative, a number stays as it is whatever the conditions say.
+        moved = node.free if node.head in GROWTH else set(filter(chance.is_random, node.args[0].free))
+        for name in sorted(each.name for each in tied & moved):
+            advice = f"write {name} in terms of {n}, or state the condition with ForAll"
+            raise FormulaError(f"the conditions tie '{name}' to '{n}', which varies here: {advice}", name)
 
 
 def _check_induction(n: Term, found: Goal, laws: Mapping[Term, Term]) -> None:
