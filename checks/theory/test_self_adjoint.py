@@ -64,11 +64,7 @@ def test_defect_on_three_states():
     """DT − TᵀD is the asymmetry of the table, entry by entry."""
     J = any_table()
     T, D = operator(J), masses(J)
-    asymmetry = sp.Matrix(
-        3,
-        3,
-        lambda a, b: kb.formula("THEORY-009/asymmetry", a=a + 1, b=b + 1, J=lambda a, b: J[a - 1, b - 1]),
-    )
+    asymmetry = sp.Matrix(3, 3, lambda a, b: kb.formula("THEORY-009/asymmetry", a=a + 1, b=b + 1, J=J))
     expect.identical(D * T - T.T * D, asymmetry)
 
 

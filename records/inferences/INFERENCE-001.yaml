@@ -12,10 +12,18 @@ summary: >-
 
 symbols:
   d: real
+  x: real
+  y: real
+  z: real
+  t: real
+  h: function
+  phi: function -> vector
 
 formulas:
   point_mmd: 2 - 2*exp(-d**2/2)
   best: 4/9*(1 - exp(-1/2))
+  gamma(x, y): exp(-(x - y)**2/2)
+  objective(x, y, z): 2/9*(3 - gamma(x, y) - gamma(x, z) - gamma(y, z))
 
 assumptions:
   borel:
@@ -23,9 +31,13 @@ assumptions:
     untestable: Every map that a computation can write down is Borel.
   unit-range:
     text: The features lie in $[0, 1]$, an interval no longer than the bandwidth of the kernel.
+    condition: 0 <= x <= 1 and 0 <= y <= 1 and 0 <= z <= 1
   within-bandwidth:
     text: $|d| < 1$.
     condition: -1 < d < 1
+  up-to-bandwidth:
+    text: $|d| \le 1$.
+    condition: -1 <= d <= 1
 
 definitions:
   pulled-back:
@@ -66,6 +78,13 @@ claims:
           - pulled-back
         text: Expand $\|\gamma(h(x), \cdot) - \gamma(h(y), \cdot)\|^2$ into three kernel values.
     checks:
+      - holds: >-
+          Implies(ForAll(inner(phi(z), phi(t)) == gamma(z, t), z, t) and d == h(x) - h(y),
+          norm(phi(h(x)) - phi(h(y)))**2 == point_mmd)
+        complete: true
+        scope: >-
+          Any feature map $h$ and any two inputs. The vectors $\phi(z)$ have the inner products $\gamma$, so the
+          point mass at $x$ has the embedding $\phi(h(x))$.
       - run: checks/theory/test_learned_features.py::test_distance_between_point_masses
         scope: Every $d$, against the spectral integral of the two characteristic functions.
 
@@ -80,6 +99,11 @@ claims:
           - point-masses
         text: The features differ by $2$ in the first case and by $0$ in the second.
     checks:
+      - holds: >-
+          gamma(1**3, 1**3) - 2*gamma(1**3, (-1)**3) + gamma((-1)**3, (-1)**3) == 2 - 2*exp(-2)
+          and gamma(1**2, 1**2) - 2*gamma(1**2, (-1)**2) + gamma((-1)**2, (-1)**2) == 0
+        complete: true
+        scope: Both squared distances, each as three values of the pulled-back kernel.
       - run: checks/theory/test_learned_features.py::test_cube_and_square
         scope: Both feature maps, exactly.
         complete: true
@@ -115,6 +139,26 @@ claims:
         without: within-bandwidth
         scope: From $|d| = 1$ onward the kernel saturates, and the second derivative is no longer positive.
 
+  chord:
+    title: Within the bandwidth, squared MMD lies below its chord
+    text: >-
+      $\formula{point_mmd} \le (2 - 2e^{-1/2}) \, |d| - |d| (1 - |d|)/50$. So it lies strictly below its chord when
+      $0 < |d| < 1$.
+    assumes:
+      - up-to-bandwidth
+    support:
+      - by: inference
+        text: >-
+          The two sides agree at $d = 0$ and at $|d| = 1$. In between, their difference rises and then falls. The
+          constant $1/50$ is not the best, and serves only to make the gap strict.
+    checks:
+      - holds: point_mmd <= (2 - 2*exp(-1/2))*Abs(d) - Abs(d)*(1 - Abs(d))/50
+        complete: true
+        scope: Every $d$ in $[-1, 1]$.
+      - holds: point_mmd <= (2 - 2*exp(-1/2))*Abs(d) - Abs(d)*(1 - Abs(d))/50
+        without: up-to-bandwidth
+        scope: Just beyond $|d| = 1$ the curve is above the line.
+
   collapse:
     title: The largest HSIC can merge two images
     text: >-
@@ -133,7 +177,35 @@ claims:
         text: >-
           No two features differ by more than $1$, so the objective is strictly convex in each of them. Its
           maxima are therefore corners of the cube, where two of three coordinates agree.
+      - by: inference
+        uses:
+          - point-masses
+          - chord
+        discharges:
+          - up-to-bandwidth
+        text: >-
+          The three distances sum to twice the largest, which is at most $2$. Bound each term by its chord. Equality
+          needs each distance to be $0$ or $1$, and they cannot all be $1$.
     checks:
+      - holds: >-
+          objective(x, y, z) <= best - Abs(x - y)*Abs(y - z)*Abs(x - z)/225 and objective(0, 0, 1) == best
+        complete: true
+        given:
+          - {statement: chord, with: {d: x - y}}
+          - {statement: chord, with: {d: y - z}}
+          - {statement: chord, with: {d: x - z}}
+        steps:
+          - >-
+            Abs(x - y)*(1 - Abs(x - y)) + Abs(y - z)*(1 - Abs(y - z)) + Abs(x - z)*(1 - Abs(x - z))
+            >= 2*Abs(x - y)*Abs(y - z)*Abs(x - z)
+          - Abs(x - y) + Abs(y - z) + Abs(x - z) <= 2
+          - >-
+            objective(x, y, z) <= best
+            - (Abs(x - y)*(1 - Abs(x - y)) + Abs(y - z)*(1 - Abs(y - z)) + Abs(x - z)*(1 - Abs(x - z)))/450
+        scope: >-
+          Every three features in $[0, 1]$. By INFERENCE-001/point-masses, each of the three pairs adds
+          $2 - 2\gamma$ to the sum twice. The product of the distances is positive unless two features coincide, so
+          only then can the bound be reached.
       - run: checks/theory/test_learned_features.py::test_the_best_representation_merges_two_images
         scope: A grid of $101^3$ points in the cube.
       - run: checks/theory/test_learned_features.py::test_a_wider_range_keeps_the_images_apart
@@ -153,8 +225,11 @@ claims:
           - point-masses
         text: >-
           Each of the six terms is below $2$, and all of them tend to $2$ as the features move apart.
-    untestable: >-
-      It is an argument about an unbounded range. A search over a bounded grid always finds a maximum.
+    checks:
+      - holds: objective(x, y, z) < 2/3 and Limit(objective(0, t, 2*t), t, oo) == 2/3
+        complete: true
+        scope: >-
+          Every three real features stay below $2/3$, and the evenly spaced ones come as close to it as one likes.
 
 bearings:
   discrimination:

@@ -18,6 +18,16 @@ symbols:
   d: real
   omega: real
   n: integer
+  x: real
+  x2:
+    type: real
+    tex: x'
+  Y: random
+  Y2:
+    type: random
+    tex: Y'
+  t: real
+  xi: {type: random, law: 'Normal(0, 1)'}
 
 formulas:
   width: g**2 + 2*(1 - rho**2)
@@ -28,7 +38,14 @@ formulas:
 
 assumptions:
   dependent:
-    text: $\rho \ne 0$.
+    text: $\rho \ne 0$, so that $0 < |\rho| < 1$.
+    condition: rho != 0 and -1 < rho < 1
+  draws:
+    text: $Y$ and $Y'$ are independent draws from the conditional laws given $x$ and given $x'$.
+    condition: >-
+      -1 < rho < 1 and independent(Y, Y2)
+      and has_law(Y, Normal(rho*x, sqrt(1 - rho**2))) and has_law(Y2, Normal(rho*x2, sqrt(1 - rho**2)))
+    untestable: It names the variables whose mean kernel value is $M(x, x')$, and restricts nothing.
 
 definitions:
   setting:
@@ -49,6 +66,8 @@ claims:
   inner-product:
     title: The overlap of two conditional embeddings
     text: With $d = x - x'$, $\displaystyle M(x, x') = \formula{overlap}$.
+    assumes:
+      - draws
     support:
       - by: inference
         uses:
@@ -58,6 +77,13 @@ claims:
           Independent draws of $Y$ given $x$ and given $x'$ differ by a normal variable with mean $\rho d$ and
           variance $2(1 - \rho^2)$. Average $\gamma_g$ over it.
     checks:
+      - holds: Expectation(exp(-(Y - Y2)**2/(2*g**2))) == overlap
+        where:
+          d: x - x2
+        complete: true
+        scope: >-
+          Every correlation, bandwidth and pair of points. The inner product of two embeddings is the mean of
+          $\gamma_g$ over independent draws from the two laws.
       - run: checks/theory/test_conditional_spectrum.py::test_overlap
         scope: Double quadrature over both conditional laws, at $\rho = -0.8$, $g = 2$ and three pairs of points.
 
@@ -72,8 +98,17 @@ claims:
       - by: inference
         uses:
           - inner-product
+        discharges:
+          - draws
         text: Both kernels are Gaussian functions of $x - x'$, and so are their Fourier transforms.
     checks:
+      - holds: >-
+          Integral(overlap*cos(omega*d), (d, -oo, oo))
+          / Integral(exp(-d**2/(2*s**2))*cos(omega*d), (d, -oo, oo)) == multiplier
+        complete: true
+        scope: >-
+          Every correlation but $0$, both bandwidths and every frequency. Both kernels are even in $d$, so their
+          spectral densities are the same multiple of their cosine transforms.
       - run: checks/theory/test_conditional_spectrum.py::test_spectral_ratio
         scope: Every $s$, $g$ and $\omega$, as symbols, at $\rho = -4/5$ and $\rho = 1/2$.
       - run: checks/theory/test_conditional_spectrum.py::test_independence_leaves_no_spectral_density
@@ -95,6 +130,28 @@ claims:
           are dense in $H$.
     untestable: It is an argument about an operator on an infinite-dimensional space.
 
+  multiplier-bound:
+    title: When the multiplier is bounded
+    text: >-
+      If $\rho^2 s^2 \le \tau$, the largest value of $m$ is $m(0) = \formula{peak}$. Otherwise
+      $m(\omega) \to \infty$ as $\omega \to \infty$.
+    assumes:
+      - dependent
+    support:
+      - by: inference
+        uses:
+          - spectral-ratio
+        text: The coefficient of $\omega^2$ in the exponent has the sign of $\rho^2 s^2 - \tau$.
+    checks:
+      - holds: >-
+          Implies(rho**2*s**2 <= width, multiplier <= peak) and Implies(omega == 0, multiplier == peak)
+          and Implies(rho**2*s**2 > width, Limit(multiplier, omega, oo) == oo)
+        complete: true
+        scope: Every correlation but $0$, both bandwidths and every frequency.
+      - holds: Implies(omega == 0, multiplier == peak)
+        without: dependent
+        scope: At $\rho = 0$ the multiplier has no value.
+
   bounded:
     title: Bounded only under a condition
     text: >-
@@ -103,6 +160,7 @@ claims:
       - by: inference
         uses:
           - multiplication
+          - multiplier-bound
         discharges:
           - dependent
         text: >-
@@ -140,6 +198,8 @@ claims:
         uses:
           - section
           - inner-product
+        discharges:
+          - draws
         text: Generalised eigenvalues, with the ill-conditioned step done in 60-digit arithmetic.
     checks:
       - run: checks/theory/test_conditional_spectrum.py::test_norms_of_the_sections
@@ -155,6 +215,8 @@ claims:
         uses:
           - section
           - inner-product
+        discharges:
+          - draws
         text: Generalised eigenvalues, with the ill-conditioned step done in 60-digit arithmetic.
     checks:
       - run: checks/theory/test_conditional_spectrum.py::test_sections_grow_for_a_wide_kernel
@@ -172,8 +234,17 @@ claims:
         uses:
           - section
           - inner-product
+        discharges:
+          - draws
         text: Put $\tau = \rho^2 s^2$ in the overlap.
     checks:
+      - holds: >-
+          Implies(-1 < rho < 1 and rho**2*s**2 == width, overlap == peak*exp(-d**2/(2*s**2)))
+          and Implies(rho == 1/2 and s == sqrt(10) and g == 1, rho**2*s**2 == width and Abs(peak - 0.63246) < 0.000005)
+        complete: true
+        scope: >-
+          Every correlation and bandwidths on the edge, at every distance $d$, and the digits of the example. The two
+          Gram matrices of any section are then proportional, so the factor is its only generalised eigenvalue.
       - run: checks/theory/test_conditional_spectrum.py::test_the_edge_of_the_condition
         scope: Every $g$ and $d$, as symbols, at $\rho = 1/2$, and the three sections at $g = 1$.
 
@@ -198,6 +269,28 @@ claims:
           The three counts, against $n$ times the share of frequencies in $(-\pi, \pi)$ at which the multiplier
           exceeds $5/6$.
 
+  generating:
+    title: The operator scales the generating function
+    text: >-
+      For a Gaussian pair and every real $t$, $T$ sends $y \mapsto e^{t y - t^2/2}$ to
+      $x \mapsto e^{\rho t x - \rho^2 t^2/2}$.
+    support:
+      - by: inference
+        uses:
+          - THEORY-005/operator
+          - THEORY-005/gaussian-pair
+        text: >-
+          Given $X = x$, $Y$ is $\rho x + \sqrt{1 - \rho^2} \, \xi$ for a standard normal $\xi$, and
+          $\mathbb{E} \, e^{c \xi} = e^{c^2/2}$.
+    checks:
+      - holds: >-
+          Implies(-1 < rho < 1,
+          Expectation(exp(t*(rho*x + sqrt(1 - rho**2)*xi) - t**2/2)) == exp(rho*t*x - rho**2*t**2/2))
+        complete: true
+        scope: Every correlation, $t$ and $x$, with the conditional law of $Y$ written through $\xi$.
+      - run: checks/theory/test_conditional_spectrum.py::test_hermite_polynomials_are_eigenfunctions
+        scope: The coefficients of $t^0$ to $t^6$, for every $\rho$.
+
   mehler:
     title: On square-integrable functions the spectrum decays (Mehler)
     text: >-
@@ -208,6 +301,7 @@ claims:
         uses:
           - THEORY-005/operator
           - THEORY-005/gaussian-pair
+          - generating
         text: >-
           $T$ sends the generating function $e^{t y - t^2/2}$ to $e^{\rho t x - \rho^2 t^2/2}$. Comparing powers
           of $t$ gives $T \mathit{He}_n = \rho^n \mathit{He}_n$, and these polynomials are an orthogonal basis.

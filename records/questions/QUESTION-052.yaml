@@ -12,11 +12,21 @@ summary: >-
 symbols:
   w: real
   epsilon: nonnegative
+  z: real
+  w2:
+    type: real
+    tex: w'
+  y: matrix(4, 1)
 
 formulas:
   across: 1/2 - w
   kind_eigenvalue: 4*w - 1
   nuisance_eigenvalue: 2*epsilon
+  T: >-
+    Matrix([[w, w, across, across], [w, w, across, across], [across, across, w, w], [across, across, w, w]])
+  v: Matrix([1, 1, -1, -1])
+  u: Matrix([1, -1, 0, 0])
+  chain: Matrix([[1, 1, 0, 0], [0, 0, 1, 1], [1, 1, 0, 0], [0, 0, 1, 1]])/2
 
 assumptions:
   gap:
@@ -27,6 +37,7 @@ assumptions:
     condition: nuisance_eigenvalue < kind_eigenvalue
   kind-only:
     text: The decision depends on the state only through its kind.
+    condition: y[1] == y[2] and y[3] == y[4]
   eigenvalues-kept:
     text: The signature keeps the eigenvalues as well as the space.
   rows-condition:
@@ -56,10 +67,16 @@ claims:
         text: >-
           $T$ fixes the constants, scales $v$, and sends every vector that sums to zero on each kind to zero.
     checks:
+      - holds: >-
+          det(z*eye(4) - T) == (z - 1)*(z - kind_eigenvalue)*z**2 and kind_eigenvalue > 0
+          and T*ones(4, 1) == ones(4, 1) and T*v == kind_eigenvalue*v
+          and ones(4, 1) + v == 2*Matrix([1, 1, 0, 0]) and ones(4, 1) - v == 2*Matrix([0, 0, 1, 1])
+        complete: true
+        scope: >-
+          Every $w > 1/4$. The characteristic polynomial gives the spectrum. Its two positive roots belong to the
+          constants and to $v$, whose sum and difference are twice the indicators.
       - run: checks/theory/test_signature.py::test_spectrum
         scope: The characteristic polynomial and the two eigenvectors, for every $w$.
-      - holds: kind_eigenvalue > 0
-        scope: The eigenvalue of the kind vector lies above the two zeros, for every $w > 1/4$.
       - run: checks/theory/test_signature.py::test_top_space_is_spanned_by_the_kinds
         scope: A numerical eigendecomposition at $w = 0.26$, $3/8$ and $1/2$.
       - run: checks/theory/test_signature.py::test_without_a_gap_the_kinds_rank_last
@@ -85,6 +102,15 @@ claims:
           $T u = 0$ and $u^\top u = 2$, while $u$ is orthogonal to the other eigenvectors. A perturbation
           below the gap exists only when $w > 1/4$.
     checks:
+      - holds: >-
+          det(z*eye(4) - (T + epsilon*u*u.T)) == (z - 1)*(z - kind_eigenvalue)*(z - nuisance_eigenvalue)*z
+          and (T + epsilon*u*u.T)*u == nuisance_eigenvalue*u
+          and (T + epsilon*u*u.T)*ones(4, 1) == ones(4, 1) and (T + epsilon*u*u.T)*v == kind_eigenvalue*v
+          and Implies(w <= 1/2, 0 <= nuisance_eigenvalue < kind_eigenvalue <= 1)
+        complete: true
+        scope: >-
+          Every $w$ and every $\epsilon$ within the gap. The perturbed spectrum is found and put in order, and its
+          two largest values still belong to the constants and to $v$.
       - run: checks/theory/test_signature.py::test_perturbed_spectrum
         scope: The characteristic polynomial and the eigenvector $u$, for every $w$ and $\epsilon$.
       - run: checks/theory/test_signature.py::test_a_small_perturbation_keeps_the_top_space
@@ -107,6 +133,16 @@ claims:
           - top-space
         text: Such a target is a combination of the two indicators.
     checks:
+      - holds: >-
+          kind_eigenvalue > 0 and T*((1 + kind_eigenvalue)*eye(4) - T)*y/kind_eigenvalue == y
+        complete: true
+        scope: >-
+          Every $w > 1/4$ and every target $y$ that is constant on each kind. The polynomial in $T$ is $1$ at the two
+          positive eigenvalues and $0$ at the others, so it is the projection onto the top space.
+      - holds: >-
+          kind_eigenvalue > 0 and T*((1 + kind_eigenvalue)*eye(4) - T)*y/kind_eigenvalue == y
+        without: kind-only
+        scope: A target that varies inside a kind is changed by the projection.
       - run: checks/theory/test_signature.py::test_targets_of_the_kind_survive_projection
         scope: Every such target, as symbols, at $w = 3/8$.
       - run: checks/theory/test_signature.py::test_a_target_within_a_kind_is_lost
@@ -130,6 +166,13 @@ claims:
           - top-space
         text: The other eigenvalues are zero, so the top two terms of the spectral sum are all of $T$.
     checks:
+      - holds: >-
+          T*ones(4, 1) == ones(4, 1) and T*v == kind_eigenvalue*v and kind_eigenvalue > 0
+          and T == ones(4, 4)/4 + kind_eigenvalue*v*v.T/4
+          and Implies(w2 != w, kind_eigenvalue != 4*w2 - 1)
+        complete: true
+        scope: >-
+          Every $w > 1/4$. The top two eigenpairs sum to all of $T$, and any other $w'$ has another second eigenvalue.
       - run: checks/theory/test_signature.py::test_the_top_eigenpairs_rebuild_the_operator
         scope: Every $w$, as a symbol.
       - run: checks/theory/test_signature.py::test_the_space_alone_does_not_discriminate
@@ -158,6 +201,13 @@ claims:
           $T T^\top$ is the orthogonal projection onto that span, and $T^2$ is the projection onto the
           constants.
     checks:
+      - holds: >-
+          chain*chain.T == (Matrix([1, 0, 1, 0])*Matrix([1, 0, 1, 0]).T + Matrix([0, 1, 0, 1])*Matrix([0, 1, 0, 1]).T)/2
+          and chain**2 == ones(4, 4)/4 and chain*ones(4, 1) == ones(4, 1)
+        complete: true
+        scope: >-
+          $T T^\top$ is the projection onto the stated span. $T^2$ is the projection onto the constants, so it sends
+          every eigenvector to a constant, which is not zero unless the eigenvalue is.
       - run: checks/theory/test_signature.py::test_left_singular_space_of_the_directed_chain
         scope: The chain itself, in exact arithmetic.
         complete: true

@@ -24,21 +24,34 @@ symbols:
     tex: \Delta l
   i: positive integer
   j: positive integer
+  m: positive integer
   h: real
   MMD:
     type: function
     tex: \operatorname{MMD}
   w: function
   r: function
+  mu: function -> vector
+  nu: function -> vector
+  l0:
+    type: real
+    tex: l(\text{different})
 
 formulas:
   factor: N/dl
   separation: 1/(2*N**2)*Sum(Sum(MMD(i, j)**2, (j, 1, N)), (i, 1, N))
   weighted_hsic: dl*Sum(w(i)**2*r(i)**2, (i, 1, N))
+  centre: Sum(w(m)*mu(m), (m, 1, N))
+  l(i, j): l0 + dl*KroneckerDelta(i, j)
+  hsic: >-
+    Sum(w(i)*w(j)*inner(mu(i), mu(j))*l(i, j), (j, 1, N), (i, 1, N))
+    + Sum(w(i)*w(j)*inner(mu(i), mu(j)), (j, 1, N), (i, 1, N))*Sum(w(i)*w(j)*l(i, j), (j, 1, N), (i, 1, N))
+    - 2*Sum(w(i)*Sum(w(j)*inner(mu(i), mu(j)), (j, 1, N))*Sum(w(j)*l(i, j), (j, 1, N)), (i, 1, N))
 
 assumptions:
   uniform:
     text: The $N$ images are equally likely.
+    condition: ForAll(w(i) == 1/N, (i, 1, N))
   two-valued:
     text: >-
       The label kernel takes one value on equal identities and one on different identities, as a kernel of
@@ -54,6 +67,9 @@ definitions:
       $Y \in \{1, \dots, N\}$ is the identity of an image and $Z$ is the representation of a random view of
       it, with kernels $l$ and $k$. The law of $Z$ given $Y = i$ is $P_i$, its embedding is $\mu_i$, and
       $\operatorname{MMD}(i, j)$ is the MMD between $P_i$ and $P_j$.
+      Image $i$ has the probability $w(i)$. Independent views of images $i$ and $j$ have
+      $\mathbb{E}\,k = \langle \mu_i, \mu_j \rangle$, so the three expectations of NOTE-838/hsic are finite
+      sums, and $\operatorname{HSIC}(Z, Y)$ is $\formula{hsic}$.
 
 claims:
   C1:
@@ -86,13 +102,22 @@ claims:
       - by: inference
         uses:
           - weighted
+          - spread
           - NOTE-838/mmd-norm
         text: >-
           With every weight $1/N$, THEORY-003/weighted gives
-          $\operatorname{HSIC} = \Delta l \, N^{-2} \sum_i \|\mu_i - \mu\|^2$. In any Hilbert space
+          $\operatorname{HSIC} = \Delta l \, N^{-2} \sum_i \|\mu_i - \mu\|^2$. By THEORY-003/spread,
           $\sum_{i,j} \|\mu_i - \mu_j\|^2 = 2N \sum_i \|\mu_i - \mu\|^2$, and
           $\|\mu_i - \mu_j\|$ is $\operatorname{MMD}(i, j)$.
     checks:
+      - holds: >-
+          Implies(ForAll(MMD(i, j) == norm(mu(i) - mu(j)), (i, 1, N), (j, 1, N)),
+          separation == Sum(norm(mu(i) - mu(j))**2, (j, 1, N), (i, 1, N))/(2*N**2))
+          and Sum(norm(mu(i) - mu(j))**2, (j, 1, N), (i, 1, N))/(2*N**2) == factor*hsic
+        complete: true
+        scope: >-
+          Any number of images, whose embeddings are any vectors of any inner-product space, and any two values
+          of the label kernel. The laws of views enter through their embeddings, as in THEORY-003/views.
       - run: checks/theory/test_identity_hsic.py::test_identity_for_any_kernel
         scope: >-
           Two, three and four images with two unequally likely views each. The Gram matrix of the views and
@@ -139,6 +164,18 @@ claims:
           - increasing
         text: The factor in THEORY-003/C1 does not depend on the representation, and is positive.
     checks:
+      - holds: >-
+          Equivalent(hsic > Sum(w(i)*w(j)*inner(nu(i), nu(j))*l(i, j), (j, 1, N), (i, 1, N))
+          + Sum(w(i)*w(j)*inner(nu(i), nu(j)), (j, 1, N), (i, 1, N))*Sum(w(i)*w(j)*l(i, j), (j, 1, N), (i, 1, N))
+          - 2*Sum(w(i)*Sum(w(j)*inner(nu(i), nu(j)), (j, 1, N))*Sum(w(j)*l(i, j), (j, 1, N)), (i, 1, N)),
+          Sum(norm(mu(i) - mu(j))**2, (j, 1, N), (i, 1, N))/N**2 > Sum(norm(nu(i) - nu(j))**2, (j, 1, N), (i, 1, N))/N**2)
+        complete: true
+        given:
+          - C1
+          - {statement: C1, with: {mu: nu}}
+        scope: >-
+          Any number of images, and any two representations, whose embeddings are $\mu_i$ and $\nu_i$. Both values of
+          HSIC are written out as in THEORY-003/views.
       - run: checks/theory/test_identity_hsic.py::test_both_rank_representations_alike
         scope: Every pair among the 64 ways to place three images on $\{0, 1, 3, 7\}$, with the linear kernel.
       - run: checks/theory/test_identity_hsic.py::test_unequal_weights_reverse_the_ranking
@@ -204,6 +241,18 @@ claims:
     sharpens:
       - any-weights
     checks:
+      - holds: >-
+          Implies(Sum(w(i), (i, 1, N)) == 1 and ForAll(r(i) == norm(mu(i) - centre), (i, 1, N)),
+          hsic == weighted_hsic)
+        complete: true
+        steps:
+          - Implies(Sum(w(i), (i, 1, N)) == 1, hsic == dl*Sum(w(i)**2*norm(mu(i) - centre)**2, (i, 1, N)))
+          - >-
+            Implies(ForAll(r(i) == norm(mu(i) - centre), (i, 1, N)),
+            Sum(w(i)**2*norm(mu(i) - centre)**2, (i, 1, N)) == Sum(w(i)**2*r(i)**2, (i, 1, N)))
+        scope: >-
+          Any number of images with any weights that sum to $1$, any embeddings in any inner-product space, and
+          any two values of the label kernel. HSIC is written out as in THEORY-003/views.
       - run: checks/theory/test_identity_hsic.py::test_weighted_identity
         scope: Three images. Their probabilities, their Gram matrix and both label values are symbols.
       - run: checks/theory/test_identity_hsic.py::test_a_third_label_value_breaks_the_weighted_identity
@@ -219,6 +268,23 @@ claims:
         without: NOTE-838/positive-definite
         scope: >-
           With $|x - y|$ in place of $k$, a squared distance between two laws comes out negative.
+
+  spread:
+    title: Pairwise distances measure the spread about the mean
+    text: >-
+      For weights that sum to $1$ and $\mu = \formula{centre}$,
+      $\tfrac12 \sum_{i,j} w(i) w(j) \|\mu_i - \mu_j\|^2 = \sum_i w(i) \|\mu_i - \mu\|^2$.
+    support:
+      - by: inference
+        text: >-
+          Write $\mu_i - \mu_j$ as $(\mu_i - \mu) - (\mu_j - \mu)$ and expand. The cross terms sum to zero.
+    checks:
+      - holds: >-
+          Implies(Sum(w(i), (i, 1, N)) == 1,
+          Sum(w(i)*w(j)*norm(mu(i) - mu(j))**2, (j, 1, N), (i, 1, N))/2
+          == Sum(w(i)*norm(mu(i) - centre)**2, (i, 1, N)))
+        complete: true
+        scope: Any number of vectors in any inner-product space.
 
   any-weights:
     title: The identity without equal probabilities (false)

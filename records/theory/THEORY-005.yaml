@@ -25,24 +25,34 @@ symbols:
     type: function
     tex: p^{+}
   chi: nonnegative
+  N: positive integer
+  f: function
+  B: real
+  K:
+    type: random
+    tex: K^{+}
 
 formulas:
   ratio: pair(a, b)/(p(a)*p(b))
   squared_norm: 1 + chi**2
   gaussian_norm: 1/(1 - rho**2)
+  gaussian_ratio(rho, a, b): exp(b**2/2 - (b - rho*a)**2/(2*(1 - rho**2)))/sqrt(1 - rho**2)
 
 assumptions:
   finite-space:
-    text: There are finitely many states.
+    text: There are finitely many states. Those of positive mass are numbered $1, \dots, N$.
+    condition: ForAll(p(i) > 0, (i, 1, N))
   absolutely-continuous:
     text: >-
       $p^+ \ll p \otimes p$. Without this the density ratio describes only part of the pair law. It is
-      automatic on a countable space.
+      automatic on a countable space, and holds exactly when $K^+$ has mean $1$ under $p \otimes p$.
+    condition: Expectation(K) == 1
   finite-chi2:
     text: The divergence $\chi^2$ is finite.
   bounded-ratio:
     text: $K^+ \le B$ almost everywhere, for some constant $B$.
     at: LIT-249, Assumption F.1
+    condition: 0 <= K <= B
   nondegenerate:
     text: $|\rho| < 1$.
     condition: -1 < rho < 1
@@ -85,6 +95,13 @@ results:
           - operator
           - density-ratio
     checks:
+      - holds: >-
+          Implies(p(a) > 0 and p(a) == Sum(pair(a, b), (b, 1, N)),
+          Sum(f(b)*pair(a, b), (b, 1, N))/Sum(pair(a, b), (b, 1, N)) == Sum(ratio*f(b)*p(b), (b, 1, N)))
+        complete: true
+        scope: >-
+          Any table on any number of states of positive mass, any function and any state $a$. The left side is the
+          mean of $f$ over row $a$ of the table, which is $T f(a)$.
       - run: checks/theory/test_pair_kernel.py::test_kernel_on_three_states
         scope: Every pair law on three states, symmetric or not, and every function, all as symbols.
       - run: checks/theory/test_pair_kernel.py::test_a_copied_view_has_no_kernel
@@ -146,6 +163,37 @@ claims:
           For the view that is copied with probability $1/3$, the density ratio gives $1 + \chi^2 = 10/9$, and
           three orthonormal functions already give $\|T\|_{\mathrm{HS}}^2 \ge 11/9$.
 
+  finite-norm:
+    title: The Hilbert–Schmidt norm on a finite space
+    text: On a finite space, $\|T\|_{\mathrm{HS}}^2 = 1 + \chi^2$.
+    assumes:
+      - finite-space
+    support:
+      - by: inference
+        uses:
+          - operator
+          - density-ratio
+          - divergence
+        text: >-
+          The indicators of the states, each divided by $\sqrt{p(b)}$, are an orthonormal basis of $L^2(p)$. Sum the
+          squared norms of their images, and expand the square in $\chi^2$. This is the finite case of THEORY-005/C2.
+    checks:
+      - holds: >-
+          Implies(Sum(p(a), (a, 1, N)) == 1 and Sum(pair(a, b), (b, 1, N), (a, 1, N)) == 1,
+          Sum(p(a)*(pair(a, b)/p(a))**2/p(b), (b, 1, N), (a, 1, N))
+          == 1 + Sum((ratio - 1)**2*p(a)*p(b), (b, 1, N), (a, 1, N)))
+        complete: true
+        scope: >-
+          Any table on any number of states of positive mass. The left side sums $\|T e\|^2$ over that basis, with
+          $p^+(a, b)/p(a)$ for the entries of $T$.
+      - run: checks/theory/test_pair_kernel.py::test_norm_on_three_states
+        scope: Every pair law on three states, as symbols, with the norm as the trace of $T^* T$.
+      - run: checks/theory/test_pair_kernel.py::test_a_copied_view_has_a_larger_norm
+        without: finite-space
+        scope: >-
+          For the view on $[0, 1]$ that is copied with probability $1/3$, the density ratio gives $10/9$, and the
+          squared norm is at least $11/9$.
+
   C3:
     title: Finite divergence gives compactness
     text: If $p^+ \ll p \otimes p$ and $\chi^2(p^+ \,\|\, p \otimes p)$ is finite, then $T$ is compact.
@@ -205,6 +253,19 @@ claims:
           - divergence
         text: $\int (K^+)^2 \, d(p \otimes p) \le B \int K^+ \, d(p \otimes p) = B$.
     checks:
+      - holds: >-
+          Implies(chi**2 == Expectation((K - 1)**2), squared_norm <= B)
+          and Integral(gaussian_ratio(1/2, a, b)**2*exp(-a**2/2)*exp(-b**2/2)/(2*pi), (b, -oo, oo), (a, -oo, oo)) == 4/3
+          and Limit(gaussian_ratio(1/2, a, a), a, oo) == oo
+        complete: true
+        steps:
+          - 1 + Expectation((K - 1)**2) <= B
+          - >-
+            Integral(gaussian_ratio(1/2, a, b)**2*exp(-a**2/2)*exp(-b**2/2)/(2*pi), (b, -oo, oo), (a, -oo, oo)) == 4/3
+            and Limit(gaussian_ratio(1/2, a, a), a, oo) == oo
+        scope: >-
+          Any pair law on any space, since $K^+$ is a random variable with any law under $p \otimes p$. Against the
+          converse, the ratio of the Gaussian pair with $\rho = 1/2$ has the mean square $4/3$ and is unbounded.
       - run: checks/theory/test_pair_kernel.py::test_a_bound_on_the_ratio_bounds_the_divergence
         scope: >-
           Two tables on three states, and identical views of three equally likely states, where the bound is
@@ -218,6 +279,30 @@ claims:
         without: absolutely-continuous
         scope: >-
           For the view that is copied with probability $1/3$, $K^+ = 2/3$ while $1 + \chi^2 = 10/9$.
+
+  half-correlated:
+    title: The Gaussian pair with correlation one half
+    text: >-
+      The density ratio of the Gaussian pair with $\rho = 1/2$ has the mean square $4/3$ under $p \otimes p$, and
+      tends to infinity along the diagonal.
+    support:
+      - by: inference
+        uses:
+          - gaussian-pair
+          - density-ratio
+        text: >-
+          The ratio is the density of $N(\rho a, 1 - \rho^2)$ at $b$ over that of $N(0, 1)$. Its square is integrated
+          one variable at a time, and $K^+(a, a)$ is a multiple of $e^{a^2/3}$. This is one case of THEORY-005/gaussian.
+    checks:
+      - holds: >-
+          Integral(gaussian_ratio(1/2, a, b)**2*exp(-a**2/2)*exp(-b**2/2)/(2*pi), (b, -oo, oo), (a, -oo, oo)) == 4/3
+          and Limit(gaussian_ratio(1/2, a, a), a, oo) == oo
+        complete: true
+        scope: The double integral and the limit, exactly.
+      - run: checks/theory/test_pair_kernel.py::test_norm_of_a_gaussian_pair
+        scope: The mean square, by double quadrature.
+      - run: checks/theory/test_pair_kernel.py::test_ratio_of_a_gaussian_pair_is_unbounded
+        scope: The limit along the diagonal.
 
   gaussian:
     title: A finite divergence with an unbounded ratio

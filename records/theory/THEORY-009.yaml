@@ -19,10 +19,17 @@ links:
 symbols:
   a: positive integer
   b: positive integer
-  J: function
+  n: positive integer
+  J: matrix(n, n)
+  D: matrix(n, n)
+  f: matrix(n, 1)
+  g: matrix(n, 1)
+  lam: real
+  nu: real
 
 formulas:
-  asymmetry: J(a, b) - J(b, a)
+  asymmetry: J[a, b] - J[b, a]
+  T: D**-1*J
 
 assumptions:
   symmetric:
@@ -45,6 +52,7 @@ claims:
         text: >-
           The two sides are $\mathbb{E}[f(A) g(A')]$ and $\mathbb{E}[f(A') g(A)]$, and exchanging the views
           turns one into the other. Riesz would only supply an adjoint, which every pair law has.
+          THEORY-009/finite-self-adjoint is the finite case.
     checks:
       - run: checks/theory/test_self_adjoint.py::test_symmetric_laws_on_three_states
         scope: Every symmetric law on three states and every two functions, all as symbols.
@@ -70,8 +78,41 @@ claims:
           - THEORY-005/operator
         text: The inner product is $f^\top D g$, and $D T = J$.
     checks:
+      - holds: >-
+          Implies(pd(D), Implies(a <= n and b <= n, (D*T - T.T*D)[a, b] == asymmetry)
+          and Equivalent(D**-1*T.T*D == T, symmetric(J)))
+        complete: true
+        scope: >-
+          Any table on any number of states. $D$ is any positive definite matrix, as the diagonal of the masses
+          is, and $D^{-1} T^\top D$ is the adjoint of $T$ for the inner product $f^\top D g$.
       - run: checks/theory/test_self_adjoint.py::test_defect_on_three_states
         scope: Every pair law on three states, symmetric or not, as symbols.
+
+  finite-self-adjoint:
+    title: Self-adjointness on a finite space
+    text: >-
+      On a finite space with a symmetric table, $\langle f, T g \rangle = \langle T f, g \rangle$ for all $f$
+      and $g$, and eigenfunctions of $T$ with different eigenvalues are orthogonal in $L^2(p)$.
+    support:
+      - by: inference
+        uses:
+          - defect
+        text: >-
+          The first part is THEORY-009/C1 on a finite space. If $T f = \lambda f$ and $T g = \nu g$, it reads
+          $\nu \langle f, g \rangle = \lambda \langle f, g \rangle$.
+    checks:
+      - holds: >-
+          Implies(pd(D) and symmetric(J), inner(f, D*T*g) == inner(T*f, D*g))
+          and Implies(symmetric(D) and symmetric(J) and J*f == lam*D*f and J*g == nu*D*g and lam != nu, f.T*D*g == 0)
+        complete: true
+        steps:
+          - Implies(J*g == nu*D*g, f.T*J*g == nu*f.T*D*g)
+          - Implies(J*f == lam*D*f, g.T*J*f == lam*g.T*D*f)
+        scope: >-
+          Any number of states. Functions are columns, and the inner product of $L^2(p)$ is $f^\top D g$ for a
+          positive definite $D$. Since $J = D T$, $T f = \lambda f$ is written $J f = \lambda D f$.
+      - run: checks/theory/test_self_adjoint.py::test_symmetric_laws_on_three_states
+        scope: The first part, for every symmetric law on three states and every two functions.
 
   C2:
     title: Riesz suffices for the embedding
