@@ -15,6 +15,7 @@ from pairs import (
     masses,
     operator,
 )
+from scipy.stats import multivariate_normal
 from sympy import Rational, cos, oo, pi, sqrt
 
 import kb
@@ -151,6 +152,15 @@ def test_norm_of_a_gaussian_pair():
     for rho in (0.5, -0.8):
         integral = weights @ gaussian_ratio(rho, points[:, None], points) ** 2 @ weights
         expect.close(integral, float(kb.formula("THEORY-005/gaussian_norm", rho=rho)), label=f"ρ = {rho}")
+
+
+def test_ratio_of_a_gaussian_pair_is_a_ratio_of_densities():
+    """K⁺ is the bivariate normal density over that of two independent variables."""
+    for rho, a, b in ((0.5, 0.7, -1.3), (-0.8, 1.9, 0.4), (0.3, -2.1, -0.6)):
+        joint = multivariate_normal(cov=[[1, rho], [rho, 1]]).pdf([a, b])
+        independent = multivariate_normal(cov=np.eye(2)).pdf([a, b])
+        ratio = kb.formula("THEORY-005/gaussian_ratio", rho=rho, a=a, b=b)
+        expect.close(float(ratio), joint / independent, label=f"ρ = {rho}")
 
 
 def test_ratio_of_a_gaussian_pair_is_unbounded():

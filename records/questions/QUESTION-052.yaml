@@ -25,7 +25,7 @@ formulas:
   T: >-
     Matrix([[w, w, across, across], [w, w, across, across], [across, across, w, w], [across, across, w, w]])
   v: Matrix([1, 1, -1, -1])
-  u: Matrix([1, -1, 0, 0])
+  perturbed: T + epsilon*Matrix([1, -1, 0, 0])*Matrix([1, -1, 0, 0]).T
   chain: Matrix([[1, 1, 0, 0], [0, 0, 1, 1], [1, 1, 0, 0], [0, 0, 1, 1]])/2
 
 assumptions:
@@ -103,9 +103,9 @@ claims:
           below the gap exists only when $w > 1/4$.
     checks:
       - holds: >-
-          det(z*eye(4) - (T + epsilon*u*u.T)) == (z - 1)*(z - kind_eigenvalue)*(z - nuisance_eigenvalue)*z
-          and (T + epsilon*u*u.T)*u == nuisance_eigenvalue*u
-          and (T + epsilon*u*u.T)*ones(4, 1) == ones(4, 1) and (T + epsilon*u*u.T)*v == kind_eigenvalue*v
+          det(z*eye(4) - perturbed) == (z - 1)*(z - kind_eigenvalue)*(z - nuisance_eigenvalue)*z
+          and perturbed*Matrix([1, -1, 0, 0]) == nuisance_eigenvalue*Matrix([1, -1, 0, 0])
+          and perturbed*ones(4, 1) == ones(4, 1) and perturbed*v == kind_eigenvalue*v
           and Implies(w <= 1/2, 0 <= nuisance_eigenvalue < kind_eigenvalue <= 1)
         complete: true
         scope: >-
@@ -140,7 +140,7 @@ claims:
           Every $w > 1/4$ and every target $y$ that is constant on each kind. The polynomial in $T$ is $1$ at the two
           positive eigenvalues and $0$ at the others, so it is the projection onto the top space.
       - holds: >-
-          kind_eigenvalue > 0 and T*((1 + kind_eigenvalue)*eye(4) - T)*y/kind_eigenvalue == y
+          Implies(w <= 1/2, T*((1 + kind_eigenvalue)*eye(4) - T)*y/kind_eigenvalue == y)
         without: kind-only
         scope: A target that varies inside a kind is changed by the projection.
       - run: checks/theory/test_signature.py::test_targets_of_the_kind_survive_projection

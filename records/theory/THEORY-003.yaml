@@ -42,11 +42,12 @@ formulas:
   separation: 1/(2*N**2)*Sum(Sum(MMD(i, j)**2, (j, 1, N)), (i, 1, N))
   weighted_hsic: dl*Sum(w(i)**2*r(i)**2, (i, 1, N))
   centre: Sum(w(m)*mu(m), (m, 1, N))
-  l(i, j): l0 + dl*KroneckerDelta(i, j)
   hsic: >-
-    Sum(w(i)*w(j)*inner(mu(i), mu(j))*l(i, j), (j, 1, N), (i, 1, N))
-    + Sum(w(i)*w(j)*inner(mu(i), mu(j)), (j, 1, N), (i, 1, N))*Sum(w(i)*w(j)*l(i, j), (j, 1, N), (i, 1, N))
-    - 2*Sum(w(i)*Sum(w(j)*inner(mu(i), mu(j)), (j, 1, N))*Sum(w(j)*l(i, j), (j, 1, N)), (i, 1, N))
+    Sum(w(i)*w(j)*inner(mu(i), mu(j))*(l0 + dl*KroneckerDelta(i, j)), (j, 1, N), (i, 1, N))
+    + Sum(w(i)*w(j)*inner(mu(i), mu(j)), (j, 1, N), (i, 1, N))
+    *Sum(w(i)*w(j)*(l0 + dl*KroneckerDelta(i, j)), (j, 1, N), (i, 1, N))
+    - 2*Sum(w(i)*Sum(w(j)*inner(mu(i), mu(j)), (j, 1, N))
+    *Sum(w(j)*(l0 + dl*KroneckerDelta(i, j)), (j, 1, N)), (i, 1, N))
 
 assumptions:
   uniform:
@@ -69,7 +70,7 @@ definitions:
       $\operatorname{MMD}(i, j)$ is the MMD between $P_i$ and $P_j$.
       Image $i$ has the probability $w(i)$. Independent views of images $i$ and $j$ have
       $\mathbb{E}\,k = \langle \mu_i, \mu_j \rangle$, so the three expectations of NOTE-838/hsic are finite
-      sums, and $\operatorname{HSIC}(Z, Y)$ is $\formula{hsic}$.
+      sums, and for a label kernel with two values $\operatorname{HSIC}(Z, Y)$ is $\formula{hsic}$.
 
 claims:
   C1:
@@ -165,9 +166,11 @@ claims:
         text: The factor in THEORY-003/C1 does not depend on the representation, and is positive.
     checks:
       - holds: >-
-          Equivalent(hsic > Sum(w(i)*w(j)*inner(nu(i), nu(j))*l(i, j), (j, 1, N), (i, 1, N))
-          + Sum(w(i)*w(j)*inner(nu(i), nu(j)), (j, 1, N), (i, 1, N))*Sum(w(i)*w(j)*l(i, j), (j, 1, N), (i, 1, N))
-          - 2*Sum(w(i)*Sum(w(j)*inner(nu(i), nu(j)), (j, 1, N))*Sum(w(j)*l(i, j), (j, 1, N)), (i, 1, N)),
+          Equivalent(hsic > Sum(w(i)*w(j)*inner(nu(i), nu(j))*(l0 + dl*KroneckerDelta(i, j)), (j, 1, N), (i, 1, N))
+          + Sum(w(i)*w(j)*inner(nu(i), nu(j)), (j, 1, N), (i, 1, N))
+          *Sum(w(i)*w(j)*(l0 + dl*KroneckerDelta(i, j)), (j, 1, N), (i, 1, N))
+          - 2*Sum(w(i)*Sum(w(j)*inner(nu(i), nu(j)), (j, 1, N))
+          *Sum(w(j)*(l0 + dl*KroneckerDelta(i, j)), (j, 1, N)), (i, 1, N)),
           Sum(norm(mu(i) - mu(j))**2, (j, 1, N), (i, 1, N))/N**2 > Sum(norm(nu(i) - nu(j))**2, (j, 1, N), (i, 1, N))/N**2)
         complete: true
         given:

@@ -299,6 +299,8 @@ claims:
           and Limit(gaussian_ratio(1/2, a, a), a, oo) == oo
         complete: true
         scope: The double integral and the limit, exactly.
+      - run: checks/theory/test_pair_kernel.py::test_ratio_of_a_gaussian_pair_is_a_ratio_of_densities
+        scope: The ratio that is integrated, against the joint density over its marginals, at three correlations.
       - run: checks/theory/test_pair_kernel.py::test_norm_of_a_gaussian_pair
         scope: The mean square, by double quadrature.
       - run: checks/theory/test_pair_kernel.py::test_ratio_of_a_gaussian_pair_is_unbounded
