@@ -12,6 +12,7 @@ from kb.kernel.values import NAN, ball_of
 from kb.terms.domains import domain, instance, is_real_call
 from kb.terms.sorts import BINDERS
 from kb.terms.term import Term, having, symbol, with_args
+from kb.terms.types import is_linear
 
 if TYPE_CHECKING:
     from kb.falsifier.evaluation import Evaluation
@@ -86,6 +87,8 @@ def derivative(ev: "Evaluation", t: Term, body: Term, point: Term, order: int) -
 
 def _continued(ev: "Evaluation", term: Term, t: Term, z: Value) -> Value:
     """On a complex ball, if it is analytic there and has values on the real points of it."""
+    if is_linear(term.sort):
+        raise Unsure
     if t not in term.free or term == t:
         return z if term == t else acb(ev.value(term))
     ev.steps += 1

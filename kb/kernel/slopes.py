@@ -4,6 +4,7 @@ All is said of a point at which the term has a value. The conditions are open: w
 nearby, and so the term has values nearby too.
 """
 
+from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -11,7 +12,8 @@ from kb.kernel.inference import Refusal, both, defined, require, whenever
 from kb.terms.binding import body_at, opened, substituted, with_body
 from kb.terms.domains import instance, is_real_call
 from kb.terms.sorts import PREDICATES
-from kb.terms.term import ONE, SIGNS, ZERO, Term, having, joined, make, negated
+from kb.terms.term import ONE, SIGNS, ZERO, Term, having, joined, make, negated, with_args
+from kb.terms.types import is_linear
 
 MAX_EXTENT = 10_000
 """The parts of a derivative, which multiply with each order."""
@@ -93,7 +95,20 @@ SLOPES = {
 # fmt: on
 _POWER = Slope(("v*u**(v - 1)", "u**v*log(u)"), "u > 0", _off_cut("u"))
 _WHOLE_POWER = Slope(("v*u**(v - 1)", None))
-_UNBROKEN = ("Abs", "Max", "Min", "re", "im", "conjugate")
+_UNBROKEN = (
+    "Abs",
+    "Max",
+    "Min",
+    "re",
+    "im",
+    "conjugate",
+    "table",
+    "transpose",
+    "trace",
+    "inner",
+    "norm",
+    "det",
+)
 """Continuous everywhere, though not smooth."""
 _CLOSED = ("asin", "acos", "acosh")
 """Read as real, they are continuous up to the ends of their domains, as a power with a fixed exponent is."""
@@ -167,6 +182,9 @@ def differentiated(term: Term, x: Term, *, nearby: bool = False) -> tuple[Term, 
                 slope, more = _of_compound(part, x, nearby)
                 conditions.extend(more)
                 return slope
+        if (found := _of_matrices(part, of)) is not None:
+            conditions.extend(found[1])
+            return found[0]
         entry, where = _smoothness(part, x)
         slopes = [of(arg) for arg in part.args]
         conditions.append(where)
@@ -176,6 +194,35 @@ def differentiated(term: Term, x: Term, *, nearby: bool = False) -> tuple[Term, 
 
     require(_extent(slope := of(term)) <= MAX_EXTENT, "the derivative is too long")
     return slope, conditions
+
+
+def _of_matrices(term: Term, of: Callable[[Term], Term]) -> tuple[Term, list[Term]] | None:
+    """The product rule keeps the order of factors. None if the term is no operation on vectors or matrices."""
+    match term.head, term.args:
+        case "table", entries:
+            return with_args(term, *map(of, entries)), []
+        case "transpose" | "trace" | "index" | "inner", args:
+            require(
+                term.head != "index" or not any(of(index) != ZERO for index in args[1:]), "an index moves"
+            )
+            slopes = [(at, of(arg)) for at, arg in enumerate(args)]
+            return _sum(
+                [with_args(term, *args[:at], s, *args[at + 1 :]) for at, s in slopes if s != ZERO]
+            ), []
+        case "**", [Term("norm", [u]), Term("number", value=2)]:
+            return of(make("inner", u, u)), []
+        case "norm", [u]:
+            return of(make("inner", u, u)) / (term * 2), [make("!=", term, 0)]
+        case "det", [a]:
+            return term * make("trace", a**-1 * of(a)), [make("!=", term, 0)]
+        case "**", [a, exponent] if is_linear(a.sort):
+            require(
+                exponent.head == "number" and exponent.value in (-1, *range(1, 13)), "no rule for this power"
+            )
+            return -(term * of(a) * term) if exponent.value < 0 else of(
+                joined("*", [a] * int(exponent.value))
+            ), []
+    return None
 
 
 @lru_cache(maxsize=4096)

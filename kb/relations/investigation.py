@@ -1,6 +1,7 @@
 """Whether a goal holds: a quick search, so that a false one fails fast; a proof; a thorough search."""
 
 import time
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any, Literal, NamedTuple
 
@@ -23,7 +24,7 @@ from kb.relations.certification import certified_words, supposing
 from kb.terms.binding import substituted
 from kb.terms.domains import domain
 from kb.terms.goal import Goal
-from kb.terms.term import FALSE, Term, having, negated, walk
+from kb.terms.term import FALSE, SIGNS, Term, conjuncts, having, negated, walk
 
 FULL_TIME = 60
 """In seconds. With less, each stage gets less; with more, no more."""
@@ -68,7 +69,7 @@ def _of_structures(goal: Goal, known: Known, unit: float) -> Conclusion:
         found = trials.run(14 * unit, thorough=True)
     if found.kind in ("false", "undefined"):
         return Conclusion(found.kind, found.words, found)
-    if found.kind == "undecided" and not trials.inside and holds(FALSE, goal.conditions, 2 * unit):
+    if found.kind == "undecided" and not trials.inside and _contradict(goal.conditions, 2 * unit):
         return _VACUOUS
     if (
         attempt.proof is not None
@@ -76,7 +77,16 @@ def _of_structures(goal: Goal, known: Known, unit: float) -> Conclusion:
         and (found.kind == "tested" or not goal.hypotheses)
     ):
         return _without_certificate(goal, known)
-    return Conclusion(found.kind, found.words + supposing(goal) + _unclosed(goal, attempt))
+    return Conclusion(found.kind, found.words + supposing(goal) + _unclosed(attempt, known))
+
+
+def _contradict(conditions: Sequence[Term], seconds: float) -> bool:
+    parts = [part for condition in conditions for part in conjuncts(condition)]
+    return any(
+        holds(negated(part), parts[:at] + parts[at + 1 :], seconds / len(parts))
+        for at, part in enumerate(parts)
+        if part.head in SIGNS
+    )
 
 
 def _of_numbers(goal: Goal, known: Known, unit: float) -> Conclusion:
@@ -102,17 +112,14 @@ def _of_numbers(goal: Goal, known: Known, unit: float) -> Conclusion:
     doubt = _thoroughly(search, unit) if not search.found["false"] and not search.found["undefined"] else ""
     search.allow(time.monotonic() + 4 * unit)
     found = _fault(search, unit) or _unrefuted(search, doubt, unit, may_prove=known.worth != "tested")
-    return found._replace(words=found.words + _unclosed(goal, attempt)) if found.kind == "tested" else found
+    return found._replace(words=found.words + _unclosed(attempt, known)) if found.kind == "tested" else found
 
 
-def _unclosed(goal: Goal, attempt: Attempt) -> str:
+def _unclosed(attempt: Attempt, known: Known) -> str:
     """Where the search for a proof stopped, so that the author knows which step to add."""
-    words = ""
-    if attempt.proof is not None:
-        return " It follows from the lines before it."
+    words = " It follows from the lines before it." if attempt.proof is not None and known.claims else ""
     if attempt.unclosed:
-        whole = attempt.unclosed == goal.relation
-        words = f" The prover could not close {'the relation itself' if whole else wording.claim(attempt.unclosed)}"
+        words = f" The prover could not close {wording.claim(attempt.unclosed)}"
         words += f", which comes down to {wording.claim(attempt.simplest)}." if attempt.simplest else "."
     if attempt.unmet:
         words += f" A given statement was not used, for want of a proof of {wording.claim(attempt.unmet)}."

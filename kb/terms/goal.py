@@ -97,7 +97,7 @@ def goal_of(question: Question) -> Goal:
         if condition.free.isdisjoint(values):
             assumed.append(condition)
         else:
-            obligations.append((f"the condition '{name}' must hold", put(condition)))
+            obligations.append((f"the values under 'where' must meet the condition '{name}'", put(condition)))
 
     _check_ties(put(holds), assumed)
     found = goal(put(holds), assumed, frozenset(laws))
