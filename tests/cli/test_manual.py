@@ -19,6 +19,12 @@ def test_the_example_record_verifies(box):
     assert box.load().report.records["THEORY-100"].obstacles == []
 
 
+def test_the_language_example_is_certified(box):
+    box.record("THEORY-100", first_block("language.md", "yaml"))
+    assert box.json("verify", "--strict")["outcomes"] == {"passed": 2}
+    assert box.statement("THEORY-100/C1").certified
+
+
 def test_the_api_example_runs(box):
     box.copy_shipped_record()
     box.write("example.py", first_block("api.md", "python"))

@@ -40,4 +40,5 @@ def test_the_tutorial(box):
         elif block["language"] != "sh":  # the installation, which .ci/wheel tries
             edit(box, block["lead"], block["text"])
     assert box.statement("THEORY-001/cube").verification == "proved"
+    assert box.statement("THEORY-002/push-through").certified
     assert (box.root / "build/site/THEORY-001/interest/index.html").exists()
