@@ -160,7 +160,11 @@ def reading_of(relation: Term, ev: Evaluation) -> Reading:
             break
     # An implication fails by its conclusion, which is the last of its disjuncts.
     choose, ordered = (min, readings) if relation.head == "and" else (max, readings[::-1])
-    return choose(ordered, key=lambda reading: (get_args(State).index(reading.state), reading.digits))
+    return choose(
+        ordered,
+        key=lambda reading: (get_args(State).index(reading.state), reading.digits),
+        default=Reading("true" if relation.head == "and" else "false", relation),
+    )
 
 
 def _compare(comparison: Term, ev: Evaluation) -> Reading:

@@ -53,13 +53,21 @@ def at_least_zero(draft: Draft, node: Term, effort: int = ALGEBRA) -> Term:
     return draft.apply("compare >=", node, constant(ZERO), constant(TRUE))
 
 
-def signs(draft: Draft, claim: Term) -> None:
-    """Those that are plain to see, and that of a node which the claim compares with zero."""
+def plain_bounds(draft: Draft, claim: Term) -> None:
+    """The bounds that are plain to see, and the sign of a node that the claim compares with zero."""
     node, other = claim.args
     for each in having(claim, "Sum", "Expectation"):
         if not each.loose and each.args[0].head in _NEVER_NEGATIVE and ("sign", each) not in draft.done:
             draft.done.add(("sign", each))
             note(draft, partial(at_least_zero, draft, each, QUICK))
+    for each in having(claim, "Expectation"):
+        if not each.loose and each.args[0].head in ("Abs", "norm", "exp", "log"):
+            inner = function_of(with_args(each, each.args[0].args[0]))
+            hint(draft, f"jensen-{each.args[0].head.lower()}", X=inner, V=inner)
+    for product in (part for part in present(draft, [claim]) if part.head == "inner"):
+        mean, fixed = sorted(product.args, key=lambda side: side.head != "Expectation")
+        if mean.head == "Expectation" and having(mean, "inner"):
+            hint(draft, "mean-inner", V=function_of(with_args(mean, fixed)), W=function_of(mean))
     if other != ZERO or node.head not in ("Sum", "Expectation") or claim.head not in (">", ">=", "!="):
         return
     if claim.head == ">=":
@@ -135,7 +143,7 @@ def _roots(bodies: Sequence[Term], t: Term) -> list[tuple[Term, Term]]:
                 found.append((weight, base ** (power / 2)))
             case "**", [_, Term("number", value=power)] if power == Fraction(1, 2):
                 found.append((weight, factor))
-            case "Abs" | "norm", _:
+            case "Abs" | "norm", [inner] if normal(squared(inner)) in [normal(b / weight) for b in bodies]:
                 found.append((weight, factor))
     return list(dict.fromkeys(found))[:4]
 

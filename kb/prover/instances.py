@@ -77,7 +77,9 @@ def _values(draft: Draft, fact: Term, calls: Sequence[Term], terms: Sequence[Ter
         found += [arg for call in calls for arg in call.args[1:] if sort not in NUMBERS and not arg.loose]
     else:
         parts = (part for term in terms for part in walk(term) if not part.loose and part.free)
-        found = sorted((p for p in parts if p.head == "symbol" or sort not in NUMBERS), key=size)
+        found = sorted(
+            (p for p in parts if p.head in ("symbol", "Abs", "norm") or sort not in NUMBERS), key=size
+        )
     forms: dict[Term, Term] = {}
     for value in found:
         with suppress(*FAILURES):

@@ -43,7 +43,8 @@ def known(draft: Draft) -> list[Term]:
 
 def _moves(draft: Draft, relations: Sequence[Term], with_facts: bool) -> Iterator[bool]:
     """True for each new equation. What is asked on the way is reduced without looking at the facts again."""
-    facts = known(draft) if with_facts else []
+    is_closed = not any(relation.free for relation in relations)
+    facts = [fact for fact in known(draft) if with_facts and (fact.free or is_closed)]
     for power in (
         each for term in (*relations, *facts) for each in having(term, "**") if shape_of(each.sort)
     ):

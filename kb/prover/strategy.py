@@ -3,6 +3,7 @@
 from contextlib import suppress
 from functools import partial
 
+from kb.kernel.algebra import normal
 from kb.kernel.context import is_finite_comparison, strict_parts
 from kb.kernel.inference import defined
 from kb.kernel.rules.derivatives import derivative
@@ -20,7 +21,7 @@ from kb.prover import (
     sums,
 )
 from kb.prover.draft import ALGEBRA, FAILURES, QUICK, Draft, Stuck, first, stuck
-from kb.prover.draft import CALCULUS as CALCULUS_EFFORT
+from kb.prover.draft import CALCULUS as FULL_EFFORT
 from kb.prover.instances import instantiate
 from kb.prover.matching import about
 from kb.prover.polynomials import listed
@@ -246,26 +247,16 @@ def _comparison(draft: Draft, claim: Term, effort: int) -> None:
         return
     # A split that only gave a limit or a sum its existence would lose its value.
     draft.prove(defined(claim), min(effort, ALGEBRA) if having(claim, *CALCULUS, "if") else effort)
-    if draft.structured and effort and not draft.knows(claim):
-        is_numeric = not having(claim, "apply", "Expectation", *MEASURES) and not is_linear(left.sort)
-        with suppress(*FAILURES):
-            first(
-                *[partial(by_z3, draft, claim)] * is_numeric,
-                partial(structures.compare, draft, claim, effort),
-            )
-        if draft.knows(claim) or (structures.is_opaque(claim) and not is_numeric):
-            is_whole = claim in conjuncts(draft.about) and effort == CALCULUS_EFFORT
-            if (
-                is_whole
-                and not draft.knows(claim)
-                and any(call.loose or call.args[1].sort == "integer" for call in having(claim, "apply"))
-            ):
-                inequalities.by_induction(draft, claim, effort)
-            return
+    if draft.structured and effort and not draft.knows(claim) and _settles(draft, claim, effort):
+        return
     if is_linear(left.sort):
         return
     # A sum that is only supposed or known to exist may still have a value that can be found.
-    said = [fact for fact in draft.facts if fact.head not in ("defined", "implies")]
+    said = [
+        fact
+        for fact in draft.facts
+        if fact.head not in ("defined", "implies") and (fact.free or not claim.free)
+    ]
     for node in having(make("list", claim, *said), *CALCULUS, "if") if effort else ():
         if not node.loose and draft.knows(defined(node)):
             with suppress(*FAILURES):
@@ -279,7 +270,11 @@ def _comparison(draft: Draft, claim: Term, effort: int) -> None:
         attempts.append(lambda: _by_rewriting(draft, claim, "full", with_z3=False))
     if is_plain and (claim.head != "==" or not effort):
         attempts.append(lambda: by_z3(draft, claim))
-    if effort and claim.head != "==" and any(part.sort == "complex" for part in walk(claim)):
+    # Splitting an exponent would hide what a fact says of it as a whole.
+    is_whole = any(
+        draft.context.signs(normal(each.args[0])) for each in having(claim, "exp") if not each.loose
+    )
+    if effort and claim.head != "==" and (is_whole or any(part.sort == "complex" for part in walk(claim))):
         attempts.append(lambda: _by_rewriting(draft, claim, "light", with_z3=True))
     if effort:
         attempts.append(partial(draft.briefly, partial(_by_rewriting, draft, claim, "full", with_z3=True)))
@@ -288,6 +283,21 @@ def _comparison(draft: Draft, claim: Term, effort: int) -> None:
     if effort > ALGEBRA:
         attempts.append(lambda: inequalities.by_analysis(draft, claim, effort))
     first(*attempts)
+
+
+def _settles(draft: Draft, claim: Term, effort: int) -> bool:
+    """Tries the tactics for structures. False if those for numbers may yet do better."""
+    is_numeric = not having(claim, "apply", "Expectation", *MEASURES) and not is_linear(claim.args[0].sort)
+    at_once = [partial(by_z3, draft, claim)] * (is_numeric or structures.is_spoken_of(draft, claim))
+    with suppress(*FAILURES):
+        first(*at_once, partial(structures.compare, draft, claim, effort))
+        return True
+    if is_numeric or not structures.is_opaque(claim):
+        return False
+    is_sequence = any(call.loose or call.args[1].sort == "integer" for call in having(claim, "apply"))
+    if is_sequence and effort == FULL_EFFORT and claim in conjuncts(draft.about):
+        inequalities.by_induction(draft, claim, effort)
+    return True
 
 
 def _by_rewriting(draft: Draft, claim: Term, style: Style, *, with_z3: bool) -> Term:

@@ -3,6 +3,7 @@
 from contextlib import suppress
 from functools import partial
 
+from kb.kernel.algebra import normal
 from kb.kernel.words import MEASURES
 from kb.prover import averages, determinants, matrices, norms, squares
 from kb.prover.citing import use
@@ -25,6 +26,14 @@ def is_opaque(claim: Term) -> bool:
     """Whether the tactics for numbers would see nothing in it but unknowns."""
     heads = (*MEASURES, "symbol", "apply", "Expectation", "KroneckerDelta")
     return all(atom.head in heads or is_arbitrary(atom) for atom in atoms(claim.args[0] - claim.args[1]))
+
+
+def is_spoken_of(draft: Draft, claim: Term) -> bool:
+    """Whether the facts mention all of its atoms as they stand, so that it may follow with no rewriting."""
+    with suppress(*FAILURES):
+        said = {atom for gap in sides(*known(draft)) for atom in atoms(normal(gap), deep=False)}
+        return all(not a.args or a in said for gap in sides(claim) for a in atoms(normal(gap), deep=False))
+    return False
 
 
 def compare(draft: Draft, claim: Term, effort: int) -> Term:
@@ -93,7 +102,9 @@ def _with_hints(draft: Draft, claim: Term, level: int) -> Term:
         matrices.write_out(draft)
     if heads & _AVERAGES:
         with suppress(*FAILURES):
-            (averages.signs, averages.hints, partial(averages.by_terms, effort=2))[level - 1](draft, claim)
+            (averages.plain_bounds, averages.hints, partial(averages.by_terms, effort=2))[level - 1](
+                draft, claim
+            )
     if level < 3 and any(part.head == "det" for part in present(draft, [claim])):
         determinants.hints(draft, claim, present(draft, [claim, *facts, *draft.hints]))
     reduce(draft, claim, *draft.hints[before[0] :])

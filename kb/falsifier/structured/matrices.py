@@ -6,10 +6,13 @@ from functools import reduce
 
 from flint import acb, acb_mat, arb, fmpq, fmpq_mat
 
-from kb.falsifier.values import NoValue, Unsure, Value, blurred, is_exact, may_be_zero, radius
+from kb.falsifier.values import NoValue, Unsure, Value, blurred, is_exact, may_be_zero, size
 from kb.kernel.values import exact
 from kb.terms.term import Term, make, number
 from kb.terms.types import matrix
+
+MAX_BITS = 160
+"""Of the entries whose eigenvalues are isolated. With more, that can take hours."""
 
 
 def is_matrix(value: Value) -> bool:
@@ -140,10 +143,16 @@ def _power(a: Value, exponent: int) -> Value:
 
 def least_eigenvalue(a: Value) -> Value:
     """Of a symmetric matrix. It is exact if it is rational, so a singular one has the right sign."""
-    if not is_rational(a):
+    if not is_rational(a) or max(each.height_bits() for each in a.entries()) > 2 * MAX_BITS:
         # By Weyl's inequality, no eigenvalue moves further than the entries do.
-        centre = like(a, [middle(each) for each in a.entries()])
-        error = sum(map(radius, a.entries()), arb(0))
+        if not all(size(each) < 2 ** (MAX_BITS // 2) for each in a.entries()):
+            raise Unsure
+        grid = [
+            fmpq((acb(each).real.mid() * 2**MAX_BITS).mid().floor().unique_fmpz(), 2**MAX_BITS)
+            for each in a.entries()
+        ]
+        error = sum((size(each - near) for each, near in zip(a.entries(), grid, strict=True)), arb(0))
+        centre = like(a, grid)
         return blurred(least_eigenvalue((centre + centre.transpose()) / 2), error)
     roots = [
         -factor[0] / factor[1] if factor.degree() == 1 else acb(each.real)
