@@ -9,7 +9,8 @@ from mpmath import MPContext
 
 from kb.terms.binding import opened
 from kb.terms.domains import domain
-from kb.terms.term import BINDERS, INFINITIES, SIGNS, having, walk
+from kb.terms.sorts import BINDERS, SIGNS
+from kb.terms.term import INFINITIES, having, walk
 from kb.terms.types import TYPES
 
 mp = MPContext()

@@ -17,7 +17,8 @@ from kb.kernel.inference import require
 from kb.kernel.values import exact, rational
 from kb.kernel.words import MEASURES, Words
 from kb.terms.prefix import order
-from kb.terms.term import BINDERS, INFINITIES, NUMBERS, I, Term, joined, make, number, with_args
+from kb.terms.sorts import BINDERS, NUMBERS
+from kb.terms.term import INFINITIES, I, Term, joined, make, number, with_args
 from kb.terms.types import is_linear
 
 MAX_ATOMS = 64

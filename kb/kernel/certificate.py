@@ -14,10 +14,10 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from kb.kernel.context import Context, Lines
-from kb.kernel.inference import Refusal, require, whenever
+from kb.kernel.inference import Refusal, require
 from kb.kernel.rules import RULES
 from kb.terms import chance
-from kb.terms.binding import bind, substituted, total
+from kb.terms.binding import bind, substituted, total, whenever
 from kb.terms.domains import fits, type_fact
 from kb.terms.goal import Goal
 from kb.terms.prefix import from_prefix, prefix

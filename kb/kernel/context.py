@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from kb.kernel.algebra import normal
 from kb.kernel.inference import Refusal
 from kb.terms.domains import domain
-from kb.terms.term import BINDERS, INFINITIES, SIGNS, Term, conjuncts
+from kb.terms.sorts import BINDERS, SIGNS
+from kb.terms.term import INFINITIES, Term, conjuncts
 
 Lines = frozenset[int]
 """The lines of the proof on which something rests."""

@@ -6,7 +6,6 @@ A *fact* is a relation that has a value and is true. So every side of a known co
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from kb.terms.binding import whenever  # noqa: F401
 from kb.terms.term import INFINITIES, Term, joined, make
 
 

@@ -8,11 +8,11 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
-from kb.kernel.inference import Refusal, both, defined, require, whenever
-from kb.terms.binding import body_at, opened, substituted, with_body
+from kb.kernel.inference import Refusal, both, defined, require
+from kb.terms.binding import body_at, opened, substituted, whenever, with_body
 from kb.terms.domains import instance, is_real_call
-from kb.terms.sorts import PREDICATES
-from kb.terms.term import ONE, SIGNS, ZERO, Term, having, joined, make, negated, with_args
+from kb.terms.sorts import PREDICATES, SIGNS
+from kb.terms.term import ONE, ZERO, Term, having, joined, make, negated, with_args
 from kb.terms.types import is_linear
 
 MAX_EXTENT = 10_000
@@ -197,7 +197,7 @@ def differentiated(term: Term, x: Term, *, nearby: bool = False) -> tuple[Term, 
 
 
 def _of_matrices(term: Term, of: Callable[[Term], Term]) -> tuple[Term, list[Term]] | None:
-    """The product rule keeps the order of factors. None if the term is no operation on vectors or matrices."""
+    """The product rule keeps the order of factors. None if the term is not about vectors or matrices."""
     match term.head, term.args:
         case "table", entries:
             return with_args(term, *map(of, entries)), []

@@ -23,7 +23,7 @@ MAX_INDICES = 5
 
 
 class Span(NamedTuple):
-    index: Term
+    variable: Term
     low: Term
     high: Term
 
@@ -84,11 +84,11 @@ class Spreading:
             case "*" | "inner" | "trace" | "transpose", args:
                 choices = [self._pieces(arg) for arg in args]
             case "/" | "index", [first, *rest]:
-                choices = [self._pieces(first), *([((), self.sums(arg))] for arg in rest)]
+                choices = [self._pieces(first), *map(self._whole, rest)]
             case _ if term.variable or term.head == "if":
                 return [((), term)]
             case _, args:
-                choices = [[((), self.sums(arg) if having(arg, "Sum") else arg)] for arg in args]
+                choices = list(map(self._whole, args))
         found = []
         for chosen in product(*choices):
             found.append(
@@ -97,16 +97,20 @@ class Spreading:
             require(len(found) <= MAX_PIECES, "there are too many sums to multiply out")
         return found
 
+    def _whole(self, argument: Term) -> list[Piece]:
+        """No sum can be moved out of it."""
+        return [((), self.sums(argument) if having(argument, "Sum") else argument)]
+
     def _is_fixed(self, length: Term) -> bool:
         return length.free.isdisjoint(self._taken[1:])
 
     def _grouped(self, spans: Sequence[Span], factors: list[Term]) -> Term:
         for span in spans:
-            k, rest = span.index, [other for other in spans if other is not span]
+            k, rest = span.variable, [other for other in spans if other is not span]
             moving = [factor for factor in factors if k in factor.free]
             fixed = [factor for factor in factors if k not in factor.free]
             # A delta leaves one term of a sum, if what it compares the index with is surely in the range.
-            within = [span.low, span.high, *(other.index for other in rest if other[1:] == span[1:])]
+            within = [span.low, span.high, *(other.variable for other in rest if other[1:] == span[1:])]
             for delta in (factor for factor in moving if factor.head == "KroneckerDelta"):
                 if at := next((at for at in within if set(delta.args) == {k, at}), None):
                     left = [substituted(factor, {k: at}) for factor in factors if factor != delta]
@@ -115,34 +119,37 @@ class Spreading:
                         [self._grouped(rest, each) for each in monomials_of(joined("*", left))]
                         or [joined("*", left) * 0],
                     )
-            if all(other.index not in factor.free for other in rest for factor in moving):
+            if all(other.variable not in factor.free for other in rest for factor in moving):
                 return self._grouped(rest, [*fixed, _summed(span, moving)])
             pushed = _pushed(k, moving)
-            if pushed and all(other.index not in pushed[0].free for other in rest):
+            if pushed and all(other.variable not in pushed[0].free for other in rest):
                 return self._grouped(rest, [*fixed, _summed(span, moving)])
         if not spans:
             return joined("*", factors)
-        tied = {spans[0].index}
+        tied = {spans[0].variable}
         for _ in spans:
             tied |= {
-                s.index for s in spans for f in factors if s.index in f.free and not tied.isdisjoint(f.free)
+                s.variable
+                for s in spans
+                for f in factors
+                if s.variable in f.free and not tied.isdisjoint(f.free)
             }
         require(len(tied) <= MAX_INDICES, "too many indices are tied together")
         body = joined("*", [factor for factor in factors if not tied.isdisjoint(factor.free)])
-        orders = permutations([span for span in spans if span.index in tied])
+        orders = permutations([span for span in spans if span.variable in tied])
         whole = min((normal(_nested(each, body)) for each in orders), key=order)
         others = [factor for factor in factors if tied.isdisjoint(factor.free)]
-        return self._grouped([span for span in spans if span.index not in tied], [*others, whole])
+        return self._grouped([span for span in spans if span.variable not in tied], [*others, whole])
 
 
 def _nested(spans: Sequence[Span], body: Term) -> Term:
-    return bind("Sum", spans[0].index, _nested(spans[1:], body), *spans[0][1:]) if spans else body
+    return bind("Sum", spans[0].variable, _nested(spans[1:], body), *spans[0][1:]) if spans else body
 
 
 def _summed(span: Span, moving: list[Term]) -> Term:
     if not moving:
         return span.high - span.low + 1
-    if pushed := _pushed(span.index, moving):
+    if pushed := _pushed(span.variable, moving):
         return make("inner", _nested([span], pushed[0]), pushed[1])
     return _nested([span], joined("*", moving))
 

@@ -1,7 +1,7 @@
 """The normal form of a vector or a matrix: a combination of *words*, with numbers' normal forms as weights.
 
-A word is a product of atoms, such as `A`, `A.T` or an inverse, in their order. The empty word is the identity.
-A vector's words have one atom each. A stretch of a word that is one by one is a number, and becomes weight.
+A word is a product of atoms, such as `A`, `A.T` or an inverse, in their order. The empty word is the
+identity, and a vector's words have one atom each. A stretch of a word that is one by one joins its weight.
 """
 
 from functools import reduce

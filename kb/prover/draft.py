@@ -8,13 +8,14 @@ from itertools import count
 from typing import Any, NamedTuple, NoReturn
 
 from kb.kernel.context import Context, Lines
-from kb.kernel.inference import Refusal, whenever
+from kb.kernel.inference import Refusal
 from kb.kernel.rules import RULES
 from kb.prover import samples
-from kb.terms.binding import fresh
+from kb.terms.binding import fresh, whenever
 from kb.terms.errors import FormulaError
 from kb.terms.prefix import prefix
-from kb.terms.term import NUMBERS, TRUE, Term, conjuncts
+from kb.terms.sorts import NUMBERS
+from kb.terms.term import TRUE, Term, conjuncts
 
 QUICK, ALGEBRA, CALCULUS = 0, 1, 4
 """Efforts: signs alone; rewriting and lemmas too; and from 2 on, so many rounds of calculus and cases."""

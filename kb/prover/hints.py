@@ -14,7 +14,8 @@ from kb.prover.draft import FAILURES, Draft, Stuck
 from kb.prover.polynomials import atoms, factored, in_variable, split_by
 from kb.prover.samples import seen_signs
 from kb.terms.binding import bind, body_at, substituted
-from kb.terms.term import COMPLEX, PI, ZERO, Term, having, joined, make, number, rebuilt, walk
+from kb.terms.sorts import COMPLEX
+from kb.terms.term import PI, ZERO, Term, having, joined, make, number, rebuilt, walk
 
 SECONDS = 1.5
 """For one question to sympy."""

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
-from kb.kernel.inference import both, whenever
+from kb.kernel.inference import both
 from kb.prover.draft import CALCULUS, FAILURES, Draft, Stuck
 from kb.prover.instances import specialised
 from kb.prover.polynomials import root_of_linear
 from kb.prover.rewriting import sides
-from kb.terms.binding import bind, body_at, substituted
+from kb.terms.binding import bind, body_at, substituted, whenever
 from kb.terms.term import Term, conjuncts, make, number
 
 

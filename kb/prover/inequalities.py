@@ -8,7 +8,7 @@ from itertools import islice
 from math import lcm
 
 from kb.kernel.algebra import normal
-from kb.kernel.inference import defined, equal, whenever
+from kb.kernel.inference import defined, equal
 from kb.kernel.ranges import is_finite, span
 from kb.kernel.rules.termwise import successor
 from kb.kernel.slopes import differentiated
@@ -31,13 +31,12 @@ from kb.prover.rewriting import Workspace, sides, simplified
 from kb.prover.samples import seen_signs, value
 from kb.prover.signs import by_signs, sign_of
 from kb.prover.smt import by_z3, relevant
-from kb.terms.binding import bind, body_at, substituted
+from kb.terms.binding import bind, body_at, substituted, whenever
+from kb.terms.sorts import CALCULUS, SIGNS
 from kb.terms.term import (
-    CALCULUS,
     INFINITIES,
     INFINITY,
     ONE,
-    SIGNS,
     TRUE,
     ZERO,
     Term,

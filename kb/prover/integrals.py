@@ -11,7 +11,8 @@ from kb.prover.polynomials import listed, root_of_linear, split_by
 from kb.prover.rewriting import simplified
 from kb.prover.samples import seen_signs
 from kb.terms.binding import bind, body_at, with_body
-from kb.terms.term import INFINITIES, INFINITY, ONE, SIGNS, TRUE, ZERO, Term, having, make, with_args
+from kb.terms.sorts import SIGNS
+from kb.terms.term import INFINITIES, INFINITY, ONE, TRUE, ZERO, Term, having, make, with_args
 
 
 def evaluate(draft: Draft, node: Term) -> Term:

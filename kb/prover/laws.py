@@ -26,7 +26,8 @@ from kb.prover.polynomials import (
 )
 from kb.prover.samples import value
 from kb.prover.signs import sign_of
-from kb.terms.term import COMPLEX, ONE, PI, ZERO, I, Term, is_within, joined, make, number
+from kb.terms.sorts import COMPLEX
+from kb.terms.term import ONE, PI, ZERO, I, Term, is_within, joined, make, number
 
 
 def from_table(use: str, draft: Draft, atom: Term, wanted: Callable[[Term], bool] = lambda _: True) -> Term:

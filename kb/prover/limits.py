@@ -17,19 +17,8 @@ from kb.prover.samples import value
 from kb.prover.signs import sign_of
 from kb.terms.binding import bind, body_at, substituted, with_body
 from kb.terms.domains import domain, is_exact
-from kb.terms.term import (
-    INFINITIES,
-    INFINITY,
-    SIGNS,
-    TRUE,
-    ZERO,
-    Term,
-    having,
-    is_within,
-    make,
-    replaced,
-    walk,
-)
+from kb.terms.sorts import SIGNS
+from kb.terms.term import INFINITIES, INFINITY, TRUE, ZERO, Term, having, is_within, make, replaced, walk
 
 MAX_DEPTH = 24
 

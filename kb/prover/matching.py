@@ -11,7 +11,8 @@ from kb.prover.draft import FAILURES, QUICK, Draft
 from kb.prover.polynomials import atoms, root_of_linear
 from kb.terms.binding import substituted
 from kb.terms.domains import type_fact
-from kb.terms.term import CALCULUS, SIGNS, TRUE, Term, conjuncts, having, is_within, symbol
+from kb.terms.sorts import CALCULUS, SIGNS
+from kb.terms.term import TRUE, Term, conjuncts, having, is_within, symbol
 from kb.terms.vocabulary import FUNCTIONS
 
 Values = Mapping[Term, Term]

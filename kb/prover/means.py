@@ -84,20 +84,20 @@ def _by_independence(draft: Draft, node: Term, outcome: Term) -> Term:
         raise Stuck
     body = body_at(node, outcome)
     factors = [each for each in next(monomials_of(body)) if outcome in each.free]
-    splits = [("mean-inner", *body.args)] if body.head == "inner" else []
+    splits = [("mean-inner", body.args[0], body.args[1])] if body.head == "inner" else []
     for drawn in draws(body, outcome):
         own = [each for each in factors if drawn.args[0] in each.free]
         for group in ([each for each in own if drawn in draws(each, outcome)], own):
             if rest := [each for each in factors if each not in group]:
                 pair = sorted((joined("*", group), joined("*", rest)), key=lambda each: is_linear(each.sort))
-                splits.append(("mean-multiple" if is_linear(body.sort) else "mean-product", *pair))
+                splits.append(("mean-multiple" if is_linear(body.sort) else "mean-product", pair[0], pair[1]))
     for factor in factors if not is_linear(body.sort) else ():
         rest = [each for each in factors if each != factor]
         if rest and set(draws(factor, outcome)).isdisjoint(draws(joined("*", rest), outcome)):
             splits.append(("mean-product", joined("*", [factor] * factors.count(factor)), joined("*", rest)))
-    for name, *pair in dict.fromkeys(splits):
+    for name, first_part, second_part in dict.fromkeys(splits):
         with suppress(*FAILURES):
-            one, other = (bind("lambda", outcome, each) for each in pair)
+            one, other = (bind("lambda", outcome, each) for each in (first_part, second_part))
             draft.prove(make("independent", one, other))
             given = {"X": one, "Y": other, "V": other} if name != "mean-inner" else {"V": one, "W": other}
             return as_in(draft, node, use(draft, name, **given))

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from kb.kernel.algebra import Algebra, Polynomial, Quotient, atoms_in, normal
 from kb.prover.draft import Stuck
-from kb.terms.term import BINDERS, NUMBERS, ONE, ZERO, I, Term, joined, make, number, walk
+from kb.terms.sorts import BINDERS, NUMBERS
+from kb.terms.term import ONE, ZERO, I, Term, joined, make, number, walk
 
 _ARITHMETIC = ("+", "-", "*", "/", "neg", "number")
 

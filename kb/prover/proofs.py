@@ -18,7 +18,8 @@ from kb.prover.instances import specialised
 from kb.prover.rewriting import simplified
 from kb.prover.strategy import attack, evaluate
 from kb.terms.goal import Goal
-from kb.terms.term import NUMBERS, Term, conjuncts, having, make, walk, zero
+from kb.terms.sorts import NUMBERS
+from kb.terms.term import Term, conjuncts, having, make, walk, zero
 from kb.terms.types import is_linear
 from kb.terms.vocabulary import GROWTH
 

@@ -17,11 +17,11 @@ from kb.prover.polynomials import atoms, factored, fraction, monomials, product,
 from kb.prover.rewriting import simplified
 from kb.prover.signs import sign_of
 from kb.terms.binding import bind, body_at, substituted
+from kb.terms.sorts import SIGNS
 from kb.terms.term import (
     INFINITIES,
     INFINITY,
     ONE,
-    SIGNS,
     TRUE,
     ZERO,
     Term,

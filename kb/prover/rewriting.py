@@ -13,7 +13,8 @@ from kb.prover.kinship import align, are_kin, relate
 from kb.prover.laws import closed_form, separate, unfold
 from kb.prover.polynomials import atoms, coefficients, listed
 from kb.terms.prefix import order
-from kb.terms.term import BINDERS, SIGNS, Term, make, number, walk
+from kb.terms.sorts import BINDERS, SIGNS
+from kb.terms.term import Term, make, number, walk
 from kb.terms.types import is_linear
 
 MAX_EQUATIONS = 120

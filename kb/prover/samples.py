@@ -7,7 +7,8 @@ from typing import Any
 from flint import acb, ctx, fmpq
 
 from kb.kernel.values import enclosure, possible_signs
-from kb.terms.term import SIGNS, Term, conjuncts, having
+from kb.terms.sorts import SIGNS
+from kb.terms.term import Term, conjuncts, having
 from kb.terms.types import type_of
 
 Sample = Mapping[Term, Any]

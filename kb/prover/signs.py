@@ -12,7 +12,8 @@ from kb.prover.draft import FAILURES, QUICK, Draft, Stuck, first
 from kb.prover.matching import about, left_matches
 from kb.prover.polynomials import Monomial, factored, fraction, listed, monomials
 from kb.prover.samples import seen_signs
-from kb.terms.term import SIGNS, ZERO, Term, is_within, make, number
+from kb.terms.sorts import SIGNS
+from kb.terms.term import ZERO, Term, is_within, make, number
 from kb.terms.types import type_of
 
 _HEADS = {frozenset(signs): head for head, signs in SIGNS.items()}

@@ -12,7 +12,7 @@ from itertools import combinations, islice, product
 from typing import Any, NamedTuple
 
 from kb.kernel.algebra import Algebra, normal
-from kb.kernel.inference import defined, whenever
+from kb.kernel.inference import defined
 from kb.kernel.rules import RULES
 from kb.kernel.rules.solver import RLIMIT, Script
 from kb.kernel.table import entries
@@ -23,7 +23,9 @@ from kb.prover.polynomials import atoms, is_atom, listed, scaled, size, summands
 from kb.prover.rewriting import Workspace, sides
 from kb.prover.samples import may_hold
 from kb.prover.signs import atom_sign, by_ball
-from kb.terms.term import BINDERS, SIGNS, TRUE, Term, having, is_within, joined, make, negated, number
+from kb.terms.binding import whenever
+from kb.terms.sorts import BINDERS, SIGNS
+from kb.terms.term import TRUE, Term, having, is_within, joined, make, negated, number
 from kb.terms.types import is_linear
 
 MAX_ROUNDS = 14

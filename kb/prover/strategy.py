@@ -31,20 +31,8 @@ from kb.prover.signs import by_ball, by_signs
 from kb.prover.smt import by_z3
 from kb.terms.binding import body_at
 from kb.terms.domains import domain
-from kb.terms.sorts import PREDICATES
-from kb.terms.term import (
-    CALCULUS,
-    INFINITIES,
-    NUMBERS,
-    SIGNS,
-    ZERO,
-    Term,
-    conjuncts,
-    having,
-    make,
-    negated,
-    walk,
-)
+from kb.terms.sorts import CALCULUS, NUMBERS, PREDICATES, SIGNS
+from kb.terms.term import INFINITIES, ZERO, Term, conjuncts, having, make, negated, walk
 from kb.terms.types import is_linear
 from kb.terms.vocabulary import GROWTH
 
@@ -171,9 +159,9 @@ def evaluate(draft: Draft, node: Term, effort: int = ALGEBRA) -> Term:
 
 
 def _sum(draft: Draft, node: Term) -> Term:
-    return (finite_sums if draft.structured and finite_sums.is_arbitrary(node) else sums).evaluate(
-        draft, node
-    )
+    if draft.structured and finite_sums.is_arbitrary(node):
+        return finite_sums.evaluate(draft, node)
+    return sums.evaluate(draft, node)
 
 
 def _choice(draft: Draft, node: Term) -> Term:

@@ -14,7 +14,8 @@ from kb.prover.polynomials import listed, root_of_linear
 from kb.prover.rewriting import simplified
 from kb.terms.binding import bind, body_at
 from kb.terms.prefix import order
-from kb.terms.term import INFINITIES, INFINITY, SIGNS, ZERO, Term, having, make, number, with_args
+from kb.terms.sorts import SIGNS
+from kb.terms.term import INFINITIES, INFINITY, ZERO, Term, having, make, number, with_args
 
 MAX_WRITTEN_OUT = 12
 MAX_MOVES = 2

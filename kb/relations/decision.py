@@ -52,7 +52,7 @@ def decide(question: Question, *, stored: Any = None, seconds: float = FULL_TIME
 
 
 def _verdict(question: Question, goal: Goal, derivation: Derivation, seconds: float) -> Verdict:
-    kind, words, example, _ = found = derivation.conclusion
+    kind, words, example, *_ = found = derivation.conclusion
     if kind == "undecided":
         return Verdict("broken", words, [])
     if example is None:

@@ -38,12 +38,10 @@ from kb.symbolic.budget import attempt
 from kb.symbolic.conversion import Expr, build, from_sympy
 from kb.terms.binding import opened, substituted
 from kb.terms.goal import Goal
+from kb.terms.sorts import CALCULUS, COMPLEX, NUMBERS
 from kb.terms.term import (
-    CALCULUS,
-    COMPLEX,
     INFINITIES,
     INFINITY,
-    NUMBERS,
     ONE,
     ZERO,
     Term,

@@ -20,7 +20,8 @@ from kb.symbolic.conversion import Expr, build, commutes, from_sympy, kind_of
 from kb.terms.domains import domain, is_exact
 from kb.terms.errors import FormulaError
 from kb.terms.goal import goal
-from kb.terms.term import BINDERS, TRUE, Term, make, symbol
+from kb.terms.sorts import BINDERS
+from kb.terms.term import TRUE, Term, make, symbol
 
 SECONDS = 20
 _CALCULUS = (sympy.Sum, sympy.Product, sympy.Integral, sympy.Limit, sympy.Derivative)

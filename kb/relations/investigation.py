@@ -24,7 +24,8 @@ from kb.relations.certification import certified_words, supposing
 from kb.terms.binding import substituted
 from kb.terms.domains import domain
 from kb.terms.goal import Goal
-from kb.terms.term import FALSE, SIGNS, Term, conjuncts, having, negated, walk
+from kb.terms.sorts import SIGNS
+from kb.terms.term import FALSE, Term, conjuncts, having, negated, walk
 
 FULL_TIME = 60
 """In seconds. With less, each stage gets less; with more, no more."""
@@ -37,6 +38,8 @@ class Conclusion(NamedTuple):
     words: str
     example: Finding | None = None
     certificate: dict[str, Any] | None = None
+    sample: Sample | None = None
+    """The example's point and reading, for a relation between numbers."""
 
 
 class Known(NamedTuple):
@@ -212,12 +215,16 @@ def _fault(search: Search, unit: float) -> Conclusion | None:
         ):
             notes += " This is numerical: two methods of estimating it agree."
     if reading.fault:
-        return Conclusion("undefined", f"No value: {wording.failure(*sample)}.{notes}", _example(sample))
+        return Conclusion(
+            "undefined", f"No value: {wording.failure(*sample)}.{notes}", _example(sample), sample=sample
+        )
     origin = reading.comparison.written
     whole = search.goal.relation.written
     is_part = origin and origin.head != "entry" and origin != whole
     part = f" to {wording.written(reading.comparison)}" if is_part else ""
-    return Conclusion("false", f"Counterexample{part}: {wording.failure(*sample)}.{notes}", _example(sample))
+    return Conclusion(
+        "false", f"Counterexample{part}: {wording.failure(*sample)}.{notes}", _example(sample), sample=sample
+    )
 
 
 def _example(sample: Sample) -> Finding:

@@ -3,8 +3,8 @@
 from functools import lru_cache
 
 from kb.terms.reader import pattern
-from kb.terms.sorts import PREDICATES, SHAPED
-from kb.terms.term import COMPLEX, FALSE, NUMBERS, TRUE, Term, is_within, make, replaced, size, symbol
+from kb.terms.sorts import COMPLEX, NUMBERS, PREDICATES, SHAPED
+from kb.terms.term import FALSE, TRUE, Term, is_within, make, replaced, size, symbol
 from kb.terms.types import is_linear, shape_of, type_of
 from kb.terms.vocabulary import SCALAR_FUNCTIONS
 
@@ -81,7 +81,7 @@ def type_fact(variable: Term, value: Term) -> Term:
 
 
 def fits(variable: Term, value: Term) -> bool:
-    """Whether a value is of a symbol's sort. Shapes and a function's arguments are checked as it is put in."""
+    """Whether a value is of a symbol's sort. Shapes and arguments are checked as it is put in."""
     if variable.sort == "function" and value.head == "symbol":
         return bool(variable.value[1] == value.value[1])
     return is_linear(value.sort) if is_linear(variable.sort) else is_within(value, variable.sort)

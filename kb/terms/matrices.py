@@ -6,8 +6,9 @@ from functools import reduce
 from typing import Any
 
 from kb.terms.errors import FormulaError
+from kb.terms.sorts import CALCULUS, SIGNS
 from kb.terms.source import unparse
-from kb.terms.term import CALCULUS, ONE, SIGNS, Term, having, joined, make, number, with_args
+from kb.terms.term import ONE, Term, having, joined, make, number, with_args
 
 Rows = list[list[Term]]
 MAX_ORDER = 6

@@ -10,7 +10,8 @@ from functools import lru_cache
 
 from kb.terms.errors import FormulaError
 from kb.terms.matrices import OF_MATRICES
-from kb.terms.term import BINDERS, Term, make, number, symbol
+from kb.terms.sorts import BINDERS
+from kb.terms.term import Term, make, number, symbol
 from kb.terms.types import is_linear
 
 _WORD = re.compile(r"\([^\s()]+|\)|[^\s()]+")

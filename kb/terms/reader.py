@@ -12,9 +12,9 @@ from kb.terms.binding import bind, whenever
 from kb.terms.errors import FormulaError
 from kb.terms.matrices import scalar
 from kb.terms.scope import Scope
+from kb.terms.sorts import COMPLEX, is_branched
 from kb.terms.source import unparse
 from kb.terms.term import (
-    COMPLEX,
     INFINITIES,
     INFINITY,
     ONE,
@@ -23,7 +23,6 @@ from kb.terms.term import (
     ZERO,
     Term,
     having,
-    is_branched,
     joined,
     make,
     negated,

@@ -5,12 +5,10 @@ from itertools import pairwise
 
 from kb.terms.binding import bind, body_at, opened, substituted
 from kb.terms.domains import domain
+from kb.terms.sorts import BINDERS, CALCULUS, NUMBERS
 from kb.terms.term import (
-    BINDERS,
-    CALCULUS,
     INFINITIES,
     INFINITY,
-    NUMBERS,
     ONE,
     TRUE,
     Term,

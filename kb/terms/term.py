@@ -23,17 +23,7 @@ from functools import lru_cache
 from typing import Any, TypeAlias
 
 from kb.terms.errors import FormulaError
-from kb.terms.sorts import (  # noqa: F401
-    BINDERS,
-    CALCULUS,
-    COMPLEX,
-    NUMBERS,
-    PREDICATES,
-    SHAPED,
-    SIGNS,
-    is_branched,
-    sort_of,
-)
+from kb.terms.sorts import BINDERS, NUMBERS, PREDICATES, SHAPED, SIGNS, sort_of
 from kb.terms.types import shape_of, type_of
 
 Operand: TypeAlias = "Term | int | Fraction"

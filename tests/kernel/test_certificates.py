@@ -23,7 +23,8 @@ from kb.terms.errors import FormulaError
 from kb.terms.prefix import from_prefix, prefix
 from kb.terms.reader import read
 from kb.terms.scope import Scope
-from kb.terms.term import SIGNS, having
+from kb.terms.sorts import SIGNS
+from kb.terms.term import having
 
 from oracle import NoValue, points, truth, value
 from relations import TYPES, question

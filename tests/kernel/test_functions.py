@@ -10,7 +10,8 @@ from kb.kernel.inference import Refusal, both
 from kb.kernel.slopes import SLOPES, continuity, differentiated
 from kb.kernel.values import BALLS, enclosure, exact
 from kb.terms.domains import is_exact
-from kb.terms.term import COMPLEX, is_branched, make, symbol
+from kb.terms.sorts import COMPLEX, is_branched
+from kb.terms.term import make, symbol
 from kb.terms.vocabulary import SCALAR_FUNCTIONS
 
 from oracle import FUNCTIONS, NoValue, in_domain, mp, points, truth, value

@@ -12,7 +12,8 @@ from kb.relations import wording
 from kb.terms.binding import opened
 from kb.terms.goal import Goal, relation
 from kb.terms.scope import Scope
-from kb.terms.term import CALCULUS, INFINITIES, TRUE, walk
+from kb.terms.sorts import CALCULUS
+from kb.terms.term import INFINITIES, TRUE, walk
 from kb.terms.vocabulary import SCALAR_FUNCTIONS
 
 from oracle import in_domain, mp, points, truth, value

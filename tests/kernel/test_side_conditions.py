@@ -11,12 +11,12 @@ import pytest
 
 from kb.formulas.display import as_written
 from kb.kernel import inference
-from kb.kernel.inference import Refusal, whenever
+from kb.kernel.inference import Refusal
 from kb.kernel.rules import RULES
 from kb.prover.draft import CALCULUS
 from kb.prover.proofs import holds
 from kb.relations.investigation import investigate
-from kb.terms.binding import bind, opened
+from kb.terms.binding import bind, opened, whenever
 from kb.terms.goal import Goal
 from kb.terms.prefix import from_prefix, prefix
 from kb.terms.reader import read

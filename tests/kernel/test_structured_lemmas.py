@@ -6,7 +6,8 @@ from kb.falsifier.trials import Trials, is_structured
 from kb.kernel.table import entries, lemma_named, table
 from kb.terms.goal import Goal, relation
 from kb.terms.scope import Scope
-from kb.terms.term import SIGNS, TRUE, conjuncts, having, make
+from kb.terms.sorts import SIGNS
+from kb.terms.term import TRUE, conjuncts, having, make
 
 
 def is_beyond_mpmath(lemma):

@@ -2,7 +2,8 @@
 
 from kb.kernel.algebra import Algebra
 from kb.kernel.inference import Inference, defined, require
-from kb.terms.term import SIGNS, Term, is_within, joined
+from kb.terms.sorts import SIGNS
+from kb.terms.term import Term, is_within, joined
 from kb.terms.types import is_linear
 
 _ANY = {-1, 0, 1}

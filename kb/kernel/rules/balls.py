@@ -4,7 +4,8 @@ from flint import acb, arb
 
 from kb.kernel.inference import Inference, defined, require
 from kb.kernel.values import enclosure, possible_signs, rational
-from kb.terms.term import SIGNS, Term, make
+from kb.terms.sorts import SIGNS
+from kb.terms.term import Term, make
 
 MAX_BITS = 4096
 MAX_BOXES = 2000

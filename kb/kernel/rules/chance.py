@@ -6,8 +6,8 @@ A random variable is a `lambda` of the outcome. An expectation has a value if it
 from collections.abc import Collection, Iterator
 from itertools import combinations
 
-from kb.kernel.inference import Inference, both, defined, equal, require, whenever
-from kb.terms.binding import bind, body_at, fresh, opened, total, with_body
+from kb.kernel.inference import Inference, both, defined, equal, require
+from kb.terms.binding import bind, body_at, fresh, opened, total, whenever, with_body
 from kb.terms.reader import read
 from kb.terms.scope import Scope
 from kb.terms.term import INFINITY, TRUE, Term, make, replaced, symbol
@@ -132,7 +132,7 @@ def determined(_: str, one: Term, other: Term) -> Inference:
 
 
 def density(_: str, node: Term, law: Term) -> Inference:
-    """The expectation of h(X) is the integral or sum of h against X's density, if that converges absolutely."""
+    """E h(X) is the integral or sum of h against X's density, if that converges absolutely."""
     require(node.head == "Expectation" and node.sort == "real" and law.head == "law", "this has no density")
     outcome, body = opened(node, law)
     x, (weight, head, *ends) = body_at(law.args[0], outcome), _LAWS[law.value]

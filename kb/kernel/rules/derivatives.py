@@ -1,10 +1,11 @@
 """Derivatives, and what their signs say."""
 
-from kb.kernel.inference import Inference, both, defined, equal, require, whenever
+from kb.kernel.inference import Inference, both, defined, equal, require
 from kb.kernel.slopes import continuity, differentiated
-from kb.terms.binding import bind, body_at, opened, substituted
+from kb.terms.binding import bind, body_at, opened, substituted, whenever
 from kb.terms.binding import derivative as derivative_of
-from kb.terms.term import ONE, SIGNS, Term, is_within, make
+from kb.terms.sorts import SIGNS
+from kb.terms.term import ONE, Term, is_within, make
 
 
 def derivative(_: str, node: Term) -> Inference:

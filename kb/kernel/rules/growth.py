@@ -2,9 +2,9 @@
 C > 0. `Asymptotic(f, g)` says that f - g is little o of g.
 """
 
-from kb.kernel.inference import Inference, defined, equal, require, whenever
+from kb.kernel.inference import Inference, defined, equal, require
 from kb.kernel.ranges import span
-from kb.terms.binding import bind, body_at, opened
+from kb.terms.binding import bind, body_at, opened, whenever
 from kb.terms.term import INFINITY, Term, joined, make
 from kb.terms.vocabulary import GROWTH
 

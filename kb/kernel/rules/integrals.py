@@ -1,9 +1,9 @@
 """Integrals. Integration by parts needs no rule: it is linearity and an antiderivative."""
 
-from kb.kernel.inference import Inference, both, defined, ends_defined, equal, require, whenever
+from kb.kernel.inference import Inference, both, defined, ends_defined, equal, require
 from kb.kernel.ranges import between, check_ends, is_finite, ordered
 from kb.kernel.slopes import continuity, differentiated
-from kb.terms.binding import bind, body_at, derivative, opened
+from kb.terms.binding import bind, body_at, derivative, opened, whenever
 from kb.terms.term import INFINITIES, INFINITY, Term, make, with_args
 
 

@@ -4,13 +4,14 @@ from kb.kernel.inference import Inference, defined, require
 from kb.kernel.table import lemma_named
 from kb.terms.binding import substituted, total
 from kb.terms.domains import fits, type_fact
-from kb.terms.term import CALCULUS, INFINITIES, Term
+from kb.terms.sorts import CALCULUS
+from kb.terms.term import INFINITIES, Term
 
 
 def lemma(name: str, *values: Term) -> Inference:
     """A lemma holds for values that have its variables' types and meet its condition.
 
-    Its sides must have values, but one that evaluates a sum, a limit, an expectation or the like says that it exists.
+    Its sides must have values, but one that evaluates a sum, an expectation or the like says that it exists.
     """
     variables, condition, holds = lemma_named(name)
     given = dict(zip(variables, values, strict=True))

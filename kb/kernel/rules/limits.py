@@ -1,12 +1,13 @@
 """Limits. Their arguments are as in `termwise`."""
 
 from kb.kernel.context import strict_parts
-from kb.kernel.inference import Inference, both, defined, ends_defined, equal, require, whenever
+from kb.kernel.inference import Inference, both, defined, ends_defined, equal, require
 from kb.kernel.ranges import check_limit, span
 from kb.kernel.slopes import continuity
-from kb.terms.binding import bind, body_at, derivative, fresh, opened, substituted, with_body
+from kb.terms.binding import bind, body_at, derivative, fresh, opened, substituted, whenever, with_body
 from kb.terms.domains import domain, is_exact
-from kb.terms.term import BINDERS, INFINITIES, INFINITY, Term, having, is_within, make, negated, replaced
+from kb.terms.sorts import BINDERS
+from kb.terms.term import INFINITIES, INFINITY, Term, having, is_within, make, negated, replaced
 
 
 def continuous(_: str, node: Term, *pairs: Term) -> Inference:

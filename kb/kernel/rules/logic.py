@@ -1,9 +1,10 @@
 """Rules that hold whatever the functions mean. `and` and `or` need none: see `Context.find`."""
 
-from kb.kernel.inference import Inference, both, defined, equal, require, whenever
-from kb.terms.binding import body_at, opened
+from kb.kernel.inference import Inference, both, defined, equal, require
+from kb.terms.binding import body_at, opened, whenever
 from kb.terms.domains import type_fact
-from kb.terms.term import BINDERS, COMPLEX, Term, is_within, make, negated, walk
+from kb.terms.sorts import BINDERS, COMPLEX
+from kb.terms.term import Term, is_within, make, negated, walk
 from kb.terms.types import is_linear
 
 

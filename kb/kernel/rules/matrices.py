@@ -3,9 +3,9 @@
 from fractions import Fraction
 from functools import reduce
 
-from kb.kernel.inference import Inference, defined, equal, require, whenever
+from kb.kernel.inference import Inference, defined, equal, require
 from kb.terms import matrices
-from kb.terms.binding import fresh
+from kb.terms.binding import fresh, whenever
 from kb.terms.matrices import MAX_ORDER, Rows
 from kb.terms.term import Term, joined, make, number
 from kb.terms.types import is_linear, matrix, shape_of

@@ -5,7 +5,8 @@ from typing import Any
 
 from kb.kernel.algebra import Algebra, Polynomial, atoms_in
 from kb.kernel.inference import Inference, defined, require
-from kb.terms.term import SIGNS, ZERO, Term, make, negated
+from kb.terms.sorts import SIGNS
+from kb.terms.term import ZERO, Term, make, negated
 from kb.terms.types import is_linear
 
 RLIMIT = 4_000_000

@@ -1,8 +1,8 @@
 """Sums and products."""
 
-from kb.kernel.inference import Inference, defined, ends_defined, equal, require, whenever
+from kb.kernel.inference import Inference, defined, ends_defined, equal, require
 from kb.kernel.ranges import check_ends, is_finite, ordered
-from kb.terms.binding import bind, body_at, fresh, opened
+from kb.terms.binding import bind, body_at, fresh, opened, whenever
 from kb.terms.term import INFINITIES, INFINITY, Term, make
 
 

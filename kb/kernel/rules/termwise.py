@@ -4,11 +4,11 @@ Each `function` is a `lambda` in the node's variable. `near` is one that says, f
 A `value` may be `oo` or `-oo`.
 """
 
-from kb.kernel.inference import Inference, both, defined, ends_defined, equal, require, whenever
+from kb.kernel.inference import Inference, both, defined, ends_defined, equal, require
 from kb.kernel.ranges import between, check_ends, is_finite, ordered, span
 from kb.kernel.slopes import continuity
 from kb.kernel.spreading import Spreading
-from kb.terms.binding import body_at, opened, total, with_body
+from kb.terms.binding import body_at, opened, total, whenever, with_body
 from kb.terms.term import ONE, TRUE, Term, joined, make, number, zero
 
 
@@ -88,7 +88,9 @@ def empty(_: str, node: Term) -> Inference:
 
 
 def exists(_: str, node: Term) -> Inference:
-    """A finite sum, a product or a `forall` has a value if its terms have. What is continuous has an integral."""
+    """A finite sum or product, or a `forall`, has a value if its terms have. What is continuous has an
+    integral.
+    """
     if node.head == "forall":
         t, body = opened(node)
         require(body.head == "implies", "this is not a general fact")
