@@ -9,7 +9,7 @@ summary: >-
   $\mathbb{E}\sqrt{k(X,X)}$ is finite, taking expectations is a bounded linear functional on the kernel's
   Hilbert space, and $\mu_P$ is the vector that represents it. Comparing laws, measuring dependence and
   conditioning then become geometry, and the kernel decides how much of $P$ survives. This is a reading of
-  the review LIT-260, with each result traced to its assumptions and tested where a computation can reach it.
+  the review LIT-260, with each result traced to its assumptions and certified or tested where a computation can reach it.
 
 sections:
   Where the facts come from: |
@@ -27,6 +27,17 @@ sections:
     - $N(m,v)$ has variance $v$. A *Gaussian pair* is standard bivariate normal with correlation $\rho$.
     - Covariance operators are uncentred unless we say otherwise. A statistic of a sample is that of its
       empirical law, which is the biased V-statistic.
+  How the relations model a kernel: |
+    A certified relation covers every dimension and every law. Its scope says how it stands for the sentence.
+
+    - A `vector` lies in any real inner-product space, so it can be a member of $H$. Then
+      $f(x) = \langle f, k_x \rangle$ and $k(x,y) = \langle k_x, k_y \rangle$.
+    - The feature $k_X$ is a random vector, and $\phi(i)$ is the feature of the $i$th draw. The expectation of a
+      random vector is Bochner's, which needs a strongly measurable feature map. NOTE-838/mmd-norm and
+      NOTE-838/mean-square-error do not assume one, so they are only tested, and each has a certified case that does.
+    - Finitely many features span a space of finite dimension, whatever that of $H$. In an orthonormal basis of
+      the span they are the columns of a matrix $\Phi$, and $K = \Phi^\top\Phi$. Likewise $\Psi$ holds features in $G$.
+    - Riesz's theorem, McDiarmid's inequality and the inverse of an operator in infinite dimension are cited.
   Worked examples: |
     Many checks share three small examples, lopsided on purpose so that a transposition cannot hide.
 
@@ -155,6 +166,75 @@ symbols:
   dependence:
     type: nonnegative
     tex: \mathrm{HSIC}
+  r: positive integer
+  N: positive integer
+  t: real
+  C_x: nonnegative
+  c: function
+  k: function
+  l: function
+  f: vector
+  g: vector
+  k_a: vector
+  k_b: vector
+  mu_P: vector
+  mu_Q: vector
+  psi: function -> vector
+  tensor:
+    type: function -> vector
+    tex: \tau
+  k_X: random vector
+  k_X2:
+    type: random vector
+    tex: k_{X'}
+  k_Y: random vector
+  k_Y2:
+    type: random vector
+    tex: k_{Y'}
+  phi: function -> random vector
+  X: random
+  X2:
+    type: random
+    tex: X'
+  Y: random
+  Y2:
+    type: random
+    tex: Y'
+  S: random
+  xi: function -> random
+  eta: function -> random
+  first:
+    type: function
+    tex: \pi_X
+  second:
+    type: function
+    tex: \pi_Y
+  Phi: matrix(d, n)
+  Psi: matrix(r, n)
+  Upsilon: matrix(r, N)
+  k_x: matrix(d, 1)
+  p: matrix(n, 1)
+  q: matrix(n, 1)
+  K: matrix(n, n)
+  L: matrix(n, n)
+  D: matrix(n, n)
+  D_X: matrix(n, n)
+  D_Y: matrix(n, n)
+  T: matrix(n, N)
+  C_XX: matrix(d, d)
+  C_YX: matrix(r, d)
+  U: matrix(r, d)
+  B: matrix(r, d)
+  F: matrix(r, d)
+  F_hat:
+    type: matrix(r, d)
+    tex: \hat{F}
+  labels:
+    type: matrix(n, r)
+    tex: Y
+  Z:
+    type: function -> random
+    law: Normal(0, 1)
 
 formulas:
   gaussian_kernel: exp(-(x - y)**2/(2*s**2))
@@ -180,13 +260,14 @@ formulas:
   stable_error: 2*gamma(1/3)/(pi*n**(1/3))
   deviation_bound: sqrt(C_k/n) + sqrt(2*C_k*log(1/delta)/n)
   tail_bound: exp(-n*epsilon**2/(2*C_k))
-  shrunk_estimate: (hits + sqrt(n)/2)/(n + sqrt(n))
+  shrunk_estimate(hits): (hits + sqrt(n)/2)/(n + sqrt(n))
   minimax_risk: gap**2/(4*(1 + sqrt(n))**2)
   empirical_risk: gap**2/(4*n)
-  distance_kernel: (Abs(x) + Abs(y) - Abs(x - y))/2
+  distance_kernel(x, y): (Abs(x) + Abs(y) - Abs(x - y))/2
   energy_in_mmd: 2*discrepancy**2
   dcov_in_hsic: 4*dependence
   convolved_kernel: exp(-(x - y)**2/(4*h**2))/(2*h*sqrt(pi))
+  centring: eye(n) - ones(n, n)/n
 
 assumptions:
   positive-definite:
@@ -224,6 +305,7 @@ assumptions:
     text: 'The kernel is bounded: $k(x,x) \le C_k$ for all $x$.'
     at: Thm 3.4
     implies: second-moment
+    condition: ForAll(norm(phi(i))**2 <= C_k, (i, 1, n))
   separable:
     text: The spaces $H$ and $G$ are separable.
     at: §2.3, §3.6
@@ -275,6 +357,7 @@ assumptions:
   iid:
     text: >-
       The sample is drawn independently from $P$. The reading note leaves this unsaid.
+    condition: iid(phi)
   non-constant:
     text: >-
       There are two points with $\Delta = \|k_a - k_b\| > 0$, and the class of laws holds all their mixtures.
@@ -283,12 +366,14 @@ assumptions:
     text: The point $X \sim P$ is independent of the process $f$.
   first-moments:
     text: The variables are real, and have finite means.
+    condition: Expectation(Abs(X)) < oo and Expectation(Abs(Y)) < oo
   halved-distance:
     text: The kernel is the distance kernel, with its factor $\frac12$.
   convolved:
     text: The kernel is the smoother convolved with itself.
   sized-labels:
     text: The label kernel is $1/|c|$ for two points in the same cluster $c$, and $0$ otherwise.
+    condition: L == labels*(labels.T*labels)**-1*labels.T
   shifted:
     text: The means differ, $m \ne 0$.
     condition: m != 0
@@ -301,6 +386,52 @@ assumptions:
   correlated:
     text: $\rho \ne 0$.
     condition: rho != 0
+  normal-draws:
+    text: The normal laws are built from independent standard normal variables $Z(1), Z(2), \dots$
+    condition: iid(Z)
+    untestable: It only fixes notation, and such variables can always be constructed.
+  feature-copies:
+    text: The features of $X, X' \sim P$ and of $Y, Y' \sim Q$ are independent.
+    condition: independent(k_X, k_X2, k_Y, k_Y2) and same_law(k_X, k_X2) and same_law(k_Y, k_Y2)
+    untestable: It only fixes notation, and such variables can always be constructed.
+  real-copies:
+    text: The variables $X, X' \sim P$ and $Y, Y' \sim Q$ are independent.
+    condition: independent(X, X2, Y, Y2) and same_law(X, X2) and same_law(Y, Y2)
+    untestable: It only fixes notation, and such variables can always be constructed.
+  binary-pairs:
+    text: >-
+      The independent draws $\xi(i)$ are copies of a pair with the coordinates $\pi_X$ and $\pi_Y$, whose law on
+      $\{0,1\}^2$ is the table $p_{ij}$.
+    condition: >-
+      iid(xi) and p00 + p01 + p10 + p11 == 1 and Expectation(first(xi(1))*second(xi(1))) == p11 and
+      Expectation(first(xi(1))) == p10 + p11 and Expectation(second(xi(1))) == p01 + p11
+    untestable: It only fixes notation, and such variables can always be constructed.
+  independent-pair:
+    text: The independent copies $\xi(i)$ of $X$ are independent of the independent copies $\eta(i)$ of $Y$.
+    condition: iid(xi) and iid(eta) and independent(xi, eta)
+    untestable: Showing that dependence can make HSIC positive is the work of NOTE-838/gaussian-dependence.
+  one-hot:
+    text: Each row of the label matrix $Y$ sums to $1$, and no cluster is empty.
+    condition: labels*ones(r, 1) == ones(n, 1) and invertible(labels.T*labels)
+    untestable: It is part of what a partition into $r$ clusters means.
+  definite-gram:
+    text: The Gram matrix $K$ of the points is strictly positive definite.
+    condition: pd(K)
+  positive-matrix:
+    text: $H$ and $G$ have finite dimension, and the matrix $C_{XX}$ is positive semidefinite.
+    condition: psd(C_XX)
+  finite-smooth:
+    text: >-
+      On finite sets, the embedding of the law of $Y$ given $X = x$ is $B k_x$ for some matrix $B$. This is the
+      form that NOTE-838/smooth-conditional takes there.
+    condition: Upsilon*T.T == B*Phi
+  finite-injective:
+    text: On finite sets, the matrix $C_{XX} = \Phi D \Phi^\top$ is invertible.
+    condition: invertible(Phi*D*Phi.T)
+  confidence:
+    text: $\delta < 1$.
+    condition: delta < 1
+    untestable: For $\delta \ge 1$ a probability of at least $1 - \delta$ promises nothing.
 
 definitions:
   kernel:
@@ -374,8 +505,12 @@ claims:
         uses:
           - rkhs
           - riesz
+          - representer
         discharges: bounded-functional
-        text: Evaluation at $x$ is linear and bounded, so it has a representer. Call that $k_x$.
+        text: >-
+          Evaluation at $x$ is linear and bounded, so it has a representer. Call that $k_x$. That there is only
+          one, and that its length is the least bound on evaluation, is certified in NOTE-838/representer. That
+          there is one at all is Riesz's theorem, for which we take the review's word.
     checks:
       - run: checks/note/test_reproducing.py::test_representers_of_evaluation_form_the_kernel
         scope: >-
@@ -412,14 +547,17 @@ claims:
           - embedding
           - reproducing
           - riesz
+          - expectation-bounded
         discharges:
           - complete
           - bounded-functional
         text: >-
           Jensen and Cauchy–Schwarz give $|\mathbb{E} f(X)| \le \mathbb{E}|\langle f, k_X \rangle| \le
-          \|f\|\,\mathbb{E}\sqrt{k(X,X)}$. Expectation is therefore bounded, and has a representer. Pairing
-          that with $k_t$ shows its value at $t$ to be $\mathbb{E}\,k(X,t)$, so it is $\mu_P$. The review
-          announces boundedness as an assumption, but goes on to prove it.
+          \|f\|\,\mathbb{E}\sqrt{k(X,X)}$. Expectation is therefore bounded, and has a representer. Pairing that
+          with $k_t$ shows its value at $t$ to be $\mathbb{E}\,k(X,t)$, so it is $\mu_P$. The review announces
+          boundedness as an assumption, but goes on to prove it. The bound is certified in
+          NOTE-838/expectation-bounded. The step from it to a representer is Riesz's theorem, and is the
+          review's word.
       - by: inference
         uses:
           - embedding
@@ -473,8 +611,11 @@ claims:
           - characteristic
         discharges: characteristic-kernel
         text: >-
-          The second half covers a characteristic kernel. Any other kernel gives two laws one embedding,
-          and the first half puts them at distance $0$. So the equivalence itself assumes neither case.
+          The second half covers a characteristic kernel. Any other kernel gives two laws one embedding, and the
+          first half puts them at distance $0$. So the equivalence itself assumes neither case. That the
+          supremum is the norm is certified in NOTE-838/mmd-witness, once the embeddings represent expectation.
+          That they do is NOTE-838/C2, and the second half is the review's word. NOTE-838/finite-separation
+          certifies it for a definite kernel on a finite set.
     checks:
       - run: checks/note/test_mmd.py::test_supremum_is_the_distance_between_embeddings
         scope: The three-point example, with the supremum found by Lagrange multipliers.
@@ -505,6 +646,10 @@ claims:
         uses:
           - hsic-norm
           - hsic-independence
+        text: >-
+          That independence makes HSIC vanish is certified in NOTE-838/hsic-vanishes, and the norm identity for
+          a sample in NOTE-838/sample-hsic. The identity for a general law, and that only independence gives
+          $0$, rest on the review's sketch.
     checks:
       - run: checks/note/test_hsic.py::test_hsic_is_the_squared_norm_of_the_centred_operator
         scope: The table, comparing kernel expectations with the operator's matrix.
@@ -531,8 +676,11 @@ claims:
           - regularised-operator
         discharges: interior
         text: >-
-          Take Gaussian kernels on the whole line, and independent $X$ and $Y$. Then
-          $\mathbb{E}[g(Y) \mid X = \cdot]$ is a constant, and $H$ holds no constant but $0$.
+          Take Gaussian kernels on the whole line, and independent $X$ and $Y$. Then $\mathbb{E}[g(Y) \mid X =
+          \cdot]$ is a constant, and $H$ holds no constant but $0$. That $C_{XX} + \lambda I$ is bounded below
+          is certified in NOTE-838/regularised-below, and that it has an inverse is certified for matrices only.
+          The Gaussian counterexample is the review's word, with the tested series of NOTE-838/constant-outside
+          behind it.
     checks:
       - run: checks/note/test_regularisation.py::test_norm_of_the_constant_diverges
         scope: The constant $1$ in the space of $\gamma_1$, through a closed form for the partial sums of its squared norm.
@@ -577,6 +725,12 @@ claims:
         uses:
           - deviation
           - minimax-rate
+        discharges: confidence
+        text: >-
+          The rate $n^{-1/2}$ of the mean error is certified in NOTE-838/mean-error, and the effect of one draw
+          in NOTE-838/bounded-difference. The step from those to a tail bound is McDiarmid's inequality, which
+          is cited. The lower bound is the review's word, and on two points only the risks in
+          NOTE-838/two-point-estimates are certified.
     checks:
       - run: checks/note/test_convergence.py::test_error_falls_as_the_root_of_n
         scope: >-
@@ -620,6 +774,28 @@ results:
         scope: >-
           Among polynomials, with the powers of $x$ orthonormal, evaluation at $\frac12$ is bounded. Its
           representer would be an infinite series, and each truncation fails on the next power.
+  representer:
+    title: The representer is unique, and measures evaluation
+    text: >-
+      At most one vector represents evaluation at a point $a$. If $k_a$ does, then $|f(a)| \le C_x\|f\|$ holds
+      for all $f$ exactly when $\|k_a\| \le C_x$.
+    support:
+      - by: inference
+        uses: rkhs
+        text: >-
+          Pair the difference of two representers with itself. The bound is Cauchy–Schwarz, and $f = k_a$
+          attains it.
+    checks:
+      - holds: >-
+          Implies(ForAll(inner(g, k_a) == inner(g, k_b), g), k_a == k_b) and Equivalent(ForAll(Abs(inner(g,
+          k_a)) <= C_x*norm(g), g), norm(k_a) <= C_x)
+        complete: true
+        steps:
+          - ForAll(Abs(inner(g, k_a)) <= norm(k_a)*norm(g), g)
+          - Implies(norm(k_a) <= C_x, ForAll(Abs(inner(g, k_a)) <= C_x*norm(g), g))
+          - Implies(ForAll(Abs(inner(g, k_a)) <= C_x*norm(g), g), norm(k_a) <= C_x)
+        scope: >-
+          Any inner-product space, with $g(a) = \langle g, k_a \rangle$. The vector $k_b$ is a second candidate.
   aronszajn:
     title: A kernel has a space
     at: Thm 2.5, p. 24
@@ -655,6 +831,13 @@ results:
           - C1
           - kernel
     checks:
+      - holds: >-
+          inner(psi(x), psi(y)) == inner(psi(y), psi(x)) and Sum(c(i)*c(j)*inner(psi(i), psi(j)), (j, 1, n), (i,
+          1, n)) >= 0
+        complete: true
+        scope: >-
+          Any inner-product space and any $n$ points, with $\psi(i) = k_{x_i}$. The representers themselves are
+          those that NOTE-838/C1 supplies.
       - run: checks/note/test_reproducing.py::test_representers_of_evaluation_form_the_kernel
         scope: Piecewise linear functions with knots at $1, 2, 4$, under $\int f'g'$.
   unique-space:
@@ -808,6 +991,32 @@ results:
         text: >-
           Each $f \in H$ vanishes off a countable set, so its expectation is $0$. The $k_x$ are orthonormal, so
           no separable subspace holds almost all of them, and the feature map is not strongly measurable.
+  expectation-bounded:
+    title: Expectation is a bounded functional
+    text: $|\mathbb{E} f(X)| \le \mathbb{E}|f(X)| \le \|f\|\,\mathbb{E}\sqrt{k(X,X)}$ for every $f \in H$.
+    assumes:
+      - positive-definite
+      - measurable
+      - integrable
+    support:
+      - by: inference
+        uses: reproducing
+        text: >-
+          Cauchy–Schwarz bounds $|f(x)|$ by $\|f\|\,\|k_x\|$ at each point. Take expectations, and apply Jensen.
+    checks:
+      - holds: >-
+          Abs(Expectation(inner(f, k_X))) <= Expectation(Abs(inner(f, k_X))) <= norm(f)*Expectation(norm(k_X))
+        complete: true
+        steps:
+          - Expectation(Abs(inner(f, k_X)) - inner(f, k_X)) >= 0
+          - Expectation(Abs(inner(f, k_X)) + inner(f, k_X)) >= 0
+          - Abs(Expectation(inner(f, k_X))) <= Expectation(Abs(inner(f, k_X)))
+          - Abs(inner(f, k_X)) <= norm(f)*norm(k_X)
+          - Expectation(norm(f)*norm(k_X) - Abs(inner(f, k_X))) >= 0
+          - Expectation(Abs(inner(f, k_X))) <= norm(f)*Expectation(norm(k_X))
+        scope: >-
+          Any space and any law. Only the numbers $f(X)$ and $\|k_X\|$ are averaged, so no Bochner integral is
+          involved. The bound at each point shows that $f(X)$ is integrable.
   moment-order:
     title: A second moment gives a first
     at: §3.2, eq. 3.13
@@ -823,6 +1032,23 @@ results:
         uses: reproducing
         text: The first part is Jensen's inequality. For the second, $f(x)^2 \le \|f\|^2\,k(x,x)$.
     checks:
+      - holds: >-
+          Expectation(norm(k_X)) <= sqrt(Expectation(norm(k_X)**2)) and Expectation(inner(f, k_X)**2) <=
+          norm(f)**2*Expectation(norm(k_X)**2) and norm(k_X) <= (1 + norm(k_X)**2)/2 and inner(f, k_X)**2 <=
+          norm(f)**2*norm(k_X)**2
+        complete: true
+        steps:
+          - Expectation(norm(k_X))**2 <= Expectation(norm(k_X)**2)
+          - Expectation(norm(k_X)) <= sqrt(Expectation(norm(k_X)**2))
+          - inner(f, k_X)**2 <= norm(f)**2*norm(k_X)**2
+          - Expectation(norm(f)**2*norm(k_X)**2 - inner(f, k_X)**2) >= 0
+          - >-
+            Expectation(norm(f)**2*norm(k_X)**2 - inner(f, k_X)**2) == norm(f)**2*Expectation(norm(k_X)**2) -
+            Expectation(inner(f, k_X)**2)
+          - Expectation(inner(f, k_X)**2) <= norm(f)**2*Expectation(norm(k_X)**2)
+        scope: >-
+          Any space and any law, with $k(X,X) = \|k_X\|^2$. Only numbers are averaged. The last two parts hold
+          at each point, so a finite second moment makes the other two expectations finite.
       - holds: (u*sqrt(a) + w*sqrt(b))/(u + w) <= sqrt((u*a + w*b)/(u + w))
         scope: The inequality, for laws on two points with odds $u$ to $w$, where $k(x,x)$ is $a$ and $b$.
   embedding-needs-second-moment:
@@ -848,6 +1074,7 @@ results:
     text: >-
       Under $\gamma_s$, the laws $P = N(m_P,v_P)$ and $Q = N(m_Q,v_Q)$ have
       $\langle \mu_P, \mu_Q \rangle = \formula{gaussian_inner}$.
+    assumes: normal-draws
     support:
       - by: inference
         uses: C2
@@ -858,6 +1085,12 @@ results:
         text: >-
           The inner product is $\mathbb{E}\,\gamma_s(X,Y)$, and $X - Y$ is normal. Complete the square.
     checks:
+      - holds: >-
+          Expectation(exp(-((m_P + sqrt(v_P)*Z(1)) - (m_Q + sqrt(v_Q)*Z(2)))**2/(2*s**2))) == gaussian_inner
+        complete: true
+        scope: >-
+          All five parameters. The inner product is written as $\mathbb{E}\,\gamma_s(X,Y)$, for independent $X
+          \sim P$ and $Y \sim Q$.
       - run: checks/note/test_existence.py::test_inner_product_of_gaussian_embeddings
         scope: Three choices of the five parameters, against a double quadrature.
 
@@ -975,9 +1208,11 @@ results:
         uses:
           - mmd
           - C2
+          - mmd-witness
         text: >-
           The gap in expectations is $\langle f, \mu_P - \mu_Q \rangle$. By Cauchy–Schwarz it is largest on the
-          unit ball when $f$ points along $\mu_P - \mu_Q$.
+          unit ball when $f$ points along $\mu_P - \mu_Q$. NOTE-838/mmd-three-terms certifies the expansion for
+          a strongly measurable feature map.
     checks:
       - run: checks/note/test_mmd.py::test_supremum_is_the_distance_between_embeddings
         scope: The three-point example, with the supremum found by Lagrange multipliers.
@@ -991,6 +1226,56 @@ results:
       - run: checks/note/test_mmd.py::test_indefinite_kernel_gives_a_negative_mmd
         without: positive-definite
         scope: With $|x - y|$ as kernel, the formula for $\mathrm{MMD}^2$ gives $-8/25$ on the two samples.
+  mmd-witness:
+    title: The witness points along the difference
+    text: >-
+      On the unit ball, $\langle f, \mu_P \rangle - \langle f, \mu_Q \rangle$ is at most $\|\mu_P - \mu_Q\|$.
+      When the embeddings differ, their normalised difference attains that value.
+    support:
+      - by: inference
+        uses: mmd
+        text: This is Cauchy–Schwarz, with its case of equality.
+    checks:
+      - holds: >-
+          Implies(norm(f) <= 1, inner(f, mu_P) - inner(f, mu_Q) <= norm(mu_P - mu_Q)) and Implies(mu_P != mu_Q,
+          norm((mu_P - mu_Q)/norm(mu_P - mu_Q)) == 1 and inner((mu_P - mu_Q)/norm(mu_P - mu_Q), mu_P - mu_Q) ==
+          norm(mu_P - mu_Q))
+        complete: true
+        steps:
+          - inner(f, mu_P - mu_Q) <= norm(f)*norm(mu_P - mu_Q)
+          - Implies(norm(f) <= 1, inner(f, mu_P) - inner(f, mu_Q) <= norm(mu_P - mu_Q))
+          - Implies(mu_P != mu_Q, norm(mu_P - mu_Q) > 0)
+          - Implies(norm(mu_P - mu_Q) > 0, norm((mu_P - mu_Q)/norm(mu_P - mu_Q)) == 1)
+          - >-
+            Implies(norm(mu_P - mu_Q) > 0, inner((mu_P - mu_Q)/norm(mu_P - mu_Q), mu_P - mu_Q) == norm(mu_P -
+            mu_Q))
+        scope: Any two vectors of any inner-product space.
+      - run: checks/note/test_mmd.py::test_witness_attains_the_mmd
+        scope: The kernel $\gamma_1$, with $N(0,1)$ against $N(1,2)$.
+  mmd-three-terms:
+    title: The squared distance, in kernel values
+    text: When the embeddings are Bochner integrals, $\|\mu_P - \mu_Q\|^2 = \formula{mmd_expansion}$.
+    assumes:
+      - positive-definite
+      - strongly-measurable
+      - integrable
+      - feature-copies
+    support:
+      - by: inference
+        uses: bochner-integral
+        text: >-
+          Expand the square. For independent vectors, the inner product of the means is the mean of the inner
+          product.
+    checks:
+      - holds: norm(Expectation(k_X) - Expectation(k_Y))**2 == mmd_expansion
+        complete: true
+        where:
+          k_PP: Expectation(inner(k_X, k_X2))
+          k_PQ: Expectation(inner(k_X, k_Y))
+          k_QQ: Expectation(inner(k_Y, k_Y2))
+        scope: Any space, and any two laws.
+      - run: checks/note/test_mmd.py::test_supremum_is_the_distance_between_embeddings
+        scope: The three-point example.
   mmd-separates:
     title: MMD separates laws
     at: §3.5, with Def. 3.2
@@ -1021,6 +1306,31 @@ results:
         scope: >-
           The kernel $\mathrm{diag}(1,-1)$ on two points embeds laws injectively, yet the formula for
           $\mathrm{MMD}^2$ gives $0$ on every pair.
+  finite-separation:
+    title: A definite Gram matrix separates laws
+    text: >-
+      On $n$ points, laws with the weights $p$ and $q$ have $\mathrm{MMD}^2 = (p - q)^\top K (p - q)$. That is
+      at least $\|p - q\|^2$ times the least eigenvalue of $K$, and so is positive unless $p = q$.
+    assumes: definite-gram
+    support:
+      - by: inference
+        uses: mmd
+        text: >-
+          Each expectation of the kernel is a quadratic form in the weights. Bound it by Rayleigh's quotient.
+    checks:
+      - holds: >-
+          p.T*K*p - 2*p.T*K*q + q.T*K*q == (p - q).T*K*(p - q) and (p - q).T*K*(p - q) >= mineig(K)*norm(p -
+          q)**2 and Implies(p != q, (p - q).T*K*(p - q) > 0)
+        complete: true
+        steps:
+          - (p - q).T*K*(p - q) >= mineig(K)*norm(p - q)**2
+          - Implies(p != q, norm(p - q)**2 > 0)
+        scope: Any number of points. The left side of the first part is the expansion of $\mathrm{MMD}^2$.
+      - holds: Implies(psd(K) and p != q, (p - q).T*K*(p - q) > 0)
+        without: definite-gram
+        scope: A Gram matrix that is only semidefinite gives some difference of weights the length $0$.
+      - run: checks/note/test_characteristic.py::test_dirac_mmd_is_euclidean_distance
+        scope: The Dirac kernel, for all pairs of laws on four points.
   mmd-metric:
     title: MMD is a metric among laws that embed
     sharpens: C3
@@ -1069,7 +1379,9 @@ results:
     text: >-
       Under $\gamma_1$, the laws $N(0,1)$ and $N(m,1)$ have $\mathrm{MMD}^2 = \formula{shift_mmd}$, which is
       positive.
-    assumes: shifted
+    assumes:
+      - shifted
+      - normal-draws
     support:
       - by: inference
         uses:
@@ -1081,6 +1393,13 @@ results:
           - integrable
         text: Expand the squared norm into three inner products.
     checks:
+      - holds: mmd_expansion == shift_mmd and shift_mmd > 0
+        complete: true
+        where:
+          k_PP: Expectation(exp(-(Z(1) - Z(2))**2/2))
+          k_PQ: Expectation(exp(-(Z(1) - (m + Z(3)))**2/2))
+          k_QQ: Expectation(exp(-((m + Z(3)) - (m + Z(4)))**2/2))
+        scope: Every shift, with $\mathrm{MMD}^2$ expanded into three expectations of the kernel.
       - run: checks/note/test_mmd.py::test_mmd_between_shifted_gaussians
         scope: Three shifts, by quadrature.
       - holds: shift_mmd > 0
@@ -1194,7 +1513,7 @@ results:
           - moment-order
         text: >-
           For the inclusion $\iota$ of $H$ in $L^2(P)$, the two operators are $\iota^*\iota$ and $\iota\iota^*$.
-          Their null spaces can differ.
+          Their null spaces can differ. NOTE-838/finite-spectrum certifies the case of a finite support.
     checks:
       - run: checks/note/test_spectra.py::test_characteristic_polynomials_differ_by_a_power
         scope: The features $(1,x)$ on four points with unequal weights.
@@ -1202,6 +1521,25 @@ results:
         scope: >-
           The six largest eigenvalues for $e^{-(x-y)^2}$ and $N(0,1)$, with $C_{XX}$ in a basis of $H$ and
           $T_k$ on 120 Gauss–Hermite nodes.
+  finite-spectrum:
+    title: The shared eigenvalues, on finitely many points
+    text: >-
+      For a law on $n$ points whose weights form the diagonal of $D$, the matrices $C_{XX} = \Phi D \Phi^\top$
+      and $T_k = KD$ have $\det(I - tC_{XX}) = \det(I - tT_k)$ for every $t$. That is, they have the same
+      non-zero eigenvalues, with multiplicity.
+    assumes: positive-definite
+    support:
+      - by: inference
+        uses: covariance-operator
+        text: >-
+          This is Sylvester's determinant identity. The roots in $t$ are the reciprocals of the non-zero
+          eigenvalues.
+    checks:
+      - holds: det(eye(d) - t*Phi*D*Phi.T) == det(eye(n) - t*Phi.T*Phi*D)
+        complete: true
+        scope: Any number of points and of features.
+      - run: checks/note/test_spectra.py::test_characteristic_polynomials_differ_by_a_power
+        scope: The features $(1,x)$ on four points with unequal weights.
   equal-spectra:
     title: 'False: the two spectra are equal'
     text: $C_{XX}$ and $T_k$ have exactly the same eigenvalues, zero included.
@@ -1227,7 +1565,9 @@ results:
         uses:
           - hsic
           - cross-covariance
-        text: Expand the squared norm. Each inner product of tensors is an expectation of $k$ times $l$.
+        text: >-
+          Expand the squared norm. Each inner product of tensors is an expectation of $k$ times $l$.
+          NOTE-838/sample-hsic certifies this for the law of a sample.
     checks:
       - run: checks/note/test_hsic.py::test_hsic_is_the_squared_norm_of_the_centred_operator
         scope: The table, comparing kernel expectations with the operator's matrix.
@@ -1239,6 +1579,22 @@ results:
       - run: checks/note/test_hsic.py::test_indefinite_kernel_gives_a_negative_hsic
         without: positive-definite
         scope: With $|x - y|$ on $X$ and the linear kernel on $Y$, HSIC is negative on the table, as no squared norm is.
+  sample-hsic:
+    title: HSIC of a sample
+    text: >-
+      For $n$ pairs with Gram matrices $K$ and $L$, and $J = \formula{centring}$, the centred operator of the
+      sample has the squared Hilbert–Schmidt norm $\operatorname{tr}(KJLJ)/n^2$.
+    assumes: positive-definite
+    support:
+      - by: inference
+        uses: covariance-operator
+        text: The centred operator is $\Phi J \Psi^\top/n$, and $J$ is a projection. Cycle the trace.
+    checks:
+      - holds: >-
+          norm(Phi*Psi.T/n - (Phi*ones(n, 1)/n)*(Psi*ones(n, 1)/n).T)**2 ==
+          trace(Phi.T*Phi*centring*Psi.T*Psi*centring)/n**2
+        complete: true
+        scope: Any sample and any kernels, with $K = \Phi^\top\Phi$ and $L = \Psi^\top\Psi$.
   hsic-independence:
     title: HSIC detects independence
     at: §3.6
@@ -1257,10 +1613,14 @@ results:
         uses:
           - hsic-norm
           - mmd-separates
-        discharges: characteristic-kernel
+          - hsic-vanishes
+        discharges:
+          - characteristic-kernel
+          - independent-pair
         text: >-
           The centred operator is $\mu_{P_{YX}} - \mu_{P_Y \otimes P_X}$. So HSIC is a squared MMD under the
-          product kernel, between the joint law and the product of its marginals.
+          product kernel, between the joint law and the product of its marginals. The direction from
+          independence to $0$ needs no characteristic kernel.
     checks:
       - run: checks/note/test_hsic.py::test_dirac_hsic_is_the_squared_departure_from_independence
         scope: Every law on a $2 \times 3$ table, under Dirac kernels.
@@ -1274,17 +1634,54 @@ results:
         scope: >-
           With $\mathrm{diag}(1,-1)$ on $X$ and the Dirac kernel on $Y$, joint laws embed injectively, yet a coin
           and its own copy have an HSIC of $0$.
+  hsic-vanishes:
+    title: Independence makes HSIC vanish
+    text: >-
+      If $X$ and $Y$ are independent, then $\mathrm{HSIC}(X,Y) = 0$, under any kernels for which it is defined.
+    assumes: independent-pair
+    support:
+      - by: inference
+        uses: hsic
+        text: Each of the three terms factors into $\mathbb{E}\,k(X,X')\;\mathbb{E}\,l(Y,Y')$.
+    checks:
+      - holds: hsic_expansion == 0
+        complete: true
+        where:
+          kl_joint: Expectation(k(xi(1), xi(2))*l(eta(1), eta(2)))
+          kl_mixed: Expectation(k(xi(1), xi(2))*l(eta(1), eta(3)))
+          k_PP: Expectation(k(xi(1), xi(2)))
+          l_PP: Expectation(l(eta(1), eta(2)))
+        scope: >-
+          Any functions $k$ and $l$, and any laws. Points are named by real numbers, as those of any standard
+          Borel space can be.
   binary-hsic:
     title: A characteristic product is not necessary
     sharpens: hsic-independence
     text: >-
       For $X, Y \in \{0,1\}$ with linear kernels, $\mathrm{HSIC} = \formula{table_hsic}$, which vanishes exactly
       under independence. Yet $k \otimes l$ is not characteristic, since it sees only $p_{11}$.
+    assumes: binary-pairs
     support:
       - by: inference
         uses: hsic
         text: With linear kernels HSIC is the squared covariance, and here that is the determinant of the table.
     checks:
+      - holds: >-
+          hsic_expansion == table_hsic and Equivalent(table_hsic == 0, p00 == (p00 + p01)*(p00 + p10) and p01 ==
+          (p00 + p01)*(p01 + p11) and p10 == (p10 + p11)*(p00 + p10) and p11 == (p10 + p11)*(p01 + p11)) and
+          Expectation(first(xi(1))*x*second(xi(1))*y) == p11*x*y
+        complete: true
+        where:
+          kl_joint: Expectation(first(xi(1))*first(xi(2))*second(xi(1))*second(xi(2)))
+          kl_mixed: Expectation(first(xi(1))*first(xi(2))*second(xi(1))*second(xi(3)))
+          k_PP: Expectation(first(xi(1))*first(xi(2)))
+          l_PP: Expectation(second(xi(1))*second(xi(2)))
+        steps:
+          - hsic_expansion == (p11 - (p10 + p11)*(p01 + p11))**2
+          - p11 - (p10 + p11)*(p01 + p11) == p00*p11 - p01*p10
+        scope: >-
+          Every table. Independence is that each cell is the product of its margins. The last part is the
+          embedding of the joint law at $(x,y)$, which is the same for all tables with one $p_{11}$.
       - run: checks/note/test_hsic.py::test_binary_hsic_is_a_squared_determinant
         scope: The formula, for every law on $\{0,1\}^2$.
   hsic-needs-characteristic:
@@ -1296,6 +1693,21 @@ results:
         scope: >-
           On $\{0,1\}^2$ with linear kernels, two different joint laws share an embedding, yet HSIC is a multiple of
           the squared distance from independence.
+  gaussian-product:
+    title: Two Gaussian kernels on correlated differences
+    text: >-
+      For the jointly normal differences $aZ(1) \pm bZ(2)$, the product of the two values of $\gamma_1$ has the
+      mean $1/\sqrt{(1 + 2a^2)(1 + 2b^2)}$.
+    assumes: normal-draws
+    support:
+      - by: inference
+        text: The cross terms cancel in the exponent, and what remains is a product of two independent factors.
+    checks:
+      - holds: >-
+          Expectation(exp(-((a*Z(1) + b*Z(2))**2 + (a*Z(1) - b*Z(2))**2)/2)) == 1/(sqrt(1 + 2*a**2)*sqrt(1 +
+          2*b**2))
+        complete: true
+        scope: Every positive $a$ and $b$.
   gaussian-dependence:
     title: HSIC of a Gaussian pair
     text: >-
@@ -1304,9 +1716,12 @@ results:
     assumes:
       - correlation
       - correlated
+      - normal-draws
     support:
       - by: inference
-        uses: hsic
+        uses:
+          - hsic
+          - gaussian-product
         text: Each of the three expectations is a Gaussian integral in two variables.
     checks:
       - run: checks/note/test_hsic.py::test_gaussian_hsic_against_correlation
@@ -1342,12 +1757,22 @@ results:
       Give $n$ points the linear kernel, and their one-hot labels $Y$ the kernel matrix $Y(Y^\top Y)^{-1}Y^\top$.
       Then $n^2\,\mathrm{HSIC}$ is the total sum of squares less the sum within clusters, so its maximiser is the
       $k$-means partition.
-    assumes: sized-labels
+    assumes:
+      - sized-labels
+      - one-hot
     support:
       - by: inference
         uses: hsic
         text: That matrix projects each point onto the mean of its cluster. Apply Pythagoras.
     checks:
+      - holds: >-
+          trace(Phi.T*Phi*centring*L*centring) == norm(Phi*centring)**2 - norm(Phi -
+          Phi*labels*(labels.T*labels)**-1*labels.T)**2
+        complete: true
+        scope: >-
+          Any points, as the columns of $\Phi$, and any partition. The trace is $n^2\,\mathrm{HSIC}$, as in
+          NOTE-838/sample-hsic, and $\Phi Y(Y^\top Y)^{-1}$ holds the means of the clusters. The total sum of
+          squares does not involve $Y$, so the identity also gives the maximiser.
       - run: checks/note/test_clustering.py::test_hsic_and_squared_error_have_a_constant_sum
         scope: Every split of $(0,1,2,3,7)$ in two.
       - run: checks/note/test_clustering.py::test_plain_labels_choose_another_partition
@@ -1427,8 +1852,44 @@ results:
     support:
       - by: inference
         uses: conditional-mean
-        text: $(U^* g)(x) = \langle U^* g, k_x \rangle = \langle g, U k_x \rangle$.
+        text: >-
+          $(U^* g)(x) = \langle U^* g, k_x \rangle = \langle g, U k_x \rangle$. NOTE-838/finite-conditional
+          certifies the case of finite sets.
     checks:
+      - run: checks/note/test_conditional.py::test_adjoint_is_conditional_expectation
+        scope: The table, for every $g$.
+  finite-conditional:
+    title: The conditional embedding, on finite sets
+    text: >-
+      Let $X$ take $n$ values, with weights on the diagonal of $D$, and let the rows of $T$ be the conditional
+      laws of $Y$. With the features as the columns of $\Phi$ and $\Upsilon$, the operator $U = C_{YX}
+      C_{XX}^{-1}$ sends each $k_x$ to the embedding of the law of $Y$ given $x$. Its adjoint is conditional
+      expectation.
+    assumes:
+      - finite-smooth
+      - finite-injective
+    support:
+      - by: inference
+        uses: conditional-embedding
+        text: >-
+          Here $C_{YX} = \Upsilon T^\top D \Phi^\top = B\,C_{XX}$, so $U = B$. This is the finite case of
+          NOTE-838/conditional-mean and NOTE-838/conditional-adjoint.
+    checks:
+      - holds: U*Phi == Upsilon*T.T and Phi.T*U.T == T*Upsilon.T
+        complete: true
+        where:
+          U: Upsilon*T.T*D*Phi.T*(Phi*D*Phi.T)**-1
+        scope: >-
+          Any finite sets and any features. Applied to $g$, the second part lists the values of $U^* g$ and of
+          $\mathbb{E}[g(Y) \mid X = \cdot]$.
+      - holds: Upsilon*T.T*D*Phi.T*(Phi*D*Phi.T)**-1*Phi == Upsilon*T.T
+        without: finite-smooth
+        scope: With too few features, the operator gives only a regression.
+      - holds: Upsilon*T.T*D*Phi.T*(Phi*D*Phi.T)**-1*Phi == Upsilon*T.T
+        without: finite-injective
+        scope: A singular $C_{XX}$ leaves the operator undefined.
+      - run: checks/note/test_conditional.py::test_operator_embeds_each_conditional_law
+        scope: The table, at each of its three values of $x$.
       - run: checks/note/test_conditional.py::test_adjoint_is_conditional_expectation
         scope: The table, for every $g$.
   conditional-is-restriction:
@@ -1451,8 +1912,34 @@ results:
     support:
       - by: inference
         uses: conditional-mean
-        text: Averaging $U k_x$ over $x$ gives $U\mu_{P_X} = \mu_{P_Y}$. Subtract.
+        text: >-
+          Averaging $U k_x$ over $x$ gives $U\mu_{P_X} = \mu_{P_Y}$. Subtract. NOTE-838/finite-centred certifies
+          the identity on finite sets.
     checks:
+      - run: checks/note/test_conditional.py::test_centred_operators_keep_only_differences
+        scope: The table.
+  finite-centred:
+    title: The centred operators, on finite sets
+    text: >-
+      In the setting of NOTE-838/finite-conditional, $U\mu_{P_X} = \mu_{P_Y}$, and $U$ takes the centred
+      $C_{XX}$ to the centred $C_{YX}$.
+    assumes:
+      - finite-smooth
+      - finite-injective
+    support:
+      - by: inference
+        uses: finite-conditional
+        text: >-
+          With the weights $p$, the embeddings are $\mu_{P_X} = \Phi p$ and $\mu_{P_Y} = \Upsilon T^\top p$. Use
+          $U\Phi = \Upsilon T^\top$ in both terms.
+    checks:
+      - holds: >-
+          U*Phi*p == Upsilon*T.T*p and Upsilon*T.T*D*Phi.T - (Upsilon*T.T*p)*(Phi*p).T == U*(Phi*D*Phi.T -
+          (Phi*p)*(Phi*p).T)
+        complete: true
+        where:
+          U: Upsilon*T.T*D*Phi.T*(Phi*D*Phi.T)**-1
+        scope: Any finite sets and any features.
       - run: checks/note/test_conditional.py::test_centred_operators_keep_only_differences
         scope: The table.
   conditional-centred:
@@ -1584,8 +2071,13 @@ results:
       - regularised
     support:
       - by: inference
-        uses: cross-covariance
-        text: $C_{XX}$ is positive, so the spectrum of the sum lies in $[\lambda, \infty)$.
+        uses:
+          - cross-covariance
+          - regularised-below
+        text: >-
+          $C_{XX}$ is positive, so the spectrum of the sum lies in $[\lambda, \infty)$. The bound on the inverse
+          is NOTE-838/regularised-below, and a self-adjoint operator that is bounded below is onto.
+          NOTE-838/regularised-matrix certifies the whole statement in finite dimension.
     checks:
       - run: checks/note/test_regularisation.py::test_regularised_inverse_is_bounded
         scope: A singular $C_{XX}$, from three features on two points, at three values of $\lambda$.
@@ -1598,6 +2090,47 @@ results:
         scope: >-
           With $|x - y|$ as kernel and a fair coin on $\{0,1\}$, the operator has the eigenvalue $-\frac12$.
           Adding $\lambda = \frac12$ makes it singular.
+  regularised-below:
+    title: The regularised covariance is bounded below
+    text: $\|(C_{XX} + \lambda I) f\| \ge \lambda\|f\|$ for every $f \in H$.
+    assumes:
+      - positive-definite
+      - measurable
+      - second-moment
+      - separable
+      - regularised
+    support:
+      - by: inference
+        uses: covariance-operator
+        text: >-
+          $\langle f, C_{XX} f \rangle = \mathbb{E} f(X)^2$ is not negative, and so neither is the cross term of
+          the squared norm.
+    checks:
+      - holds: Implies(inner(f, g) == Expectation(inner(f, k_X)**2), lam*norm(f) <= norm(g + lam*f))
+        complete: true
+        scope: >-
+          Any space and any law. The vector $g$ is $C_{XX} f$, of which only the defining property $\langle f,
+          C_{XX} f \rangle = \mathbb{E} f(X)^2$ is used.
+  regularised-matrix:
+    title: The regularised operator, in finite dimension
+    text: >-
+      For matrices and any $\lambda > 0$, $C_{XX} + \lambda I$ has an inverse of norm at most $1/\lambda$, and
+      $C_{YX}(C_{XX} + \lambda I)^{-1}$ has norm at most $\|C_{YX}\|/\lambda$.
+    assumes: positive-matrix
+    support:
+      - by: inference
+        text: The least eigenvalue of the sum is at least $\lambda$.
+    checks:
+      - holds: >-
+          opnorm((C_XX + lam*eye(d))**-1) <= 1/lam and opnorm(C_YX*(C_XX + lam*eye(d))**-1) <= opnorm(C_YX)/lam
+        complete: true
+        scope: Matrices of every size.
+      - holds: >-
+          opnorm((C_XX + lam*eye(d))**-1) <= 1/lam and opnorm(C_YX*(C_XX + lam*eye(d))**-1) <= opnorm(C_YX)/lam
+        without: positive-matrix
+        scope: A negative eigenvalue can cancel $\lambda$.
+      - run: checks/note/test_regularisation.py::test_regularised_inverse_is_bounded
+        scope: A singular $C_{XX}$, from three features on two points, at three values of $\lambda$.
   regularised-divergence:
     title: The regularised operator has no limit
     text: >-
@@ -1631,6 +2164,12 @@ results:
           - conditional-embedding
           - covariance-operator
     checks:
+      - holds: >-
+          (Psi*Phi.T/n)*(Phi*Phi.T/n + lam*eye(d))**-1*k_x == Psi*(Phi.T*Phi + ridge_shift*eye(n))**-1*Phi.T*k_x
+        complete: true
+        scope: >-
+          Any sample and any kernels. The span of $k_x$ and the $k_{x_i}$ has finite dimension, and $C_{XX} +
+          \lambda I$ maps it onto itself, so matrices lose nothing.
       - run: checks/note/test_regularisation.py::test_weights_give_the_regularised_operator
         scope: The two samples with the features of the table, for every $x$, at $\lambda = 2/7$.
   ridge:
@@ -1648,6 +2187,16 @@ results:
         at: §4.2
         uses: empirical-conditional
     checks:
+      - holds: >-
+          norm(Psi - F*Phi)**2/n + lam*norm(F)**2 >= norm(Psi - F_hat*Phi)**2/n + lam*norm(F_hat)**2 +
+          lam*norm(F - F_hat)**2 and F_hat*k_x == Psi*((Phi.T*Phi + ridge_shift*eye(n))**-1*Phi.T*k_x)
+        complete: true
+        where:
+          F_hat: Psi*(Phi.T*Phi + ridge_shift*eye(n))**-1*Phi.T
+        scope: >-
+          Any sample and any kernels, with $f(x) = F k_x$ and the Hilbert–Schmidt norm. The last term makes
+          $\hat{F}$ the only minimiser. Projecting $F$ onto the spans of the features can only lower the loss,
+          so matrices lose nothing.
       - run: checks/note/test_regularisation.py::test_weights_solve_ridge_regression
         scope: The three points, with any real targets, at $\lambda = \frac12$ and $x = 3$. The loss is minimised directly.
       - run: checks/note/test_regularisation.py::test_summed_loss_has_another_minimiser
@@ -1669,7 +2218,9 @@ results:
     support:
       - by: inference
         uses: C2
-        text: The terms $k_{X_i} - \mu_P$ are independent and centred, so their squared norms add in expectation.
+        text: >-
+          The terms $k_{X_i} - \mu_P$ are independent and centred, so their squared norms add in expectation.
+          NOTE-838/bochner-error certifies this for a strongly measurable feature map.
     checks:
       - run: checks/note/test_convergence.py::test_expected_error_over_all_samples
         scope: The law $P$ of the three-point example, averaging over every sample of up to four points.
@@ -1685,6 +2236,68 @@ results:
       - run: checks/note/test_convergence.py::test_repeated_draw_never_converges
         without: iid
         scope: One fair draw from $\{-1,1\}$, repeated $n$ times, has error $1$ under the linear kernel for every $n$.
+  bochner-error:
+    title: The expected error of a Bochner integral
+    text: For a strongly measurable feature map, $\mathbb{E}\|\hat\mu_P - \mu_P\|^2 = \formula{expected_error}$.
+    assumes:
+      - positive-definite
+      - strongly-measurable
+      - second-moment
+      - iid
+    support:
+      - by: inference
+        uses: bochner-integral
+        text: >-
+          Expand the square into $n^2$ inner products. Those of two different draws have the mean $0$ once
+          centred.
+    checks:
+      - holds: Expectation(norm(Sum(phi(i), (i, 1, n))/n - Expectation(phi(1)))**2) == expected_error
+        complete: true
+        where:
+          k_diagonal: Expectation(norm(phi(1))**2)
+          k_PP: Expectation(inner(phi(1), phi(2)))
+        scope: Any space, any law and any size of sample.
+      - run: checks/note/test_convergence.py::test_expected_error_over_all_samples
+        scope: The law $P$ of the three-point example, averaging over every sample of up to four points.
+  mean-error:
+    title: The mean error under a bounded kernel
+    text: $\mathbb{E}\|\hat\mu_P - \mu_P\| \le \sqrt{C_k/n}$.
+    assumes:
+      - positive-definite
+      - strongly-measurable
+      - bounded
+      - iid
+    support:
+      - by: inference
+        uses: bochner-error
+        text: The mean squared error is at most $C_k/n$. Apply Jensen.
+    checks:
+      - holds: Expectation(norm(Sum(phi(i), (i, 1, n))/n - Expectation(phi(1)))) <= sqrt(C_k/n)
+        complete: true
+        steps:
+          - Expectation(norm(phi(1))**2) <= C_k
+          - Expectation(norm(Sum(phi(i), (i, 1, n))/n - Expectation(phi(1)))**2) <= C_k/n
+          - Expectation(norm(Sum(phi(i), (i, 1, n))/n - Expectation(phi(1))))**2 <= C_k/n
+        scope: Any space, any law and any size of sample.
+  bounded-difference:
+    title: One draw moves the error little
+    text: Replacing one of the $n$ draws changes $\|\hat\mu_P - \mu_P\|$ by at most $2\sqrt{C_k}/n$.
+    assumes:
+      - positive-definite
+      - bounded
+    support:
+      - by: inference
+        uses: embedding
+        text: Replacing $a$ by $b$ moves $\hat\mu_P$ by $(k_b - k_a)/n$. Use the triangle inequality twice.
+    checks:
+      - holds: >-
+          Implies(norm(k_a)**2 <= C_k and norm(k_b)**2 <= C_k, Abs(norm((f + k_a)/n - mu_P) - norm((f + k_b)/n -
+          mu_P)) <= 2*sqrt(C_k)/n)
+        complete: true
+        steps:
+          - Abs(norm((f + k_a)/n - mu_P) - norm((f + k_b)/n - mu_P)) <= norm(k_a - k_b)/n
+          - norm(k_a - k_b) <= norm(k_a) + norm(k_b)
+        scope: Any space. The vector $f$ is the sum of the features of the other draws.
   deviation:
     title: The deviation bound
     at: Thm 3.4
@@ -1696,6 +2309,7 @@ results:
       - separable-domain
       - bounded
       - iid
+      - confidence
     support:
       - by: citation
         cites: LIT-260
@@ -1705,6 +2319,17 @@ results:
         uses: deviation-tail
         text: Set the tail bound equal to $\delta$, and solve for $\varepsilon$.
     checks:
+      - holds: Probability(norm(Sum(phi(i), (i, 1, n))/n - Expectation(phi(1))) > deviation_bound) <= delta
+        complete: true
+        given:
+          - statement: deviation-tail
+            with:
+              epsilon: sqrt(2*C_k*log(1/delta)/n)
+        steps:
+          - exp(-n*sqrt(2*C_k*log(1/delta)/n)**2/(2*C_k)) == delta
+        scope: >-
+          The whole statement, through the opposite event. It follows from the tail bound, and is no better
+          established than that is.
       - run: checks/note/test_convergence.py::test_bound_covers_the_exact_tail
         scope: >-
           A fair coin on $\{-3,3\}$ under the linear kernel, against the exact binomial tail at every
@@ -1740,11 +2365,22 @@ results:
       - iid
     support:
       - by: inference
-        uses: mean-square-error
+        uses:
+          - mean-error
+          - bounded-difference
+        discharges: strongly-measurable
         text: >-
-          The mean error is at most $\sqrt{C_k/n}$. Changing one draw moves the error by at most $2\sqrt{C_k}/n$,
-          so McDiarmid's inequality applies. Both steps use independence.
+          The mean error is at most $\sqrt{C_k/n}$. Changing one draw moves the error by at most
+          $2\sqrt{C_k}/n$, so McDiarmid's inequality applies. Both steps use independence. A continuous kernel
+          on a separable domain has a separable space, so the feature map is strongly measurable.
     checks:
+      - holds: >-
+          Probability(norm(Sum(phi(i), (i, 1, n))/n - Expectation(phi(1))) > sqrt(C_k/n) + epsilon) <=
+          tail_bound
+        complete: true
+        scope: >-
+          The whole statement. The kernel has no rule for McDiarmid's inequality, so this is tested on sampled
+          laws.
       - run: checks/note/test_convergence.py::test_bound_inverts_the_tail_inequality
         scope: The constant in the exponent, against McDiarmid's inequality.
       - run: checks/note/test_convergence.py::test_bound_covers_the_exact_tail
@@ -1817,10 +2453,12 @@ results:
         uses:
           - embedding
           - reproducing
+          - two-point-estimates
         text: >-
           The error is $\Delta$ times the error in the weight of $a$. The estimate is the posterior mean under a
-          $\mathrm{Beta}(\sqrt{n}/2, \sqrt{n}/2)$ prior, and its risk is the same for every law. A Bayes estimator
-          with constant risk is minimax.
+          $\mathrm{Beta}(\sqrt{n}/2, \sqrt{n}/2)$ prior, and its risk is the same for every law. A Bayes
+          estimator with constant risk is minimax. The two risks are certified, and that no estimate does better
+          is not.
     checks:
       - run: checks/note/test_minimax.py::test_shrunk_estimate_has_constant_risk
         scope: Every mixture of the points $1$ and $4$ under $\min(x,y)$, for $n = 1, 4, 9$.
@@ -1832,6 +2470,32 @@ results:
         scope: The same two points, for $n = 1, 4, 9$.
       - holds: minimax_risk < empirical_risk
         scope: That the empirical embedding is never exactly minimax.
+  two-point-estimates:
+    title: The risks of two estimates on two points
+    text: >-
+      Let $a$ have the weight $t$ and $b$ the rest. Estimating $t$ by $\formula{shrunk_estimate}$ gives the mean
+      squared error $\formula{minimax_risk}$, whatever $t$ is. The empirical embedding has $\Delta^2 t(1 -
+      t)/n$, which is at most $\formula{empirical_risk}$.
+    assumes:
+      - positive-definite
+      - iid
+      - non-constant
+    support:
+      - by: inference
+        uses: embedding
+        text: The count $S$ is binomial. Add the squared bias of each estimate to its variance.
+    checks:
+      - holds: >-
+          Implies(has_law(S, Binomial(n, t)) and gap == norm(k_a - k_b), Expectation(norm(shrunk_estimate(S)*k_a
+          + (1 - shrunk_estimate(S))*k_b - (t*k_a + (1 - t)*k_b))**2) == minimax_risk and
+          Expectation(norm(S/n*k_a + (1 - S/n)*k_b - (t*k_a + (1 - t)*k_b))**2) == gap**2*t*(1 - t)/n and
+          gap**2*t*(1 - t)/n <= empirical_risk)
+        complete: true
+        scope: Any two features, any weight and any size of sample.
+      - run: checks/note/test_minimax.py::test_shrunk_estimate_has_constant_risk
+        scope: Every mixture of the points $1$ and $4$ under $\min(x,y)$, for $n = 1, 4, 9$.
+      - run: checks/note/test_minimax.py::test_worst_case_of_the_empirical_embedding
+        scope: The same two points, for $n = 1, 4, 9$.
   minimax-for-every-kernel:
     title: 'False: the rate is minimax for every bounded kernel'
     text: For every bounded kernel, no estimator of $\mu_P$ converges faster than $n^{-1/2}$.
@@ -1873,6 +2537,7 @@ results:
     assumes:
       - first-moments
       - halved-distance
+      - real-copies
     support:
       - by: inference
         uses: mmd-norm
@@ -1882,6 +2547,18 @@ results:
           - integrable
         text: In the expansion of $\mathrm{MMD}^2$ the terms $|x|$ and $|y|$ cancel.
     checks:
+      - holds: >-
+          Implies(discrepancy**2 == mmd_expansion, 2*Expectation(Abs(X - Y)) - Expectation(Abs(X - X2)) -
+          Expectation(Abs(Y - Y2)) == energy_in_mmd)
+        complete: true
+        where:
+          k_PP: Expectation(distance_kernel(X, X2))
+          k_PQ: Expectation(distance_kernel(X, Y))
+          k_QQ: Expectation(distance_kernel(Y, Y2))
+        steps:
+          - 2*Expectation(Abs(X - Y)) - Expectation(Abs(X - X2)) - Expectation(Abs(Y - Y2)) == 2*mmd_expansion
+        scope: >-
+          Any two laws with finite means, with $\mathrm{MMD}^2$ expanded into three expectations of the kernel.
       - run: checks/note/test_relatives.py::test_energy_distance_is_twice_the_squared_mmd
         scope: The two samples, exactly and against SciPy, which returns the square root.
       - run: checks/note/test_relatives.py::test_doubled_kernel_changes_the_constants
@@ -1909,13 +2586,37 @@ results:
     support:
       - by: inference
         uses: hsic
-        text: Centring removes the terms $|x|$ and $|y|$, and each kernel leaves a factor $-\frac12$.
+        text: >-
+          Centring removes the terms $|x|$ and $|y|$, and each kernel leaves a factor $-\frac12$.
+          NOTE-838/sample-dcov certifies this for the law of a sample.
     checks:
       - run: checks/note/test_relatives.py::test_distance_covariance_is_four_times_hsic
         scope: The two samples, and the same with the second one squared.
       - run: checks/note/test_relatives.py::test_doubled_kernel_changes_the_constants
         without: halved-distance
         scope: Without the $\frac12$ in the kernels, the factor is $1$.
+  sample-dcov:
+    title: Distance covariance of a sample
+    text: >-
+      For $n$ pairs with the distance matrices $D_X$ and $D_Y$, the mean product of their doubly centred
+      entries, which is $\mathrm{dCov}^2$, equals $\formula{dcov_in_hsic}$ under the distance kernels.
+    assumes: halved-distance
+    support:
+      - by: inference
+        uses: sample-hsic
+        discharges: positive-definite
+        text: >-
+          With $p$ the column of the $|x_i|$, the Gram matrix is $(p\mathbf{1}^\top + \mathbf{1}p^\top -
+          D_X)/2$. Centring on both sides removes the first two terms.
+    checks:
+      - holds: >-
+          Implies(symmetric(D_X) and K == (p*ones(1, n) + ones(n, 1)*p.T - D_X)/2 and L == (q*ones(1, n) +
+          ones(n, 1)*q.T - D_Y)/2 and dependence == trace(K*centring*L*centring)/n**2,
+          inner(centring*D_X*centring, centring*D_Y*centring)/n**2 == dcov_in_hsic)
+        complete: true
+        scope: Any sample and any distances. The columns $p$ and $q$ hold the distances from the origin.
+      - run: checks/note/test_relatives.py::test_distance_covariance_is_four_times_hsic
+        scope: The two samples, and the same with the second one squared.
   dcov-equals-hsic:
     title: 'False: distance covariance equals HSIC'
     text: Under distance kernels, HSIC is $\mathrm{dCov}^2$, or else $\mathrm{dCov}$.
@@ -1946,7 +2647,9 @@ results:
     assumes: convolved
     support:
       - by: inference
-        uses: mmd-norm
+        uses:
+          - mmd-norm
+          - smoother-overlap
         discharges:
           - positive-definite
           - measurable
@@ -1958,6 +2661,19 @@ results:
       - run: checks/note/test_relatives.py::test_smoother_itself_is_the_wrong_kernel
         without: convolved
         scope: With the smoother $N(0,1)$ itself as kernel, $\mathrm{MMD}^2$ is $0.0506$ and the integral is $0.0215$.
+  smoother-overlap:
+    title: Two Gaussian smoothers overlap in a Gaussian kernel
+    text: >-
+      The product of the densities of $N(x,h^2)$ and $N(y,h^2)$ has the integral $\formula{convolved_kernel}$.
+    support:
+      - by: inference
+        text: Complete the square about the midpoint of $x$ and $y$.
+    checks:
+      - holds: >-
+          Integral(exp(-(t - x)**2/(2*h**2))*exp(-(t - y)**2/(2*h**2))/(2*pi*h**2), (t, -oo, oo)) ==
+          convolved_kernel
+        complete: true
+        scope: Every pair of points and every bandwidth.
   gaussian-process:
     title: The Gaussian process reading
     at: §5
@@ -2058,3 +2774,8 @@ history:
   - version: 1
     date: 2026-12-25
     note: Filed from the owner's reading note, with assumptions, routes and checks.
+  - version: 2
+    date: 2026-12-27
+    note: >-
+      Stated as relations the results that a relation can state in full, and added the steps and cases of the
+      others that can be certified.
