@@ -267,7 +267,6 @@ formulas:
   energy_in_mmd: 2*discrepancy**2
   dcov_in_hsic: 4*dependence
   convolved_kernel: exp(-(x - y)**2/(4*h**2))/(2*h*sqrt(pi))
-  centring: eye(n) - ones(n, n)/n
 
 assumptions:
   positive-definite:
@@ -1582,8 +1581,8 @@ results:
   sample-hsic:
     title: HSIC of a sample
     text: >-
-      For $n$ pairs with Gram matrices $K$ and $L$, and $J = \formula{centring}$, the centred operator of the
-      sample has the squared Hilbert–Schmidt norm $\operatorname{tr}(KJLJ)/n^2$.
+      For $n$ pairs with Gram matrices $K$ and $L$, and $J = I - \mathbf{1}\mathbf{1}^\top/n$, the centred
+      operator of the sample has the squared Hilbert–Schmidt norm $\operatorname{tr}(KJLJ)/n^2$.
     assumes: positive-definite
     support:
       - by: inference
@@ -1591,8 +1590,8 @@ results:
         text: The centred operator is $\Phi J \Psi^\top/n$, and $J$ is a projection. Cycle the trace.
     checks:
       - holds: >-
-          norm(Phi*Psi.T/n - (Phi*ones(n, 1)/n)*(Psi*ones(n, 1)/n).T)**2 ==
-          trace(Phi.T*Phi*centring*Psi.T*Psi*centring)/n**2
+          norm(Phi*Psi.T/n - (Phi*ones(n, 1)/n)*(Psi*ones(n, 1)/n).T)**2 == trace(Phi.T*Phi*(eye(n) - ones(n,
+          n)/n)*Psi.T*Psi*(eye(n) - ones(n, n)/n))/n**2
         complete: true
         scope: Any sample and any kernels, with $K = \Phi^\top\Phi$ and $L = \Psi^\top\Psi$.
   hsic-independence:
@@ -1724,6 +1723,31 @@ results:
           - gaussian-product
         text: Each of the three expectations is a Gaussian integral in two variables.
     checks:
+      - holds: >-
+          Expectation(exp(-((a*Z(1) + b*Z(2))**2 + (a*Z(1) - b*Z(2))**2)/2)) - 2*Expectation(exp(-((u*Z(1) +
+          w*Z(2))**2 + (u*Z(1) - w*Z(2))**2)/2)) + Expectation(exp(-(Z(1) - Z(2))**2/2))**2 == 1/sqrt((1 +
+          2*a**2)*(1 + 2*b**2)) - 2/sqrt((1 + 2*u**2)*(1 + 2*w**2)) + 1/3 and Implies(a**2 == 1 + rho and b**2
+          == 1 - rho and u**2 == 1 + rho/2 and w**2 == 1 - rho/2, 1/sqrt((1 + 2*a**2)*(1 + 2*b**2)) - 2/sqrt((1
+          + 2*u**2)*(1 + 2*w**2)) + 1/3 == gaussian_hsic) and gaussian_hsic > 0
+        complete: true
+        steps:
+          - gaussian_hsic > 0
+          - Implies(a**2 == 1 + rho and b**2 == 1 - rho, sqrt((1 + 2*a**2)*(1 + 2*b**2)) == sqrt(9 - 4*rho**2))
+          - >-
+            Implies(u**2 == 1 + rho/2 and w**2 == 1 - rho/2, sqrt((1 + 2*u**2)*(1 + 2*w**2)) == sqrt(9 -
+            rho**2))
+          - >-
+            Implies(a**2 == 1 + rho and b**2 == 1 - rho and u**2 == 1 + rho/2 and w**2 == 1 - rho/2, 1/sqrt((1 +
+            2*a**2)*(1 + 2*b**2)) - 2/sqrt((1 + 2*u**2)*(1 + 2*w**2)) + 1/3 == gaussian_hsic)
+          - >-
+            Expectation(exp(-((a*Z(1) + b*Z(2))**2 + (a*Z(1) - b*Z(2))**2)/2)) - 2*Expectation(exp(-((u*Z(1) +
+            w*Z(2))**2 + (u*Z(1) - w*Z(2))**2)/2)) + Expectation(exp(-(Z(1) - Z(2))**2/2))**2 == 1/sqrt((1 +
+            2*a**2)*(1 + 2*b**2)) - 2/sqrt((1 + 2*u**2)*(1 + 2*w**2)) + 1/3
+        scope: >-
+          Every correlation. The kernels see only differences. The pair $(X - X', Y - Y')$ is centred normal
+          with variances $2$ and covariance $2\rho$, so it has the law of $aZ(1) \pm bZ(2)$. The pair $(X - X',
+          Y - Y'')$ has covariance $\rho$, and the law of $uZ(1) \pm wZ(2)$. The first part is HSIC for any $a,
+          b, u, w$, and the second chooses them.
       - run: checks/note/test_hsic.py::test_gaussian_hsic_against_correlation
         scope: The closed form at 19 correlations, against the operator's matrix in an orthonormal basis.
       - holds: gaussian_hsic > 0
@@ -1766,8 +1790,8 @@ results:
         text: That matrix projects each point onto the mean of its cluster. Apply Pythagoras.
     checks:
       - holds: >-
-          trace(Phi.T*Phi*centring*L*centring) == norm(Phi*centring)**2 - norm(Phi -
-          Phi*labels*(labels.T*labels)**-1*labels.T)**2
+          trace(Phi.T*Phi*(eye(n) - ones(n, n)/n)*L*(eye(n) - ones(n, n)/n)) == norm(Phi*(eye(n) - ones(n,
+          n)/n))**2 - norm(Phi - Phi*labels*(labels.T*labels)**-1*labels.T)**2
         complete: true
         scope: >-
           Any points, as the columns of $\Phi$, and any partition. The trace is $n^2\,\mathrm{HSIC}$, as in
@@ -2611,8 +2635,9 @@ results:
     checks:
       - holds: >-
           Implies(symmetric(D_X) and K == (p*ones(1, n) + ones(n, 1)*p.T - D_X)/2 and L == (q*ones(1, n) +
-          ones(n, 1)*q.T - D_Y)/2 and dependence == trace(K*centring*L*centring)/n**2,
-          inner(centring*D_X*centring, centring*D_Y*centring)/n**2 == dcov_in_hsic)
+          ones(n, 1)*q.T - D_Y)/2 and dependence == trace(K*(eye(n) - ones(n, n)/n)*L*(eye(n) - ones(n,
+          n)/n))/n**2, inner((eye(n) - ones(n, n)/n)*D_X*(eye(n) - ones(n, n)/n), (eye(n) - ones(n,
+          n)/n)*D_Y*(eye(n) - ones(n, n)/n))/n**2 == dcov_in_hsic)
         complete: true
         scope: Any sample and any distances. The columns $p$ and $q$ hold the distances from the origin.
       - run: checks/note/test_relatives.py::test_distance_covariance_is_four_times_hsic
