@@ -10,8 +10,9 @@ print("""# Lemmas
 
 These are the [kernel's](trust.md) axioms. Each holds for all values of the variables' types that meet its
 condition and at which its sides have values. A sum, integral, limit or expectation on the left of `==` is
-said to exist. The space of vectors may be one of matrices. A lemma that mentions `I`, `z` or `w` is [read as complex](inline-checks.md#real-or-complex). Each topic names the
-classical results that it draws on. `make lemmas` writes this page from `kb/kernel/lemmas.toml`.
+said to exist. The space of vectors may be one of matrices. A lemma that mentions `I`, `z` or `w` is
+[read as complex](inline-checks.md#real-or-complex). Each topic names the classical results that it draws
+on. `make lemmas` writes this page from `kb/kernel/lemmas.toml`.
 
 | variables | type |
 |---|---|""")

@@ -59,10 +59,8 @@ def _rows(term: Term) -> Rows:
         case "table", entries:
             return [[entries[i * len(columns) + j] for j in columns] for i in rows]
         case "zero" | "identity" | "ones", _:
-            is_one = {"zero": lambda i, j: False, "identity": int.__eq__, "ones": lambda i, j: True}[
-                term.head
-            ]
-            return [[number(int(is_one(i, j))) for j in columns] for i in rows]
+            beside, along = int(term.head == "ones"), int(term.head != "zero")
+            return [[number(along if i == j else beside) for j in columns] for i in rows]
         case "+" | "-" | "neg", args:
             tables = list(map(_rows, args))
             return [[make(term.head, *(table[i][j] for table in tables)) for j in columns] for i in rows]
