@@ -29,7 +29,8 @@ class Stuck(Exception):
 
 
 class OutOfTime(Exception):
-    unclosed = None
+    unclosed: "tuple[Draft, Term] | None" = None
+    """The innermost claim that was getting full effort."""
 
 
 FAILURES = (Stuck, Refusal, FormulaError, RecursionError)
@@ -119,8 +120,9 @@ class Draft:
                 self.strategy(self, claim, effort)
                 if not self.knows(claim):
                     raise Stuck
-            except Stuck as failure:
-                failure.unclosed = failure.unclosed or (self, claim)
+            except (Stuck, OutOfTime) as failure:
+                if isinstance(failure, Stuck) or effort == CALCULUS:
+                    failure.unclosed = failure.unclosed or (self, claim)
                 raise
         return claim
 

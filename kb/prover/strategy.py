@@ -3,7 +3,6 @@
 from contextlib import suppress
 from functools import partial
 
-from kb.kernel.algebra import normal
 from kb.kernel.context import is_finite_comparison, strict_parts
 from kb.kernel.inference import defined
 from kb.kernel.rules.derivatives import derivative
@@ -20,11 +19,11 @@ from kb.prover import (
     structures,
     sums,
 )
-from kb.prover.draft import ALGEBRA, FAILURES, QUICK, Draft, Stuck, first, stuck
+from kb.prover.draft import ALGEBRA, FAILURES, QUICK, Draft, Stuck, first
 from kb.prover.draft import CALCULUS as FULL_EFFORT
 from kb.prover.instances import instantiate
-from kb.prover.matching import about
-from kb.prover.polynomials import listed
+from kb.prover.matching import about, cite
+from kb.prover.polynomials import listed, summands
 from kb.prover.rewriting import Style, Workspace, sides
 from kb.prover.samples import may_hold
 from kb.prover.signs import by_ball, by_signs
@@ -187,23 +186,28 @@ def _disjuncts(claim: Term) -> list[Term]:
     return [each for part in claim.args for each in _disjuncts(part)] if claim.head == "or" else [claim]
 
 
-def _disjunction(draft: Draft, claim: Term, effort: int) -> None:
-    if (
-        draft.structured
-        and effort
-        and any(part.sort[0] in "mvo" or part.head in PREDICATES for part in walk(claim))
-    ):
-        if any(draft.can(part) for part in claim.args if part.head in SIGNS and not having(part, *MEASURES)):
+def _implication(draft: Draft, claim: Term, effort: int) -> None:
+    """Supposes each part of a disjunction but the last to be false."""
+    if any(draft.can(part) for part in claim.args if part.head in SIGNS and not having(part, *MEASURES)):
+        return
+    *premises, conclusion = _disjuncts(claim)
+    if premise := next((part for part in premises if not draft.knows(negated(part))), None):
+        draft.apply("cases", claim, draft.apply("either", premise), effort=effort)
+        return
+    try:
+        draft.prove(conclusion, effort)
+    except Stuck as failure:
+        with suppress(*FAILURES):
+            by_z3(draft, claim, Workspace(draft, sides(claim)))
             return
-        # As an implication: suppose each part but the last to be false.
-        *premises, conclusion = _disjuncts(claim) or stuck().args
-        if premise := next((part for part in premises if not draft.knows(negated(part))), None):
-            draft.apply("cases", claim, draft.apply("either", premise), effort=effort)
-        else:
-            first(
-                lambda: draft.prove(conclusion, effort),
-                lambda: by_z3(draft, claim, Workspace(draft, sides(claim))),
-            )
+        raise failure
+
+
+def _disjunction(draft: Draft, claim: Term, effort: int) -> None:
+    is_structured = any(is_linear(p.sort) or p.head in ("apply", "forall", *PREDICATES) for p in walk(claim))
+    is_written_so = claim.written and claim.written.head == "call"
+    if effort and claim.args and (is_written_so or (draft.structured and is_structured)):
+        _implication(draft, claim, effort)
         return
     for level in dict.fromkeys((QUICK, min(effort, ALGEBRA), effort)):
         if any(draft.is_plausible(part) and draft.can(part, level) for part in claim.args):
@@ -258,11 +262,9 @@ def _comparison(draft: Draft, claim: Term, effort: int) -> None:
         attempts.append(lambda: _by_rewriting(draft, claim, "full", with_z3=False))
     if is_plain and (claim.head != "==" or not effort):
         attempts.append(lambda: by_z3(draft, claim))
-    # Splitting an exponent would hide what a fact says of it as a whole.
-    is_whole = any(
-        draft.context.signs(normal(each.args[0])) for each in having(claim, "exp") if not each.loose
-    )
-    if effort and claim.head != "==" and (is_whole or any(part.sort == "complex" for part in walk(claim))):
+    if effort and claim.head != "==":
+        attempts.append(lambda: _by_exponents(draft, claim))
+    if effort and claim.head != "==" and any(part.sort == "complex" for part in walk(claim)):
         attempts.append(lambda: _by_rewriting(draft, claim, "light", with_z3=True))
     if effort:
         attempts.append(partial(draft.briefly, partial(_by_rewriting, draft, claim, "full", with_z3=True)))
@@ -286,6 +288,16 @@ def _settles(draft: Draft, claim: Term, effort: int) -> bool:
     if is_sequence and effort == FULL_EFFORT and claim in conjuncts(draft.about):
         inequalities.by_induction(draft, claim, effort)
     return True
+
+
+def _by_exponents(draft: Draft, claim: Term) -> Term:
+    """By the sign of a long exponent as a whole, which splitting it would hide."""
+    powers = [each for each in having(claim, "exp") if each.sort == "real" and not each.loose]
+    if len(powers) != 1 or len(summands(exponent := powers[0].args[0])) < 2:
+        raise Stuck
+    draft.prove(make("<=", exponent, 0), QUICK)
+    draft.hints.append(cite(draft, "exp-below-one", u=exponent))
+    return by_z3(draft, claim)
 
 
 def _by_rewriting(draft: Draft, claim: Term, style: Style, *, with_z3: bool) -> Term:

@@ -51,7 +51,7 @@ def test_nothing_is_left_untried_without_a_reason(project):
 def test_the_old_misprint_goes_red(box):
     box.copy_shipped_record()
     box.kb("verify", "--locked", "THEORY-003/C1")
-    assert box.statement("THEORY-003/C1").verification == "tested"
+    assert box.statement("THEORY-003/C1").certified
     box.edit("records/theory/THEORY-003.yaml", "N/dl", "N*dl")
     assert box.statement("THEORY-003/C1").verification == "pending"
     box.kb("verify", "THEORY-003/C1", status=1)
