@@ -69,7 +69,7 @@ def mutants(source: str, scope: Scope, parameters: Sequence[str] = ()) -> list[M
     They differ from the source as text, but some may equal it as mathematics.
     """
     require_sound(source, scope, parameters=parameters)
-    scope = _with_parameters(source, scope, parameters)
+    scope = with_parameters(source, scope, parameters)
     tree = parse(source)
     kinds: dict[str, list[_Edit]] = {}
     is_relation = bool(faults(source, scope, relation=False, parameters=parameters))
@@ -79,7 +79,7 @@ def mutants(source: str, scope: Scope, parameters: Sequence[str] = ()) -> list[M
     return list(islice(_valid(tree, filter(None, in_turn), scope, parameters), MAX_MUTANTS))
 
 
-def _with_parameters(source: str, scope: Scope, parameters: Sequence[str]) -> Scope:
+def with_parameters(source: str, scope: Scope, parameters: Sequence[str]) -> Scope:
     """Parameters have no types, so they get the first that fit, which allow the fewest mutants."""
 
     def typed(kinds: Sequence[str]) -> Scope:

@@ -18,6 +18,8 @@ from kb.terms.term import Term
 
 SECONDS = 5
 """For one altered relation."""
+LONG, FEW = 60, 6
+"""A relation of more characters is slow to decide, so it gets only so many versions."""
 
 
 class RelationMutation(TypedDict):
@@ -71,6 +73,7 @@ def of(statements: Iterable[StatementReport]) -> list[Altered]:
                 and check.outcome not in NOT_PASSING
             ):
                 versions = mutants(question["holds"], scope_of(question))
+                versions = versions[:FEW] if len(question["holds"]) > LONG else versions
                 keyed = {f"holds:{number}": mutant for number, mutant in enumerate(versions)}
                 found += [Altered(statement.address, question, keyed)] if keyed else []
     return found

@@ -7,7 +7,7 @@ from queue import SimpleQueue
 from threading import Event
 from typing import NamedTuple
 
-from kb.formulas.mutants import Mutant, _with_parameters, mutants
+from kb.formulas.mutants import Mutant, mutants, with_parameters
 from kb.model.address import record_of, split
 from kb.model.results import Mutation, Result
 from kb.model.status import NOT_PASSING
@@ -101,7 +101,7 @@ def _versions(report: Report, address: str) -> list[Mutant]:
     record_id, name = split(address)
     source, scope = report.formula_source(address), report.scope(record_id)
     parameters = scope.parameters.get(name, ())
-    inside = _with_parameters(source, scope, parameters)
+    inside = with_parameters(source, scope, parameters)
     return [m for m in mutants(source, scope, parameters) if not equivalent(source, m.source, inside)]
 
 

@@ -11,7 +11,7 @@ from kb.terms.errors import FormulaError
 from kb.terms.question import Given, Question, scope_of
 from kb.terms.reader import expression
 from kb.terms.scope import Scope
-from kb.terms.sorts import REALS, SIGNS
+from kb.terms.sorts import CALCULUS, REALS, SIGNS
 from kb.terms.suppositions import suppositions
 from kb.terms.term import (
     INFINITIES,
@@ -81,7 +81,11 @@ def goal_of(question: Question) -> Goal:
     values = {each: value for each, (value, _) in chosen.items()}
     put = partial(choices.put_in, values=values)
     assumed, obligations, deferred = [], [], []
-    for each, law in ((each, law) for each, law in laws.items() if each not in values):
+    # A law whose parameters are chosen comes last, as they may speak of a symbol with another.
+    for each in sorted(
+        laws.keys() - values.keys(), key=lambda s: (not laws[s].free.isdisjoint(values), s.name)
+    ):
+        law = laws[each]
         assumed.append(put(law))
         if each not in own or not law.free.isdisjoint(values):
             # That its parameters make a law is then no part of the statement, so it is not for free.
@@ -121,12 +125,13 @@ def _laws(scopes: Iterable[Scope]) -> dict[Term, Term]:
 def goal(holds: Term, conditions: Iterable[Term] = (), lawful: frozenset[Term] = frozenset()) -> Goal:
     conditions = tuple(conditions)
     for side in (each.args[0] for each in having(holds, "==") if each.args[1] in INFINITIES):
-        if side.head == "Expectation" and any(map(chance.is_random, side.free - lawful)):
+        means = [] if side.head in CALCULUS else having(side, "Expectation")
+        if any(chance.is_random(each) for mean in means for each in mean.free - lawful):
             raise FormulaError(
                 "the expectation of a symbol with no law is supposed finite, so it is never oo"
             )
-    means = (each for term in (*conditions, holds) for each in chance.finite_means(term, lawful))
-    return Goal(holds, conditions, tuple(dict.fromkeys([*suppositions(holds), *means])))
+    finite = (each for term in (*conditions, holds) for each in chance.finite_means(term, lawful))
+    return Goal(holds, conditions, tuple(dict.fromkeys([*suppositions(holds), *finite])))
 
 
 def relation(source: str, scope: Scope) -> Term:

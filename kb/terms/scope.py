@@ -114,7 +114,7 @@ class Scope:
 
     def _check_parameters(self, body: Term, parameters: Sequence[str]) -> None:
         """Another formula's x is the record's symbol, and would be mistaken for a parameter x."""
-        for name in (part.value for part in having(body, "name", "call") if part.value in self.formulas):
+        for name in (part.value for part in having(body, "name", "call") if self.is_formula(part.value)):
             for hidden in set(parameters).intersection(self._reached(name)):
                 advice = f"give '{name}' that parameter too, or rename it"
                 raise FormulaError(

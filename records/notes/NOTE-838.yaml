@@ -833,10 +833,9 @@ results:
       - holds: >-
           inner(psi(x), psi(y)) == inner(psi(y), psi(x)) and Sum(c(i)*c(j)*inner(psi(i), psi(j)), (j, 1, n), (i,
           1, n)) >= 0
-        complete: true
         scope: >-
-          Any inner-product space and any $n$ points, with $\psi(i) = k_{x_i}$. The representers themselves are
-          those that NOTE-838/C1 supplies.
+          Any inner-product space and any $n$ points, with $\psi(i) = k_{x_i}$. That the representers exist is
+          not checked here, and is where Riesz comes in.
       - run: checks/note/test_reproducing.py::test_representers_of_evaluation_form_the_kernel
         scope: Piecewise linear functions with knots at $1, 2, 4$, under $\int f'g'$.
   unique-space:
