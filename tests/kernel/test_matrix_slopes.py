@@ -116,12 +116,9 @@ def test_an_index_that_moves_is_refused():
 
 
 @pytest.mark.parametrize("source", ["A[floor(t), 1]", "trace(A**floor(t))", "norm(phi(t))"])
-def test_what_may_jump_is_not_continuous_for_free(source):
-    try:
-        conditions = continuity(term(source), T, inside=False)
-    except (Refusal, FormulaError):
-        return
-    assert term("floor(t) != t") in conditions
+def test_what_may_jump_is_not_taken_to_be_continuous(source):
+    with pytest.raises((Refusal, FormulaError)):
+        continuity(term(source), T, inside=False)
 
 
 @pytest.mark.parametrize("source", ORDERED)
