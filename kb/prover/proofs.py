@@ -41,7 +41,7 @@ def draft_of(hypotheses: Iterable[Term], about: Term, seconds: float, *, structu
     points = samples.extended([{}], numbers, both(*hypotheses))
     draft = Draft(attack, evaluate, time.monotonic() + seconds, points, symbols, about=about)
     supposed = (each for each in hypotheses if each.head == "implies" and each.args[1].head == "defined")
-    draft.structured = structured or is_structured(both(about, *set(hypotheses).difference(supposed)))
+    draft.structured = structured or _has_structure(both(about, *set(hypotheses).difference(supposed)))
     for hypothesis in hypotheses:
         draft.assume(hypothesis)
     for hypothesis in hypotheses:
@@ -52,7 +52,7 @@ def draft_of(hypotheses: Iterable[Term], about: Term, seconds: float, *, structu
     return draft
 
 
-def is_structured(term: Term) -> bool:
+def _has_structure(term: Term) -> bool:
     return any(
         is_linear(part.sort) or part.sort == "outcome" or part.head in ("forall", "Expectation", *GROWTH)
         for part in walk(term)

@@ -34,6 +34,11 @@ def with_givens(graph: Graph, checked: Mapping[str, Checked], out: Collection[st
     return settled
 
 
+def _is_proved(given: Checked) -> bool:
+    """Its relation, which is what it passes on. A pytest check may prove a statement that says less."""
+    return any(c.check.holds and c.proves and not c.unproved for c in given.checks)
+
+
 def _inherit(check: CheckReport, givens: Mapping[str, Checked], out: Collection[str]) -> CheckReport:
     states = {
         address: "out" if address in out or found.verification == "refuted" else found.verification
@@ -41,7 +46,11 @@ def _inherit(check: CheckReport, givens: Mapping[str, Checked], out: Collection[
     }
     check = check._replace(
         uncertified=tuple(a for a, found in givens.items() if a in out or not found.certified),
-        unproved=tuple(address for address, state in states.items() if state != "proved"),
+        unproved=tuple(
+            address
+            for address, state in states.items()
+            if state != "proved" or not _is_proved(givens[address])
+        ),
     )
     address, state = next(((a, s) for s in _PASSED_ON for a in states if states[a] == s), ("", ""))
     outcome = _PASSED_ON.get(state, check.outcome)

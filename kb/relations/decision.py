@@ -67,6 +67,8 @@ def _verdict(question: Question, goal: Goal, derivation: Derivation, seconds: fl
         if derivation.is_about_relation:
             advice += _hint(question, min(seconds, FULL_TIME) / 6)
         return Verdict("failed", words + advice, evidence)
+    if not derivation.is_allowed:
+        return Verdict("broken", f"{words} But the values under 'where' were not proved to be allowed.", [])
     if question["goal"] == "refute" and kind == "undefined":
         return Verdict("broken", f"{words} That does not show it false, and no counterexample was found.", [])
     return Verdict("passed", words, evidence)

@@ -21,6 +21,8 @@ class Derivation(NamedTuple):
     """False if it is a step or a chosen value that fails."""
     partial: dict[str, Any] | None = None
     """A certificate of the first steps, when there is none of the whole."""
+    is_allowed: bool = True
+    """Whether the chosen values are proved to meet their obligations, as a wanted counterexample must."""
 
 
 def derive(goal: Goal, seconds: float) -> Derivation:
@@ -59,9 +61,9 @@ def derive(goal: Goal, seconds: float) -> Derivation:
         for at, each in enumerate(found):
             if each.kind in kinds:
                 lead = leads[at] + (f"{verb}. " if first <= at < len(found) - 1 else "")
-                return Derivation(
-                    each._replace(words=lead + each.words), steps, at == len(found) - 1, partial
-                )
+                is_allowed = all(other.kind in _GREEN[:2] for other in found[:first])
+                conclusion = each._replace(words=lead + each.words)
+                return Derivation(conclusion, steps, at == len(found) - 1, partial, is_allowed)
     weak = next(at for at, each in enumerate(found) if each.kind != "certified")
     if weak < len(found) - 1:
         lead = leads[weak] + ("That is not certified" if weak < first else "is not certified")

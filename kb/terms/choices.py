@@ -71,6 +71,8 @@ def put_in(term: Term, values: Mapping[Term, Term]) -> Term:
     """Refuses a value that mentions n where n is bound, since a reader would take the two for one."""
     for binder in (part for part in walk(term) if part.variable and part.variable.sort != "outcome"):
         name = binder.variable.name.rstrip("'") if binder.variable else ""
+        if binder.head == "lambda" and any(each.name == name and values[each] != each for each in values):
+            raise FormulaError(f"'{name}' grows here, so it cannot be given a value", name)
         for each in binder.args[0].free & values.keys():
             if values[each] != each and any(other.name == name for other in values[each].free):
                 advice = "write the value out in the relation, or rename one"

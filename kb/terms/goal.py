@@ -81,11 +81,12 @@ def goal_of(question: Question) -> Goal:
     values = {each: value for each, (value, _) in chosen.items()}
     put = partial(choices.put_in, values=values)
     assumed, obligations, deferred = [], [], []
-    # A law whose parameters are chosen comes last, as they may speak of a symbol with another.
-    for each in sorted(
-        laws.keys() - values.keys(), key=lambda s: (not laws[s].free.isdisjoint(values), s.name)
-    ):
-        law = laws[each]
+    for each, law in ((each, law) for each, law in laws.items() if each not in values):
+        if any(
+            chance.is_random(s) for part in having(put(law), "law") for p in part.args[1:] for s in p.free
+        ):
+            # It might not exist, and would bring in that symbol's suppositions.
+            raise FormulaError(f"the law of '{each.name}' cannot depend on a random symbol", each.name)
         assumed.append(put(law))
         if each not in own or not law.free.isdisjoint(values):
             # That its parameters make a law is then no part of the statement, so it is not for free.
@@ -156,7 +157,8 @@ def _check_calls(terms: Sequence[Term]) -> None:
 
 def _check_ties(holds: Term, conditions: Sequence[Term]) -> None:
     """A condition that ties a symbol to n speaks of one n, and not of an n that grows or moves."""
-    parts = [part for condition in conditions for part in conjuncts(condition)]
+    premises = [part for each in having(holds, "or") for part in each.args[:-1] if having(each, *GROWTH)]
+    parts = [part for condition in (*conditions, *premises) for part in conjuncts(condition)]
     for node in having(holds, *GROWTH, "Limit", "Derivative"):
         binder = node.args[0] if node.head in GROWTH else node
         n = binder.variable.name.rstrip("'") if binder.variable else ""

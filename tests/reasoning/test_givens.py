@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from kb.model.records import Record
-from kb.model.results import blank
+from kb.model.results import CodeFile, blank
 from kb.reasoning.facts import Facts
 from kb.reasoning.report import Report
 
@@ -127,3 +127,17 @@ def test_steps_that_no_run_has_reached_are_pending():
     claims = {"a": {"text": "t", "checks": {"holds": "x == x", "steps": ["x <= x"]}}}
     (check,) = report_of(claims, {"a": "pending"}).statements["NOTE-1/a"].as_json()["checks"]
     assert check["steps"] == [{"outcome": "pending", "certified": False, "message": ""}]
+
+
+def test_a_relation_that_is_only_tested_proves_nothing_though_pytest_proves_its_statement():
+    run = "checks/test_a.py::test_a"
+    lemma = {"text": "t", "checks": [claim(1)["checks"], {"run": run, "complete": True}]}
+    claims = {"a": lemma, "b": claim(2, "a")}
+    record = Record.model_validate({"title": "t", "symbols": {"x": "real"}, "claims": claims})
+    facts = Facts({"NOTE-1": record}, {}, code={"checks/test_a.py": CodeFile("", {run: 1}, frozenset())})
+    before = Report(facts)
+    a, b = (before.statements[f"NOTE-1/{name}"].checks[0].key for name in "ab")
+    checks = {a: RESULTS["tested"], run: RESULTS["proved"], b: RESULTS["certified"]}
+    lock = {address: before.fingerprint(address) for address in before.statements}
+    after = Report(replace(facts, results={"checks": checks, "mutations": {}}, lock=lock))
+    assert [each.verification for each in after.statements.values()] == ["proved", "tested"]
