@@ -29,5 +29,5 @@ def _kind(statement: StatementReport) -> str:
         return "unsupported"
     if statement.verification == "proved":
         return "certified" if statement.certified else "proved"
-    is_theirs = statement.kind == "result" or any(route.by == "citation" for route in statement.routes)
+    is_theirs = any(route.by == "citation" or route.cites for route in statement.routes)
     return "cited" if is_theirs else "argued"

@@ -13,7 +13,7 @@ from kb.notation.tex import term_tex
 from kb.reasoning.report import Report
 from kb.reasoning.verification import CheckReport
 from kb.terms.binding import body_at
-from kb.terms.prefix import from_prefix
+from kb.terms.prefix import from_prefix, prefix
 from kb.terms.scope import Scope
 from kb.terms.term import TRUE, Term, conjuncts, symbol, walk
 from kb.terms.types import shape_of
@@ -83,16 +83,13 @@ def proof_rows(report: Report, check: CheckReport, record_id: str) -> list[Row]:
                 if rule == "assume"
                 else writer.fact(fact)
             )
-            rows.append(
-                Row(
-                    number,
-                    line["depth"],
-                    says,
-                    REASONS[rule],
-                    word * (rule == "lemma"),
-                    [n + 1 for n in line["uses"]],
-                )
-            )
+            # A line that supposes nothing matters only to the line that closes it.
+            uses = [
+                n + 1
+                for n in line["uses"]
+                if lines[n]["fact"] != prefix(TRUE) or lines[n]["depth"] > line["depth"]
+            ]
+            rows.append(Row(number, line["depth"], says, REASONS[rule], word * (rule == "lemma"), uses))
     return rows
 
 

@@ -193,7 +193,7 @@ def within(assumed="(and)", shown="(and)", **more):
         ("wrong sort", ["2*k == 1", "2*k == 1"], {"point": {"k": "1/2"}}),
         ("not known", ["x == 0", "x == 0", "f(1/x) == 0"],
          {"point": {"x": "0", "f": ZERO_FUNCTION}, "meets": [["polynomial", ZERO_FUNCTION]]}),
-        ("only a symbol is applied", ["x == x"], step("either", "(> (apply:0 (lambda:real::s x) 0) 0)")),
+        ("cannot be applied to function", ["x == x"], step("either", "(> (apply:0 (lambda:real::s x) 0) 0)")),
         ("too large", ["x == x"], step("arithmetic", f"(== (** (+ x {'9' * 4000}) 2000) 0)", "(list)")),
         ("too high a degree", ["x == x"], step("arithmetic", "(== (** x 100000) 0)", "(list)")),
         ("too long", ["x == x"], step("either", f"(> (+{' x' * 30_000}) 0)")),

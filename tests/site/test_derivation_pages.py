@@ -1,5 +1,6 @@
 """Derivations, givens and declarations on pages."""
 
+import pytest
 from derivation_records import write
 
 from kb.model.results import StepResult, blank
@@ -45,3 +46,16 @@ def test_a_page_says_what_it_follows_from_and_what_is_a_sources_word(box, body):
     words = plain(body("NOTE-2/C1/"))
     assert "it follows from NOTE-1/tail (only tested)" in words
     assert "1 on a source’s word" in words
+
+
+@pytest.mark.parametrize(
+    ("route", "words"),
+    [
+        ("{by: inference}", "1 on a written argument"),
+        ("{by: proof, cites: NOTE-2}", "1 on a source’s word"),
+    ],
+)
+def test_a_result_is_a_sources_word_unless_the_record_argues_for_it(box, body, route, words):
+    write(box).edit("records/NOTE-1.yaml", "{by: citation}", route)
+    with_result(box, {"NOTE-1/tail": blank("passed", "") | {"method": "numeric"}})
+    assert words in plain(body("NOTE-2/C1/"))

@@ -136,4 +136,4 @@ def test_a_certified_statement_shows_its_badge_and_its_proof(box, body):
 
 
 def test_every_rule_has_words():
-    assert set(REASONS) == {*RULES, "condition", "assume", "show"}
+    assert set(REASONS) == {*RULES, "condition", "given", "supposed", "assume", "show"}
