@@ -20,6 +20,7 @@ from kb.falsifier.structured.valuation import Valuation
 from kb.falsifier.structured.verdicts import conditional, miss, read
 from kb.falsifier.structured.world import Style, World
 from kb.falsifier.values import NoValue, Unsure
+from kb.notation.plurals import counted
 from kb.prover.draft import FAILURES
 from kb.terms.chance import is_random
 from kb.terms.goal import Goal
@@ -234,5 +235,7 @@ class Trials:
     def _doubt(self) -> str:
         if self._suspect:
             return "it seems to be false, but a second method of estimating it could not confirm that"
+        if 0 < len(self._true) < LEAST_POINTS and set(self.setting.symbols).difference(self.setting.laws):
+            return f"no proof was found, and only {counted(len(self._true), 'point')} could be tried"
         is_engaged = self._engaged.issuperset(conditional(self.relation))
         return "" if is_engaged else "its premise held at no point that was tried"

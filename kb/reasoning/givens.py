@@ -54,6 +54,10 @@ def _inherit(check: CheckReport, givens: Mapping[str, Checked], out: Collection[
     )
     address, state = next(((a, s) for s in _PASSED_ON for a in states if states[a] == s), ("", ""))
     outcome = _PASSED_ON.get(state, check.outcome)
+    if outcome == "passed" and check.unproved and check.check.where and check.seeks_failure:
+        # A counterexample counts only at values that are proved to be allowed.
+        message = f"its values under 'where' rest on {check.unproved[0]}, which is not proved"
+        return check._replace(outcome="broken", message=message, alone=check.outcome)
     if outcome == "passed" and check.has_proof and check.uncertified:
         words = f"It follows from {' and '.join(check.uncertified)}, which kb has not certified."
         return check._replace(message=f"{words} From there, {check.message.removeprefix('Certified: ')}")

@@ -65,6 +65,10 @@ class CheckReport(NamedTuple):
         return self.route.uses
 
     @property
+    def seeks_failure(self) -> bool:
+        return bool(self.without or self.check.refutes)
+
+    @property
     def own_outcome(self) -> Outcome:
         return self.alone or self.outcome
 
@@ -95,8 +99,7 @@ class CheckReport(NamedTuple):
     @property
     def verdict(self) -> str:
         """Its outcome, except that passing by breaking a statement should not read as support for it."""
-        breaks = self.without or self.check.refutes
-        return "counterexample" if breaks and self.outcome == "passed" else self.outcome
+        return "counterexample" if self.seeks_failure and self.outcome == "passed" else self.outcome
 
     def as_json(self) -> dict[str, Any]:
         return {

@@ -15,6 +15,7 @@ from kb.terms.goal import Goal, goal_of
 from kb.terms.prefix import prefix
 from kb.terms.question import Question, scope_of
 from kb.terms.source import unparse
+from kb.terms.term import Term, conjuncts, having
 
 
 def sound_goal(question: Question) -> Goal:
@@ -93,17 +94,30 @@ def certified_words(goal: Goal, lines: list[Line]) -> str:
 
 def supposing(goal: Goal) -> str:
     """A sentence on the hypotheses that kb added, if there are any."""
-    clauses, means = [], []
+    clauses, means = [], dict[str, dict[str, None]]()
     for fact in goal.supposed:
+        moved, guards = [], []
         while fact.head in ("implies", "forall"):
+            if fact.head == "implies":
+                guards += conjuncts(fact.args[0])
+            else:
+                moved += [variable_of(fact)] * (fact.value[0] != "outcome")
             fact = fact.args[1] if fact.head == "implies" else body_at(fact, variable_of(fact))
         if fact.args[0].head == "Expectation":
-            means.append(source_of(fact.args[0]))
+            means.setdefault(_for_every(moved, guards), {})[source_of(fact.args[0])] = None
         else:
             clauses.append(f"{source_of(fact.args[0])} {'is smooth' if fact.head == 'smooth' else 'exists'}")
-    if means := list(dict.fromkeys(means)):
-        clauses.append(f"{', '.join(means)} {'are' if means[1:] else 'is'} finite")
+    for where, names in means.items():
+        clauses.append(f"{', '.join(names)} {'are' if len(names) > 1 else 'is'} finite{where}")
     return f" It is supposed that {' and that '.join(clauses)}." if clauses else ""
+
+
+def _for_every(moved: list[Term], guards: list[Term]) -> str:
+    if not moved:
+        return ""
+    names = ", ".join(each.name for each in moved)
+    limits = " and ".join(source_of(each) for each in guards if not having(each, "defined"))
+    return f" for every {names}" + f" with {limits}" * bool(limits)
 
 
 def relation_shown(question: Question, method: Method, words: str) -> Evidence:

@@ -1,10 +1,10 @@
 """Reads expectations and the relations between random variables."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from kb.terms.binding import bind, opened, whenever
 from kb.terms.errors import FormulaError
-from kb.terms.term import ONE, OUTCOME, TRUE, ZERO, Term, conjuncts, having, joined, make
+from kb.terms.term import ONE, OUTCOME, TRUE, ZERO, Term, conjuncts, joined, make
 from kb.terms.types import is_linear, type_of
 
 
@@ -62,28 +62,3 @@ def support(law: Term) -> Term:
 
 def is_random(symbol: Term) -> bool:
     return symbol.sort == "function" and type_of(symbol.value[1]).random
-
-
-def finite_means(term: Term, lawful: frozenset[Term], *outer: Term) -> Iterator[Term]:
-    """That each expectation of a symbol with no law is finite, if its body has values. Inner ones first."""
-    if not having(term, "Expectation"):
-        return
-    if term.head == "implies":
-        condition, claim = term.args
-        yield from finite_means(condition, lawful, *outer)
-        yield from (whenever(None, condition, each) for each in finite_means(claim, lawful, *outer))
-    elif not term.variable:
-        yield from (each for arg in term.args for each in finite_means(arg, lawful, *outer))
-    else:
-        t, body = opened(term, *outer)
-        ends = zip((">=", "<="), term.args[1:] if term.head in ("Sum", "Product") else (), strict=False)
-        within = joined("and", [make(sign, t, end) for sign, end in ends if not having(end, "oo")])
-        for each in finite_means(body, lawful, *outer, t):
-            guard, said = (
-                each.args if term.head == "forall" and body.args[0] == each.args[0] else (within, each)
-            )
-            yield whenever(t, guard, said) if t in said.free else said if t in guard.free else each
-        yield from (each for end in term.args[1:] for each in finite_means(end, lawful, *outer))
-        is_event = body.head == "if" and body.args[1:] == (ONE, ZERO)
-        if term.head == "Expectation" and not is_event and any(map(is_random, term.free - lawful)):
-            yield whenever(None, whenever(t, TRUE, make("defined", body)), make("defined", term))

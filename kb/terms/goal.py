@@ -12,7 +12,7 @@ from kb.terms.question import Given, Question, scope_of
 from kb.terms.reader import expression
 from kb.terms.scope import Scope
 from kb.terms.sorts import CALCULUS, REALS, SIGNS
-from kb.terms.suppositions import suppositions
+from kb.terms.suppositions import finite_means, suppositions
 from kb.terms.term import (
     INFINITIES,
     INFINITY,
@@ -131,7 +131,7 @@ def goal(holds: Term, conditions: Iterable[Term] = (), lawful: frozenset[Term] =
             raise FormulaError(
                 "the expectation of a symbol with no law is supposed finite, so it is never oo"
             )
-    finite = (each for term in (*conditions, holds) for each in chance.finite_means(term, lawful))
+    finite = (each for term in (*conditions, holds) for each in finite_means(term, lawful))
     return Goal(holds, conditions, tuple(dict.fromkeys([*suppositions(holds), *finite])))
 
 

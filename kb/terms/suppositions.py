@@ -1,9 +1,10 @@
-"""The hypotheses that kb adds: that the derivatives and integrals of arbitrary functions exist."""
+"""The hypotheses that kb adds: that derivatives, integrals and expectations of what is arbitrary exist."""
 
 from collections.abc import Iterator
 from itertools import pairwise
 
-from kb.terms.binding import bind, body_at, opened, substituted
+from kb.terms.binding import bind, body_at, opened, substituted, whenever
+from kb.terms.chance import is_random
 from kb.terms.domains import domain
 from kb.terms.sorts import BINDERS, CALCULUS, NUMBERS
 from kb.terms.term import (
@@ -11,6 +12,7 @@ from kb.terms.term import (
     INFINITY,
     ONE,
     TRUE,
+    ZERO,
     Term,
     conjuncts,
     having,
@@ -85,6 +87,8 @@ def _needs_of_body(node: Term) -> Iterator[Term]:
 
 
 def _within(node: Term, t: Term) -> Term:
+    """Where a sum, product, integral or limit reads its body."""
+
     def ordered(sign: str, *points: Term) -> Term:
         pairs = [(a, b) for a, b in pairwise(points) if a not in INFINITIES and b not in INFINITIES]
         return joined("and", [make(sign, *pair) for pair in pairs])
@@ -125,3 +129,43 @@ def _is_total(term: Term) -> bool:
 
 def _is_unit(term: Term) -> bool:
     return term.head == "number" and term.value != 0
+
+
+def finite_means(term: Term, lawful: frozenset[Term], *outer: Term) -> Iterator[Term]:
+    """That each expectation of a symbol with no law is finite, if its body has values. Inner ones first."""
+    if not having(term, "Expectation"):
+        return
+    if term.head == "implies":
+        condition, claim = term.args
+        yield from finite_means(condition, lawful, *outer)
+        yield from (whenever(None, condition, each) for each in finite_means(claim, lawful, *outer))
+    elif not term.variable:
+        for at, arg in enumerate(term.args):
+            for each in finite_means(arg, lawful, *outer):
+                # Else it would be supposed at values of a bound variable at which nothing reads it.
+                is_moved = any(t in each.free and t.sort != "outcome" for t in outer)
+                yield whenever(None, _read_when(term, at), each) if is_moved else each
+    else:
+        t, body = opened(term, *outer)
+        ends = zip((">=", "<="), term.args[1:] if term.head in ("Sum", "Product") else (), strict=False)
+        inside = joined("and", [make(sign, t, end) for sign, end in ends if not having(end, "oo")])
+        inside = _within(term, t) if term.head in ("Integral", "Limit") else inside
+        for each in finite_means(body, lawful, *outer, t):
+            guard, said = (
+                each.args if term.head == "forall" and body.args[0] == each.args[0] else (inside, each)
+            )
+            yield whenever(t, guard, said) if t in said.free else said if t in guard.free else each
+        yield from (each for end in term.args[1:] for each in finite_means(end, lawful, *outer))
+        is_event = body.head == "if" and body.args[1:] == (ONE, ZERO)
+        if term.head == "Expectation" and not is_event and any(map(is_random, term.free - lawful)):
+            yield whenever(None, whenever(t, TRUE, make("defined", body)), make("defined", term))
+
+
+def _read_when(term: Term, at: int) -> Term:
+    """Where the value of one of its arguments matters."""
+    if term.head == "if":
+        return (TRUE, term.args[0], negated(term.args[0]))[at]
+    plain = [each for each in term.args if not having(each, "Expectation")]
+    if term.head == "or":
+        return joined("and", [negated(each) for each in dict.fromkeys((*term.args[:at], *plain))])
+    return joined("and", plain) if term.head == "and" else TRUE

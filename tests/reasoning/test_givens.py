@@ -141,3 +141,10 @@ def test_a_relation_that_is_only_tested_proves_nothing_though_pytest_proves_its_
     lock = {address: before.fingerprint(address) for address in before.statements}
     after = Report(replace(facts, results={"checks": checks, "mutations": {}}, lock=lock))
     assert [each.verification for each in after.statements.values()] == ["proved", "tested"]
+
+
+@pytest.mark.parametrize(("given", "verification"), [("certified", "refuted"), ("tested", "broken")])
+def test_values_that_only_a_tested_given_allows_refute_nothing(given, verification):
+    check = {"holds": "x > 1", "refutes": True, "where": {"x": "0"}, "given": "a"}
+    claims = {"a": claim(1), "b": {"text": "t", "checks": check}}
+    assert report_of(claims, {"a": given, "b": "proved"}).statements["NOTE-1/b"].verification == verification

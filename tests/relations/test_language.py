@@ -2,8 +2,9 @@
 
 import pytest
 
+from kb.falsifier.trials import Trials
 from kb.kernel.inference import Refusal
-from kb.relations.certification import certified, certified_steps
+from kb.relations.certification import certified, certified_steps, sound_goal, supposing
 from kb.relations.decision import decide
 
 from relations import kind, question
@@ -21,6 +22,7 @@ SYMBOLS = {
     **dict.fromkeys("XY", "random"),
     "S": "function -> random",
     "Z": "random ~ Normal(0, L)",
+    "W": "random ~ Normal(0, 1)",
 }
 SMOOTH = "ForAll(f(y) <= f(x) + inner(g(x), y - x) + L/2*norm(y - x)**2, x, y)"
 DESCENT = "f(u - g(u)/L) <= f(u) - norm(g(u))**2/(2*L)"
@@ -72,6 +74,13 @@ def test_it_is_certified_and_its_certificate_is_accepted_again(asked):
         (ask("eta*L <= 2", "eta <= 1/L", where={"eta": "2/L"}), "must meet the condition 'A1'"),
         (ask("eta**2 >= 0", where={"eta": "a"}), "value of eta must exist and be positive"),
         (ask("Derivative(norm(t*u), t) == norm(u)"), "t = -1"),
+        (ask("independent(Z, W)"), "standard_normal"),
+        (ask("W > -9"), "an outcome with W = -"),
+        (ask("X < 0.999", "has_law(X, Uniform(0, 1))"), "an outcome with X = "),
+        (ask("X < 100", "has_law(X, Poisson(1))"), "an outcome with X = 300"),
+        (ask("Expectation(S(0)) == Expectation(S(1))", "iid(S)"), "The law of S(0)"),
+        (ask("Expectation(S(1)*S(2)) == 1/2", "iid(S)", "has_law(S(1), Uniform(0, 1))"), "left side is 1/4"),
+        (ask("Variance(S(n)) == 2", "ForAll(has_law(S(i), Normal(0, 1)), (i, 1, n))"), "left side is 1 "),
     ],
     ids=label,
 )
@@ -146,3 +155,38 @@ def test_a_step_that_is_only_tested_certifies_nothing_after_it():
 def test_what_is_supposed_finite_is_said():
     assert "Expectation(X), Variance(X) are finite" in decide(ask("Variance(X) >= 0")).message
     assert "supposed" not in decide(ask("Variance(Z) == L**2")).message
+
+
+@pytest.mark.parametrize(
+    ("condition", "words"),
+    [
+        ("ForAll(Implies(Abs(t) <= 1, Expectation(exp(t*X)) <= 9), t)", "t with Abs(t) <= 1."),
+        ("ForAll(Expectation(exp(t*X)) <= 9 or t > 1, t)", "t with t <= 1."),
+        ("ForAll(Piecewise((Expectation(exp(t*X)), t < 1), (0, True)) <= 9, t)", "t with t < 1."),
+        ("Integral(Expectation(exp(t*X)), (t, -oo, 1)) <= 9", "t with t < 1."),
+        ("ForAll(Expectation(exp(t*X)) > 0, t)", "t."),
+    ],
+)
+def test_an_expectation_is_supposed_finite_only_where_it_is_read(condition, words):
+    assert supposing(sound_goal(ask("a == a", condition))).endswith(f"is finite for every {words}")
+
+
+@pytest.mark.parametrize(
+    "asked",
+    [
+        ask("Limit(Sum(S(i), (i, 1, n))/n, n, oo) == Expectation(S(1))", "iid(S)"),
+        ask("LittleO(Sum(S(i), (i, 1, n)), n, n)", "iid(S)", "Expectation(S(1)) == 0"),
+        ask("Probability(ForAll(S(i) == 0, (i, 1, oo))) == 0", "iid(S)", "Probability(S(1) == 0) < 1"),
+        ask("not ForAll(S(i) == S(1), (i, 1, oo))", "iid(S)", "Variance(S(1)) > 0"),
+    ],
+    ids=label,
+)
+def test_one_path_of_an_endless_sequence_refutes_nothing(asked):
+    assert decide(asked, seconds=6).outcome != "failed"
+
+
+def test_a_few_points_are_no_test():
+    goal = sound_goal(ask("Expectation(exp(-(Z - W)**2)) == 1/sqrt(1 + 2*(L**2 + 1))", "independent(Z, W)"))
+    trials = Trials(goal)
+    trials._try(trials._new_world((2,), 1))
+    assert trials.run(0, thorough=False).words.endswith("only 1 point could be tried.")

@@ -118,9 +118,11 @@ def _parameters(ev: "Valuation", law: Term, family: str) -> tuple[Value, ...]:
 def typical(family: str) -> Law:
     """Values with a positive probability. For a law with a density those are small intervals."""
     if family == "Poisson":
-        return [(fmpq(k), fmpq(1)) for k in range(4)]
-    sevenths = {"Normal": (3, -4, 17, -30), "Uniform": (1, 3, 6)}.get(family, (1, 8, 50))
-    return [(acb(arb(fmpq(k, 7), 1e-12)), fmpq(1)) for k in sevenths]
+        return [(fmpq(k), fmpq(1)) for k in (0, 1, 2, 3, 20, 300)]
+    near = fmpq(1, 10**6)
+    by_family = {"Normal": (3, -4, 17, -30, 500, -600), "Uniform": (1, 3, 6, near, 7 - near)}
+    sevenths = by_family.get(family, (1, 8, 50, near, 5000))
+    return [(acb(arb(k / fmpq(7), 1e-12)), fmpq(1)) for k in sevenths]
 
 
 def integral(ev: "Valuation", body: Term) -> Term:

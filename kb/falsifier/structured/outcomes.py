@@ -14,9 +14,10 @@ from kb.falsifier.structured.degrees import degree
 from kb.falsifier.structured.laws import FINITE, Law
 from kb.falsifier.structured.matrices import combined, from_key, is_rational, key_of
 from kb.falsifier.structured.setting import arguments, member
-from kb.falsifier.values import NoValue, Unsure, Value, may_be_zero
+from kb.falsifier.values import NoValue, Unsure, Value, is_exact, may_be_zero
 from kb.terms.binding import bind, body_at
 from kb.terms.chance import is_random, mean
+from kb.terms.sorts import REALS
 from kb.terms.term import OUTCOME, Term, having, make, number
 
 if TYPE_CHECKING:
@@ -86,12 +87,22 @@ def drawn(ev: "Valuation", function: Term, places: list[Value]) -> Value:
         for source in style.sources:
             name = (source, index if places and style.apart else None)
             total += outcome.pick(name, list(enumerate(world.law(source))))
-        at = [world.place(function, place) for place in places if not style.alike]
+        # `iid` says nothing of the members before the first.
+        is_early = world.theme % 2 and places and is_exact(places[0]) and places[0] < 1
+        at = [world.place(function, place) for place in places if not style.alike] or ["early"] * bool(
+            is_early
+        )
         owner = world.setting.twins.get(function, function)
         found = ev.cell(owner, (*at, total % len(world.law(style.sources[0]))))
     outcome.shown[function, tuple(places)] = found
     ev.seen[function, tuple(places)] = None
     return found
+
+
+def runs_along(ev: "Valuation", node: Term) -> bool:
+    """Whether, at one outcome, it runs along a sequence of independent members. A few say nothing of all."""
+    calls = [call for call in having(node, "apply") if call.loose and call.args[-1] == OUTCOME]
+    return any(ev.world.style(call.args[0]).apart or ev.world.rule(call.args[0]) for call in calls)
 
 
 def expectation(ev: "Valuation", node: Term) -> Value:
@@ -226,6 +237,8 @@ def _truth(ev: "Valuation", head: str, args: Sequence[Term]) -> bool:
             ev.sampled = was_sampled
             return True
         terms = [body_at(each, OUTCOME) for each in firsts]
+        if any(_degree(ev, term) for term in terms) and not _moments_factor(ev, terms):
+            return False
         joint, margins = _joint(ev, terms)[0], [_joint(ev, [term])[0] for term in terms]
         is_product = all(
             p == prod(margin[(x,)] for margin, x in zip(margins, values, strict=True))
@@ -234,6 +247,14 @@ def _truth(ev: "Valuation", head: str, args: Sequence[Term]) -> bool:
         if not is_product or firsts == list(args):
             return is_product
     raise Unsure
+
+
+def _moments_factor(ev: "Valuation", terms: Sequence[Term]) -> bool:
+    def gap(x: Term, y: Term) -> Value:
+        return ev.value(mean(x * y) - mean(x) * mean(y))
+
+    pairs = combinations([term for term in terms if term.sort in REALS], 2)
+    return all(may_be_zero(gap(x**k, y**k)) for x, y in pairs for k in (1, 2))
 
 
 def _moments(ev: "Valuation", variable: Term) -> list[Value]:

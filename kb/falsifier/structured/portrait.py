@@ -189,7 +189,8 @@ def described(ev: Valuation, witness: Mapping[Term, Value]) -> tuple[str, str]:
             words += [f"an outcome with {' and '.join(drawn)}"] * bool(drawn)
         else:
             words.append(f"ForAll's {variable.name.rstrip(chr(39))} = {_of(variable, value)}")
-    return (f" at {', '.join(parts + words)}" if parts or words else ""), tables
+    text = ", ".join(parts + words)
+    return (f" {'at ' * (not text.startswith('with '))}{text}" if text else ""), tables
 
 
 def as_terms(ev: Valuation) -> dict[Term, Term] | None:

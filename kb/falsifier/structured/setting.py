@@ -162,14 +162,14 @@ class Setting:
     def _note_law(self, condition: Term, conditions: list[Term]) -> None:
         """A symbol with a law is drawn from it, which meets that condition and the one on its support."""
         variables, guard, law = unwrapped(condition)
-        symbol = member(law.args[0]) if law.head == "law" and guard == TRUE else None
-        if not symbol or not chance.is_random(symbol) or symbol in self.laws:
+        symbol = member(law.args[0]) if law.head == "law" else None
+        if not symbol or not chance.is_random(symbol) or symbol in self.laws or len(variables) > 1:
             return
-        is_whole = arguments(law.args[0].args[0]) == variables
+        is_whole = arguments(law.args[0].args[0]) == variables or make("iid", symbol) in conditions
         if is_whole and all(each.free.isdisjoint(variables) for each in law.args[1:]):
             self.laws[symbol] = law
             support = chance.support(law)
-            met = [condition, *split(whenever(variables[0], TRUE, support) if variables else support)]
+            met = [condition, *split(whenever(variables[0], guard, support) if variables else support)]
             conditions[:] = [each for each in conditions if each not in met]
 
 

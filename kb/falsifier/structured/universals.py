@@ -15,7 +15,7 @@ from flint import fmpq, fmpq_mat
 from kb.falsifier.structured import draws, outcomes
 from kb.falsifier.structured.degrees import degree, squared
 from kb.falsifier.structured.matrices import entries, is_rational, is_semidefinite, like, middle, term_of
-from kb.falsifier.structured.setting import arguments, offset, unwrapped
+from kb.falsifier.structured.setting import arguments, is_endless, offset, unwrapped
 from kb.falsifier.structured.world import ELSEWHERE, SLOTS
 from kb.falsifier.values import NoValue, Unsure, Value, radius
 from kb.prover.draft import CALCULUS
@@ -130,6 +130,7 @@ def _samples(ev: "Valuation", t: Term, ends: list[Value]) -> list[Value]:
 
 def truth(ev: "Valuation", node: Term) -> bool:
     t, body, values, complete = cases(ev, node)
+    complete = complete and not (is_endless(node) and outcomes.runs_along(ev, node))
     doubt: Exception | None = None
     was_sampled, ev.sampled = ev.sampled, False
     for value in values:

@@ -110,6 +110,8 @@ class Valuation(Evaluation):
             return self._applied(term)
         if head in (*CALCULUS, "apply"):
             is_finite = head in ("Sum", "Product") and not any(end in INFINITIES for end in args[1:])
+            if not is_finite and head in CALCULUS and outcomes.runs_along(self, term):
+                raise Unsure
             filled = term if is_finite else self.with_formulas(term)
             return super()._compound(term) if filled == term else self.value(filled)
         if head == "**" and args[0].head == "norm" and args[1].head == "number" and args[1].value % 2 == 0:
@@ -215,6 +217,8 @@ class Valuation(Evaluation):
                     raise Unsure
                 return super().truth(constant)
             case head, _ if head in GROWTH:
+                if outcomes.runs_along(self, relation):
+                    raise Unsure
                 return rates.truth(self, relation)
             case "==" | "!=", [left, right] if is_linear(left.sort):
                 gaps = entries(combined("-", self.value(left), self.value(right)))
