@@ -20,3 +20,13 @@ RESPELLINGS = {
     "forall": "ForAll", "Forall": "ForAll", "all": "ForAll", "implies": "Implies", "iff": "Equivalent",
     "Iff": "Equivalent", "O": "BigO(f, g, n)", "Order": "BigO(f, g, n)", "o": "LittleO(f, g, n)",
 }  # fmt: skip
+
+ABSENT = {
+    "pinv": "at full rank, write (A.T*A)**-1*A.T", "rank": "for full rank, write invertible(A.T*A)",
+    "zeros": "write 0", "maxeig": "write -mineig(-A)", "lambda_max": "write -mineig(-A)",
+    "Correlation": "write Covariance(X, Y)/sqrt(Variance(X)*Variance(Y))", "Theta": "write BigO both ways",
+    "Omega": "write BigO(g, f, n)", "convex": "state it with ForAll",
+    "grad": "declare a function -> vector, and tie it to f with ForAll",
+    **dict.fromkeys(("kron", "diag", "vec"), "declare a matrix, and state its entries with ForAll"),
+}  # fmt: skip
+"""What the language has no function for, and what serves instead."""

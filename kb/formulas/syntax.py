@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from kb.formulas.habits import RESPELLINGS
+from kb.formulas.habits import ABSENT, RESPELLINGS
 from kb.model.problems import nearest
 from kb.terms.errors import FormulaError
 from kb.terms.scope import Scope
@@ -139,6 +139,7 @@ class Usage:
         elif name not in FUNCTIONS:
             functions = [*filter(self.is_called, [*self.scope.symbols, *self.scope.parameters]), *FUNCTIONS]
             hint = f": write '{RESPELLINGS[name]}'" if name in RESPELLINGS else nearest(name, functions)
+            hint = f": {ABSENT[name]}" if name in ABSENT else hint
             self._fault(
                 f"'{name}' is not a known function{hint or '; declare it with the type function'}", name
             )

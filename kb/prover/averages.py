@@ -156,6 +156,11 @@ def _of_means(draft: Draft, kind: Term, t: Term, bodies: Sequence[Term]) -> None
     for one, other in (map(function, pair) for pair in combinations(roots, 2)):
         name = "mean-inner-cauchy-schwarz" if is_linear(one.args[0].sort) else "mean-cauchy-schwarz"
         hint(draft, name, X=one, Y=other, V=one, W=other)
+    for one, other in (pair for pair in combinations(roots, 2) if not is_linear(pair[0].sort)):
+        whole, *parts = (make("Abs", each) for each in (one * other, one, other))
+        if normal(whole) in map(normal, bodies):
+            hint(draft, "mean-cauchy-schwarz", X=function(parts[0]), Y=function(parts[1]))
+            note(draft, partial(at_least_zero, draft, mean(joined("*", parts) - whole)))
     for body in bodies:
         match body.head, body.args:
             case "Abs" | "norm" | "exp" | "log", [inner]:

@@ -1,7 +1,7 @@
 """What is worth knowing about the norms and operator norms in a claim."""
 
 from collections.abc import Sequence
-from itertools import combinations, permutations
+from itertools import combinations, islice, permutations
 
 from kb.kernel.words import sizes, spelled
 from kb.prover.citing import function_of, hint
@@ -29,6 +29,9 @@ def hints(draft: Draft, parts: Sequence[Term]) -> None:
         _beside_others(draft, a, parts)
     for a, b in permutations(operators, 2):
         hint(draft, "opnorm-product", G=a, K=b)
+        if a.sort == b.sort and any(reduced(draft, make("opnorm", c)) in parts for c in (a - b, b - a)):
+            hint(draft, "opnorm-triangle", G=a - b, F=b)
+            hint(draft, "opnorm-scale", t=-1, G=a - b)
 
 
 def _of_norm(draft: Draft, vector: Term) -> None:
@@ -55,8 +58,10 @@ def _of_operator(draft: Draft, a: Term) -> None:
         hint(draft, "norm-nonnegative", e=a)
     if a in inverses(a) and hint(draft, "opnorm-inverse", A=a.args[0]):
         # What is added along the diagonal is likely to bound the least eigenvalue.
-        bound = make(">=", make("mineig", a.args[0]), weights(draft, a.args[0]).get((), ZERO))
-        draft.hints += [bound] * draft.can(bound, ALGEBRA)
+        least, diagonal = make("mineig", a.args[0]), weights(draft, a.args[0]).get((), ZERO)
+        rest = make("opnorm", diagonal * make("identity", value=a.sort) - a.args[0])
+        bounds = (make(">=", least, each) for each in (diagonal, diagonal - reduced(draft, rest)))
+        draft.hints += islice((bound for bound in bounds if draft.can(bound, ALGEBRA)), 1)
 
 
 def _beside_others(draft: Draft, a: Term, parts: Sequence[Term]) -> None:

@@ -74,6 +74,11 @@ def _written(draft: Draft, *relations: Term) -> list[Term]:
 
 def _metrics(draft: Draft, facts: Sequence[Term], parts: Sequence[Term]) -> list[Term]:
     found = [each.args[0] for fact in facts for each in having(fact, "mineig") if not each.loose]
+    found += [part.args[0] for part in parts if part.head == "mineig"]
+    for fact in (fact for fact in facts if fact.head == "!=" and fact.args[0].head == "det"):
+        # A Gram matrix that is invertible is definite.
+        if (a := fact.args[0].args[0]).head == "*":
+            found += [a] * hint(draft, "det-singular", A=a)
     for inverse in dict.fromkeys(each for part in parts if part.head == "trace" for each in inverses(part)):
         if hint(draft, "inverse-definite", A=inverse.args[0]):
             draft.hints.append(make(">", make("mineig", inverse.args[0]), 0))

@@ -68,7 +68,7 @@ def _by_signs(draft: Draft, claim: Term) -> Term:
 def _extreme(draft: Draft, claim: Term, effort: int) -> Term:
     """A bound on `mineig` or `opnorm`, by what they are the extremes of, or by a lemma."""
     (a,), bound = claim.args[0].args, claim.args[1]
-    if having(bound, *MEASURES):
+    if any(part.head not in ("mineig", "opnorm") for part in having(bound, *MEASURES)):
         raise Stuck
     attempts = [partial(use, draft, "inverse-definite", A=a.args[0])] if a in matrices.inverses(a) else []
     attempts.append(

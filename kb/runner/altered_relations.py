@@ -38,7 +38,9 @@ class Altered(NamedTuple):
 
     def job(self, timeout: float) -> Job:
         # Steps would reject a change only because they no longer lead to it, and nobody reads a hint.
-        plain: Question = {**self.question, "spare": {}}
+        # An assumption in words cannot excuse a counterexample here: it is the relation that is on trial.
+        conditions = {name: text for name, text in self.question["conditions"].items() if text}
+        plain: Question = {**self.question, "conditions": conditions, "spare": {}}
         plain.pop("steps", None)
         inline: dict[str, Question] = {
             f"{self.statement}::{key}": {**plain, "holds": mutant.source}

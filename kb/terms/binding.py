@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from kb.terms.errors import FormulaError
-from kb.terms.sorts import BINDERS, SHAPED
+from kb.terms.sorts import BINDERS, CALCULUS, SHAPED
 from kb.terms.term import (
+    INFINITIES,
     ONE,
     SPACE,
     TRUE,
@@ -38,6 +39,10 @@ def bind(head: str, variable: Term, body: Term, *rest: Operand, side: str = "") 
             term, *(closed(arg, depth + (inside and not at)) for at, arg in enumerate(term.args))
         )
 
+    if is_linear(body.sort) and (
+        head in CALCULUS if head != "Sum" else not INFINITIES.keys().isdisjoint(rest)
+    ):
+        raise FormulaError("this is done to numbers only: take an entry, a trace or an inner product")
     return make(head, closed(body, 0), *rest, value=(variable.sort, side), variable=variable)
 
 

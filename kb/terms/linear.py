@@ -23,7 +23,10 @@ def operation(head: str, args: Sequence[Term]) -> Term | None:
             return as_number(make("ones", value=matrix(*map(size_name, args))))
         case "Matrix", [rows]:
             shape = matrix(str(len(rows.args)), str(len(rows.args[0].args)))
-            return as_number(make("table", *(entry for row in rows.args for entry in row.args), value=shape))
+            entries = [entry for row in rows.args for entry in row.args]
+            if any(is_linear(entry.sort) for entry in entries):
+                raise FormulaError("the entries of a Matrix are numbers, not blocks")
+            return as_number(make("table", *entries, value=shape))
         case "symmetric", [a]:
             return _checked("==", _checked("transpose", a), a)
         case "psd" | "pd", [a]:
@@ -68,6 +71,8 @@ def _described(sort: str) -> str:
 
 def _fault(head: str, kinds: list[str]) -> str:
     match head, kinds:
+        case "+" | "-", [a, b] if "a complex number" in kinds:
+            return "vectors and matrices are real; the identity is eye(n), not I"
         case "+" | "-", [a, b]:
             return f"{b} cannot be {'added to' if head == '+' else 'taken from'} {a}"
         case "*", ["a vector", "a vector"]:
