@@ -9,7 +9,7 @@ from kb.model.status import NOT_PASSING
 from kb.reasoning.statements import StatementReport
 from kb.relations.equivalence import equivalent
 from kb.runner.jobs import Job
-from kb.runner.supervisor import SERIAL
+from kb.runner.supervisor import BRIEF
 from kb.terms.parser import parse
 from kb.terms.question import Question, scope_of
 from kb.terms.scope import Scope
@@ -46,7 +46,7 @@ class Altered(NamedTuple):
             f"{self.statement}::{key}": {**plain, "holds": mutant.source}
             for key, mutant in self.versions.items()
         }
-        return Job(runs=[], inline=inline, timeout=min(timeout, SECONDS), options=SERIAL)
+        return Job(runs=[], inline=inline, timeout=min(timeout, SECONDS), options=BRIEF)
 
     def mutation(self, results: Mapping[str, Result]) -> RelationMutation:
         holds, scope = self.question["holds"], scope_of(self.question)

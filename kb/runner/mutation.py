@@ -20,7 +20,7 @@ from kb.runner.altered_relations import RelationMutation
 from kb.runner.jobs import Job, Tally
 from kb.runner.results import job_for, with_results
 from kb.runner.run import Progress, run_job
-from kb.runner.supervisor import SERIAL, Supervisor
+from kb.runner.supervisor import BRIEF, SERIAL, Supervisor
 from kb.store import atomic
 from kb.store.results import read_results, write_mutations
 from kb.terms.question import Question, names_of, scope_of
@@ -133,7 +133,8 @@ def _job(project: Project, address: str, mutant: Mutant, homes: Mapping[str, str
     slowest = max((result["seconds"] for check in checks for result in check.results.values()), default=0)
 
     def posed(check: CheckReport, question: Question) -> Question:
-        return {**question, **names_of(report.altered(homes[check.key], scope_of(question), altered))}
+        names = names_of(report.altered(homes[check.key], scope_of(question), altered))
+        return {**question, **names, "spare": {}}  # Nobody reads which assumption would repair it.
 
     return Job(
         runs=[check.key for check in checks if not check.question],
@@ -141,5 +142,5 @@ def _job(project: Project, address: str, mutant: Mutant, homes: Mapping[str, str
         altered=altered,
         # A wrong formula can send a check into a computation that never ends.
         timeout=min(project.settings.timeout, 20 + 20 * slowest),
-        options=[*SERIAL, "-x"],
+        options=[*BRIEF, "-x"],
     )

@@ -10,6 +10,8 @@ from kb.runner.jobs import Job, Tally, inline_key
 from kb.runner.process import Process
 
 SERIAL = ["-p", "xdist", "-n", "0"]
+BRIEF = [*SERIAL, "-p", "no:unraisableexception"]
+"""For one of many short jobs. That plugin ends each session with collections that take longer than the job."""
 
 
 class Supervisor:
