@@ -17,7 +17,7 @@ from kb.relations.decision import decide
 from kb.terms import domains, parser, prefix
 
 SUITE, TEXTBOOK = Path(__file__).with_suffix(".txt"), Path(__file__).with_name("textbook.txt")
-LANGUAGE = Path(__file__).with_name("language.txt")
+LANGUAGE, REFERENCES = Path(__file__).with_name("language.txt"), Path(__file__).with_name("references.txt")
 TYPES = {
     **dict.fromkeys("abcdhtuvxy", "real"),
     **dict.fromkeys("ijk", "integer"),
@@ -128,5 +128,6 @@ def check_afresh(asked, text):
 
 
 if __name__ == "__main__":
-    files = [Path(argument) for argument in sys.argv[1:] if argument != "-v"] or [SUITE, TEXTBOOK, LANGUAGE]
+    files = [Path(argument) for argument in sys.argv[1:] if argument != "-v"]
+    files = files or [SUITE, TEXTBOOK, LANGUAGE, REFERENCES]
     sys.exit(min(1, sum(measure(file, "-v" in sys.argv) for file in files)))

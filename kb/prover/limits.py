@@ -12,6 +12,7 @@ from kb.prover import patterns, quotients
 from kb.prover.draft import ALGEBRA, FAILURES, Draft, Stuck, first, stuck
 from kb.prover.matching import about, pattern_of, statement
 from kb.prover.polynomials import atoms, factored, is_atom, listed
+from kb.prover.reduction import under
 from kb.prover.rewriting import simplified
 from kb.prover.samples import value
 from kb.prover.signs import sign_of
@@ -25,6 +26,9 @@ MAX_DEPTH = 24
 
 def evaluate(draft: Draft, node: Term) -> Term:
     draft.prove(both(*(defined(end) for end in node.args[1:] if end not in INFINITIES)))
+    if node.args[1] == INFINITY and having(node, "Expectation"):
+        with suppress(*FAILURES):
+            return under(draft, node)
     t = draft.variable(node.value[0], node)
     if node.value != ("real", "+-") or node.args[1] in INFINITIES:
         return equal(node, Approach(draft, node, t).of(body_at(node, t)))

@@ -136,9 +136,9 @@ def _values(draft: Draft, relations: Sequence[Term]) -> Iterator[bool]:
 
 
 def inside(draft: Draft, node: Term) -> tuple[Draft, Term, Term]:
-    """A draft within a sum's range or at one outcome, with the variable and what is assumed of it."""
+    """A draft within a range, at one outcome or far out, with the variable and what is assumed of it."""
     t = draft.variable(node.value[0], node)
-    within = span(node, t)[0]
+    within = span(node, t, _far(node, t))[0]
     inner = draft.inner(t, within)
     # A range says nothing of what lies outside it.
     inner.failed = {
@@ -167,7 +167,12 @@ def under(draft: Draft, node: Term) -> Term:
     same = equal(body, plain)
     draft.close(inner, t, within, first(lambda: by_reducing(inner, same), lambda: inner.prove(same)))
     other = with_body(node, t, plain)
-    return draft.apply("alike", node, bind("lambda", t, plain), bind("lambda", t, TRUE), other)
+    value = draft.evaluate(other).args[1] if node.head == "Limit" else other
+    return draft.apply("alike", node, bind("lambda", t, plain), bind("lambda", t, _far(node, t)), value)
+
+
+def _far(node: Term, t: Term) -> Term:
+    return make(">", t, 2) if node.head == "Limit" else TRUE
 
 
 def as_in(draft: Draft, node: Term, fact: Term) -> Term:

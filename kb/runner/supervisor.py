@@ -11,7 +11,7 @@ from kb.runner.process import Process
 
 SERIAL = ["-p", "xdist", "-n", "0"]
 BRIEF = [*SERIAL, "-p", "no:unraisableexception"]
-"""For one of many short jobs. That plugin ends each session with collections that take longer than the job."""
+"""For one of many short jobs. That plugin ends each session by collecting garbage, which is slow."""
 
 
 class Supervisor:

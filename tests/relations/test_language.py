@@ -57,6 +57,7 @@ def label(value):
         ask("pd(B.T*A*B)", "pd(A)", "invertible(B.T*B)"),
         ask("Expectation(Abs(X*Y)) <= sqrt(Expectation(X**2)*Expectation(Y**2))"),
         ask("Sum(f(i), (i, 1, n)) <= r(1) - r(n + 1) + n", "ForAll(r(k + 1) <= r(k) - f(k) + 1, k)"),
+        ask("Limit(Variance(Sum(S(i), (i, 1, n))/n), n, oo) == 0", "iid(S)", "Variance(S(1)) <= 1"),
         ask("a == 2*t", where={"a": "t + t"}),
         ask("eta == L**2", where={"eta": "Variance(Z)"}),
     ],
@@ -194,6 +195,18 @@ def test_an_expectation_is_supposed_finite_only_where_it_is_read(condition, word
 )
 def test_one_path_of_an_endless_sequence_refutes_nothing(asked):
     assert decide(asked, seconds=6).outcome != "failed"
+
+
+@pytest.mark.parametrize(
+    "asked",
+    [
+        ask("Expectation(X) == Integral(Probability(X > t), (t, 0, oo))", "X >= 0"),
+        ask("Variance(S(1)) >= -c**2", "ForAll(has_law(S(i), Poisson(a)), (i, 1, k))"),
+    ],
+    ids=label,
+)
+def test_samples_bear_it_out(asked):
+    assert Trials(sound_goal(asked)).run(5, thorough=False).kind == "tested"
 
 
 def test_a_few_points_are_no_test():

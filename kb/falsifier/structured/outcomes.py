@@ -12,13 +12,13 @@ from flint import fmpq
 from kb.falsifier.structured import laws
 from kb.falsifier.structured.degrees import degree
 from kb.falsifier.structured.laws import FINITE, Law
-from kb.falsifier.structured.matrices import combined, from_key, is_rational, key_of
+from kb.falsifier.structured.matrices import combined, from_key, is_rational, key_of, term_of
 from kb.falsifier.structured.setting import arguments, member
 from kb.falsifier.values import NoValue, Unsure, Value, is_exact, may_be_zero
-from kb.terms.binding import bind, body_at
+from kb.terms.binding import bind, body_at, with_body
 from kb.terms.chance import is_random, mean
 from kb.terms.sorts import REALS
-from kb.terms.term import OUTCOME, Term, having, make, number
+from kb.terms.term import OUTCOME, Term, having, joined, make, number, replaced
 
 if TYPE_CHECKING:
     from kb.falsifier.structured.valuation import Valuation
@@ -122,6 +122,22 @@ def expectation(ev: "Valuation", node: Term) -> Value:
         return total(merging=most < inf)
     except Entangled:
         return total(merging=False)
+
+
+def written_out(ev: "Valuation", integral: Term) -> Term:
+    """With a weighted sum for each expectation that its variable moves, so that the jumps can be seen."""
+    t, body = ev.opened(integral)
+    means = [each for each in having(body, "Expectation") if t in each.free and not each.loose]
+    if not means or ev.world.setting.laws:
+        return integral
+    inner, parts = body_at(means[0], OUTCOME), []
+    draws = [call for call in having(inner, "apply") if call.args[-1] == OUTCOME]
+    if any(call.loose or t in call.free for call in draws):
+        return integral
+    for outcome in every():
+        values = {call: term_of(ev.at(call, OUTCOME, outcome)) for call in draws}
+        parts.append(term_of(outcome.weight) * replaced(inner, values))
+    return with_body(integral, t, replaced(body, {means[0]: joined("+", parts)}))
 
 
 def _degree(ev: "Valuation", body: Term, inside: tuple[Term, ...] = ()) -> float:

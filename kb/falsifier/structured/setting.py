@@ -8,6 +8,7 @@ from kb.terms import chance
 from kb.terms.binding import body_at, opened, whenever
 from kb.terms.domains import type_fact
 from kb.terms.goal import Goal
+from kb.terms.reader import has_law
 from kb.terms.sorts import REALS
 from kb.terms.term import OUTCOME, SPACE, TRUE, Term, conjuncts, having, joined, make, size, walk
 from kb.terms.types import is_linear, shape_of
@@ -171,6 +172,8 @@ class Setting:
             support = chance.support(law)
             met = [condition, *split(whenever(variables[0], guard, support) if variables else support)]
             conditions[:] = [each for each in conditions if each not in met]
+            # It is drawn even where its range is empty, so the parameters must make a law there too.
+            conditions += conjuncts(has_law(law.args[0], law.value, law.args[1:]).args[0]) * (guard != TRUE)
 
 
 def _stage(condition: Term) -> int:

@@ -113,6 +113,7 @@ class Valuation(Evaluation):
             if not is_finite and head in CALCULUS and outcomes.runs_along(self, term):
                 raise Unsure
             filled = term if is_finite else self.with_formulas(term)
+            filled = outcomes.written_out(self, filled) if head == "Integral" else filled
             return super()._compound(term) if filled == term else self.value(filled)
         if head == "**" and args[0].head == "norm" and args[1].head == "number" and args[1].value % 2 == 0:
             if args[1].value > 0:
