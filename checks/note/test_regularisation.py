@@ -7,7 +7,22 @@ from laws import empirical, law, normal_nodes
 from operators import covariance, cross_covariance, kernel_of
 from plots import chart
 from spaces import broken_line_product, gaussian_moments
-from sympy import Matrix, Rational, diag, diff, exp, eye, factorial, limit, oo, series, solve, sqrt, symbols
+from sympy import (
+    Matrix,
+    Rational,
+    diag,
+    diff,
+    exp,
+    eye,
+    factorial,
+    gammasimp,
+    limit,
+    oo,
+    series,
+    solve,
+    sqrt,
+    symbols,
+)
 
 import kb
 from kb import expect
@@ -49,7 +64,7 @@ def test_norm_of_the_constant_diverges():
     expect.exact(
         [sum(c**2 for c in coefficients[: 2 * i + 1]) for i in sizes], [closed.subs(n, i) for i in sizes]
     )
-    expect.exact(limit(closed, n, oo), oo, label="the limit")
+    expect.exact(limit(gammasimp(closed), n, oo), oo, label="the limit")
 
 
 def test_constant_belongs_on_a_finite_domain():
