@@ -283,6 +283,7 @@ def _derivative(ev: "Evaluation", node: Term, t: Term, body: Term) -> Value:
     while order and body.head == "Derivative" and body.args[1:] == (t, ONE) and t not in body.args[0].free:
         order, body = order + 1, body_at(body, t)
     point = node.args[1]
+    ev.value(point)  # It needs a value even if the body ignores it.
     centre = ev.value(_at_point(body, t, point))
     if order == 0:
         return centre

@@ -7,18 +7,28 @@ from flint import acb, arb, ctx
 
 from kb.falsifier.values import Function, NoValue, Unsure, Value, size
 
-_DEPTH = 1500
+_LEAST_DEPTH, _DEPTH = 12, 1500
 
 
-def outermost(f: Function) -> Value | None:
+def outermost(f: Function, depth: int = _DEPTH) -> Value | None:
     """The value at 2**(2**1500), where even log(log(x)) is over a thousand, if it can be had."""
     with suppress(NoValue, Unsure), ctx.workprec(_DEPTH + 400):
-        return acb(f(acb(arb(2) ** (2**_DEPTH))))
+        return acb(f(acb(arb(2) ** (2**depth))))
     return None
 
 
 def has_faded(f: Function, earlier: Value) -> bool:
-    return (last := outermost(f)) is not None and size(last) < size(earlier) / 2
+    """At the furthest place at which that can be told. exp(x**(1/100)) cannot be had at the outermost."""
+    half, faded = size(earlier) / 2, False
+    near, far, depth = _LEAST_DEPTH - 1, _DEPTH + 1, _DEPTH
+    while far - near > 1:
+        last = outermost(f, depth)
+        if last is not None and (size(last) < half or last.abs_lower() > half):
+            near, faded = depth, bool(size(last) < half)
+        else:
+            far = depth
+        depth = (near + far) // 2
+    return faded
 
 
 def keeps_up(samples: list[tuple[Value, Value]], tolerance: float) -> bool:

@@ -9,7 +9,7 @@ from math import log2
 from flint import acb, arb, ctx, fmpq
 
 from kb.falsifier.extrapolation import levin, wynn
-from kb.falsifier.growth import outermost
+from kb.falsifier.growth import has_faded, outermost
 from kb.falsifier.values import (
     Diverges,
     Function,
@@ -59,6 +59,9 @@ def limit(f: Function, *, whole: bool, horizon: int, second: bool) -> Value:
 
 def _goes_on(f: Function, divergence: Diverges) -> bool:
     """Whether nothing shows that it comes to rest further out."""
+    with suppress(NoValue, Unsure):
+        if divergence.direction and has_faded(f, f(acb(arb(2) ** 768))):
+            return False
     last = outermost(f)
     with suppress(NoValue, Unsure), ctx.workprec(1000):
         before = max(size(f(acb(arb(2) ** (2**500) * odd))) for odd in (1, 3))

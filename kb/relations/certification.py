@@ -1,9 +1,10 @@
 """The one way in which a check becomes certified: the kernel accepts a certificate for its goal. No sympy."""
 
 import json
+from contextlib import suppress
 from typing import Any
 
-from kb.formulas.display import source_of, variable_of
+from kb.formulas.display import as_written, source_of, variable_of
 from kb.formulas.usage import require_sound
 from kb.kernel.certificate import Line, check
 from kb.kernel.inference import Refusal
@@ -14,6 +15,8 @@ from kb.terms.errors import FormulaError
 from kb.terms.goal import Goal, goal_of
 from kb.terms.prefix import prefix
 from kb.terms.question import Question, scope_of
+from kb.terms.reader import read
+from kb.terms.scope import Scope
 from kb.terms.source import unparse
 from kb.terms.term import Term, conjuncts, having
 
@@ -104,20 +107,32 @@ def supposing(goal: Goal) -> str:
                 moved += [variable_of(fact)] * (fact.value[0] != "outcome")
             fact = fact.args[1] if fact.head == "implies" else body_at(fact, variable_of(fact))
         if fact.args[0].head == "Expectation":
-            means.setdefault(_for_every(moved, guards), {})[source_of(fact.args[0])] = None
+            means.setdefault(_for_every(moved, guards), {})[_faithful(fact.args[0])] = None
         else:
-            clauses.append(f"{source_of(fact.args[0])} {'is smooth' if fact.head == 'smooth' else 'exists'}")
+            clauses.append(f"{_faithful(fact.args[0])} {'is smooth' if fact.head == 'smooth' else 'exists'}")
     for where, names in means.items():
         clauses.append(f"{', '.join(names)} {'are' if len(names) > 1 else 'is'} finite{where}")
     return f" It is supposed that {' and that '.join(clauses)}." if clauses else ""
+
+
+def _faithful(term: Term) -> str:
+    """Its author's words, unless a value or an argument has since been put into them."""
+    with suppress(FormulaError):
+        if read(words := source_of(term), Scope(dict(each.value for each in term.free), {})) == term:
+            return words
+    return unparse(as_written(term))
 
 
 def _for_every(moved: list[Term], guards: list[Term]) -> str:
     if not moved:
         return ""
     names = ", ".join(each.name for each in moved)
-    limits = " and ".join(source_of(each) for each in guards if not having(each, "defined"))
+    limits = " and ".join(_faithful(each) for each in guards if not _asks_for_a_value(each))
     return f" for every {names}" + f" with {limits}" * bool(limits)
+
+
+def _asks_for_a_value(guard: Term) -> bool:
+    return bool(having(guard, "defined")) or (guard.head == "==" and guard.args[0] == guard.args[1])
 
 
 def relation_shown(question: Question, method: Method, words: str) -> Evidence:

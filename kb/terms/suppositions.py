@@ -1,12 +1,12 @@
 """The hypotheses that kb adds: that derivatives, integrals and expectations of what is arbitrary exist."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
 from kb.terms.binding import bind, body_at, opened, substituted, whenever
 from kb.terms.chance import is_random
 from kb.terms.domains import domain
-from kb.terms.sorts import BINDERS, CALCULUS, NUMBERS
+from kb.terms.sorts import BINDERS, CALCULUS, NUMBERS, REALS
 from kb.terms.term import (
     INFINITIES,
     INFINITY,
@@ -38,43 +38,65 @@ def suppositions(term: Term) -> Iterator[Term]:
     integrated = {call for each in integrals for call in _calls(each)}
     # A sum, limit or derivative of integrals that move with its variable is supposed whole.
     if term in integrals or (any(each.loose for each in integrals) and integrated.issuperset(calls)):
-        needs, exists = list(dict.fromkeys(_needs(term))), make("defined", term)
-        yield make("implies", joined("and", needs), exists) if needs else exists
+        yield _provided(_needs(term), make("defined", term))
         return
     yield from (each for part in integrals if not part.loose for each in suppositions(part))
     is_first = term.head == "Derivative" and term.args[2] == ONE and not having(term.args[0], *BINDERS)
     if is_first and all(len(call.args) == 2 and _is_total(call.args[1]) for call in calls):
         for call in calls:
             at_point = body_at(make("lambda", call, value=term.value), term.args[1])
-            yield make("defined", make("apply", *at_point.args, value=(1,)))
+            yield _provided(_needs(term.args[1]), make("defined", make("apply", *at_point.args, value=(1,))))
         return
     for node in having(term, "Derivative"):
         yield from (make("smooth", call.args[0]) for call in _calls(node) if call not in integrated)
 
 
-def _needs(term: Term) -> Iterator[Term]:
-    """What it needs for a value whatever its functions are, and which is therefore not to be supposed."""
-    if not having(term, "apply"):
+def _provided(needs: Iterable[Term], claim: Term) -> Term:
+    parts = list(dict.fromkeys(needs))
+    return make("implies", joined("and", parts), claim) if parts else claim
+
+
+def _needs(term: Term, *moved: Term) -> Iterator[Term]:
+    """What it needs for a value however its functions vary, and which is therefore not to be supposed."""
+    if not _varies(term, moved):
         if (_is_value(term) or term.sort == "relation") and term not in INFINITIES and not _is_total(term):
             yield make("defined", term)
     elif term.head in CALCULUS:
-        yield from _needs_of_body(term)
-        yield from (need for end in term.args[1:] for need in _needs(end))
+        yield from _needs_of_body(term, moved)
+        yield from (need for end in term.args[1:] for need in _needs(end, *moved))
     elif term.head == "if":
         condition, *branches = term.args
-        yield from _needs(condition)
+        yield from _needs(condition, *moved)
         for case, branch in zip((condition, negated(condition)), branches, strict=True):
-            yield from (make("implies", case, need) for need in _needs(branch))
+            yield from (make("implies", case, need) for need in _needs(branch, *moved))
     else:
-        yield from (need for arg in term.args for need in _needs(arg))
+        yield from (need for arg in term.args for need in _needs(arg, *moved))
         if _is_value(term) and term.head != "apply":
-            yield from (each for each in conjuncts(domain(term)) if each.free and not having(each, "apply"))
+            parts = (part for each in conjuncts(domain(term)) for part in _by_factor(each))
+            yield from (each for each in parts if each.free and not _varies(each, moved))
 
 
-def _needs_of_body(node: Term) -> Iterator[Term]:
+def _varies(term: Term, moved: Sequence[Term]) -> bool:
+    """Whether it calls an arbitrary function at something that a binder moves."""
+    return any(call.loose or not call.free.isdisjoint(moved) for call in having(term, "apply"))
+
+
+def _by_factor(need: Term) -> list[Term]:
+    """A product is not zero only if no factor is."""
+    if need.head != "!=" or need.args[1] != ZERO:
+        return [need]
+    match need.args[0].head, need.args[0].args:
+        case "*" | "/" | "neg", factors if all(each.sort in NUMBERS for each in factors):
+            return [part for each in factors for part in _by_factor(make("!=", each, 0))]
+        case "**", [base, Term("number", value=power)] if power:
+            return _by_factor(make("!=", base, 0))
+    return [need]
+
+
+def _needs_of_body(node: Term, moved: Sequence[Term]) -> Iterator[Term]:
     """At each value that its variable takes. A need with no parameter in it shuts out no point."""
-    t, body = opened(node)
-    needs = list(_needs(body))
+    t, body = opened(node, *moved)
+    needs = list(_needs(body, *moved, t))
     if node.head == "Derivative":
         parts = [part for part in _fixed_parts(body) if t in part.free and part.args and not part.loose]
         needs += [make("defined", bind("Derivative", t, part, t, node.args[2])) for part in parts]
@@ -143,22 +165,38 @@ def finite_means(term: Term, lawful: frozenset[Term], *outer: Term) -> Iterator[
         for at, arg in enumerate(term.args):
             for each in finite_means(arg, lawful, *outer):
                 # Else it would be supposed at values of a bound variable at which nothing reads it.
-                is_moved = any(t in each.free and t.sort != "outcome" for t in outer)
-                yield whenever(None, _read_when(term, at), each) if is_moved else each
+                yield whenever(None, _read_when(term, at), each) if _is_moved(each, outer) else each
     else:
         t, body = opened(term, *outer)
-        ends = zip((">=", "<="), term.args[1:] if term.head in ("Sum", "Product") else (), strict=False)
-        inside = joined("and", [make(sign, t, end) for sign, end in ends if not having(end, "oo")])
-        inside = _within(term, t) if term.head in ("Integral", "Limit") else inside
         for each in finite_means(body, lawful, *outer, t):
-            guard, said = (
-                each.args if term.head == "forall" and body.args[0] == each.args[0] else (inside, each)
-            )
-            yield whenever(t, guard, said) if t in said.free else said if t in guard.free else each
+            is_guarded = term.head == "forall" and body.args[0] == each.args[0]
+            guard, said = each.args if is_guarded else (_read_at(term, t), each)
+            # A range that may be empty also limits the outer variables in its ends.
+            if t in said.free or (t in guard.free and _is_moved(guard, outer) and _is_moved(said, outer)):
+                yield whenever(t, guard, said)
+            else:
+                yield said if t in guard.free else each
         yield from (each for end in term.args[1:] for each in finite_means(end, lawful, *outer))
-        is_event = body.head == "if" and body.args[1:] == (ONE, ZERO)
-        if term.head == "Expectation" and not is_event and any(map(is_random, term.free - lawful)):
-            yield whenever(None, whenever(t, TRUE, make("defined", body)), make("defined", term))
+        if term.head == "Expectation" and not (body.head == "if" and body.args[1:] == (ONE, ZERO)):
+            drawn = {call.args[0] for call in having(body, "apply") if call.args[-1] == t}
+            if any(map(is_random, drawn - lawful)):
+                yield whenever(None, whenever(t, TRUE, make("defined", body)), make("defined", term))
+
+
+def _is_moved(term: Term, outer: Sequence[Term]) -> bool:
+    return any(t in term.free and t.sort != "outcome" for t in outer)
+
+
+def _read_at(binder: Term, t: Term) -> Term:
+    """The values of its variable for which an expectation in its body is supposed finite."""
+    if binder.head in ("Sum", "Product"):
+        ends = zip((">=", "<="), binder.args[1:], strict=True)
+        return joined("and", [make(sign, t, end) for sign, end in ends if end not in INFINITIES])
+    if binder.head == "Limit" and binder.args[1] in INFINITIES and t.sort in REALS:
+        return make(">" if binder.args[1] == INFINITY else "<", t, 0)
+    if binder.head == "lambda" and t.sort in REALS:
+        return make(">", t, 0)
+    return _within(binder, t) if binder.head in ("Integral", "Limit") else TRUE
 
 
 def _read_when(term: Term, at: int) -> Term:

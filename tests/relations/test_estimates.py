@@ -71,6 +71,9 @@ def test_sympy_is_not_believed_where_no_sample_would_correct_it(line):
     [
         "Limit(log(x)**100/x**(1/100), x, oo) == 0",
         "Limit(log(log(x))**10/log(x)**(1/10), x, oo) == 0",
+        "Limit(x**10/exp(sqrt(log(x))*log(x)/10), x, oo) == 0",
+        "BigO(x**2, exp(x**(1/100)), x)",
+        "Sum(k**2/exp(k**(1/100)), (k, 1, oo)) > 0",
         "Limit(h*Sum(1/k**(1 + h), (k, 1, oo)), h, 0, '+') == 1",
         "Sum(log(k)/k**(1001/1000), (k, 1, oo)) > 0",
         "Sum(1/k**(1 + 1/10**20), (k, 1, oo)) > 1",

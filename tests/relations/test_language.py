@@ -169,6 +169,23 @@ def test_what_is_supposed_finite_is_said():
     assert "supposed" not in decide(ask("Variance(Z) == L**2")).message
 
 
+def test_what_is_supposed_finite_is_said_with_its_values_put_in():
+    moment = {"formulas": {"moment": "1 + Expectation(X**2)"}, "parameters": {"moment": ["X"]}}
+    words = supposing(sound_goal(ask("moment(X) + moment(exp(Y)) > 0", **moment)))
+    assert "Expectation(X**2), Expectation(exp(Y)**2) are finite" in words
+    words = supposing(sound_goal(ask("Expectation(X**2) >= 0", where={"X": "2*X"})))
+    assert "Expectation((2*X)**2) is finite" in words
+
+
+def test_a_constant_factor_does_not_make_a_named_law_supposed_finite():
+    assert decide(ask("Expectation(exp(W**2)*(1 + Probability(X > 0))) > 0")).outcome == "failed"
+
+
+def test_the_growth_of_a_sample_with_a_law_is_undecided():
+    asked = question("BigO(S(n), n, n)", symbols=SYMBOLS | {"S": "function -> random ~ Normal(0, 1)"})
+    assert decide(asked, seconds=10).message.startswith("Undecided: no proof was found")
+
+
 @pytest.mark.parametrize(
     ("condition", "words"),
     [
@@ -177,6 +194,13 @@ def test_what_is_supposed_finite_is_said():
         ("ForAll(Piecewise((Expectation(exp(t*X)), t < 1), (0, True)) <= 9, t)", "t with t < 1."),
         ("Integral(Expectation(exp(t*X)), (t, -oo, 1)) <= 9", "t with t < 1."),
         ("ForAll(Expectation(exp(t*X)) > 0, t)", "t."),
+        ("Limit(Expectation(X**n), n, oo) == 0", "n with n > 0."),
+        ("BigO(Expectation(X**n), 1, n)", "n with n > 0."),
+        ("ForAll(ForAll(Expectation(exp(t*X)) <= 2, (a, t**2, 1)), t)", "t, a with a >= t**2 and a <= 1."),
+        (
+            "Sum(Expectation(X**k), (k, 1, floor(Limit(2 + 1/t, t, oo)))) > 0",
+            "k with k >= 1 and k <= floor(Limit(2 + 1/t, t, oo)).",
+        ),
     ],
 )
 def test_an_expectation_is_supposed_finite_only_where_it_is_read(condition, words):

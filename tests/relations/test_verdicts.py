@@ -3,9 +3,12 @@
 import pytest
 import sympy
 
+from kb.prover.proofs import holds as follows
 from kb.relations import guarded, investigation
 from kb.relations.certification import sound_goal
 from kb.relations.decision import decide
+from kb.terms.goal import relation
+from kb.terms.question import scope_of
 
 from relations import kind, question
 
@@ -126,6 +129,9 @@ def test_no_more_is_supposed_to_have_a_value_than_is_said(asked):
     [
         "a != 0 or Integral(f(t)/(a*t), (t, 1, 2))**2 >= 0",
         "Integral(f(t)/(a*t), (t, 1, 2))*0 == 0",
+        "Integral(f(t)/(a*g(t))**2, (t, 1, 2))*0 == 0",
+        "Integral(f(t)/g(0), (t, 1, 2))*0 == 0",
+        "a/a + 0*Integral(f(t), (t, 0, 1/(a*exp(f(0))))) == 1",
         "Integral(f(t)*sqrt(a - t), (t, 0, 1))**2 >= 0",
         "Integral(f(t)*sqrt(t), (t, a, 1))**2 >= 0",
         "Derivative(0*Integral(f(t), (t, 0, x)) + Abs(x), x)*0 == 0",
@@ -134,6 +140,14 @@ def test_no_more_is_supposed_to_have_a_value_than_is_said(asked):
 )
 def test_what_a_body_needs_of_its_parameters_is_not_supposed(holds):
     assert decide(question(holds)).outcome == "failed"
+
+
+def test_the_point_of_a_derivative_is_not_supposed_to_have_a_value():
+    slope = {"formulas": {"slope": "Derivative(f(x), x)"}, "parameters": {"slope": ["x"]}}
+    asked = question("b/b + 0*slope(1/b) == 1", **slope)
+    assert not follows(relation("b != 0", scope_of(asked)), sound_goal(asked).hypotheses, 5)
+    assert kind(decide(question("b/b + 0*slope(1/b) == 1", "b > 0", **slope))) == "certified"
+    assert decide(question("b != 0 or slope(1/b) > slope(1/b)", **slope)).message.startswith("No value")
 
 
 def test_what_an_integral_needs_of_its_parameters_comes_from_the_conditions():

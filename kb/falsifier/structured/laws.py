@@ -57,7 +57,8 @@ def written(ev: "Valuation", function: Term, places: list[Value]) -> tuple[Stand
     """The standard variable behind a symbol with a law, and the symbol's value in terms of it."""
     law, style = ev.world.setting.laws[function], ev.world.style(function)
     family = law.value
-    member = key_of(places[0]) if places and style.apart else None
+    index = key_of(places[0]) if places else None
+    member = index if style.apart else None
     others = {each.value for each in ev.world.setting.laws.values()} - {family}
     # Variables with different laws can only be made to depend on each other through their quantiles.
     if others and ev.world.theme % 3 == 0 and family in ("Normal", "Exponential", "Bernoulli"):
