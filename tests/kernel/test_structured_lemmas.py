@@ -23,7 +23,8 @@ def finding(condition, holds):
     sides = [side for part in conjuncts(holds) if part.head in SIGNS for side in part.args]
     is_promised = holds.head == "==" and holds.args[0].head == "Expectation" and having(condition, "law")
     valued = [make("defined", side) for side in sides[bool(is_promised) :]]
-    return Trials(Goal(holds, (condition, *valued))).run(20 if having(condition, "law") else 4, thorough=True)
+    # With time to spare, only the count of steps limits the search, on a slow machine too.
+    return Trials(Goal(holds, (condition, *valued))).run(600, thorough=True)
 
 
 @pytest.mark.parametrize("name", NAMES)

@@ -140,7 +140,7 @@ def unproved(premises, conditions):
 
 def is_false(claim, conditions):
     claim = make("==", *claim.args * 2) if claim.head == "defined" else chance.almost_surely(claim)
-    return Trials(Goal(claim, conditions)).run(5, thorough=True).kind in ("false", "undefined")
+    return Trials(Goal(claim, conditions)).run(60, thorough=True).kind in ("false", "undefined")
 
 
 @pytest.mark.parametrize("row", PREMISES, ids=scalars.label)

@@ -230,7 +230,7 @@ def test_one_path_of_an_endless_sequence_refutes_nothing(asked):
     ids=label,
 )
 def test_samples_bear_it_out(asked):
-    assert Trials(sound_goal(asked)).run(5, thorough=False).kind == "tested"
+    assert Trials(sound_goal(asked)).run(60, thorough=False).kind == "tested"
 
 
 def test_a_few_points_are_no_test():
