@@ -8,11 +8,11 @@ from kb.cli.terminal import badge, say, styled
 from kb.model.address import join, natural, record_of
 from kb.model.digests import unwrapped
 from kb.notation.spans import FORMULA
+from kb.reasoning.check_reports import CheckReport
 from kb.reasoning.records import RecordReport
 from kb.reasoning.report import Report
 from kb.reasoning.routes import ResolvedRoute
 from kb.reasoning.statements import StatementReport
-from kb.reasoning.verification import CheckReport
 
 
 def wording(report: Report, text: str, within: str) -> str:

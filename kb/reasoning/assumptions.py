@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from kb.model.address import natural
+from kb.reasoning.check_reports import CheckReport
 from kb.reasoning.graph import Graph
 from kb.reasoning.statements import StatementReport
-from kb.reasoning.verification import CheckReport
 
 
 class Counterexample(NamedTuple):

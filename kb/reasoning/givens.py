@@ -3,9 +3,10 @@
 from collections.abc import Collection, Mapping
 
 from kb.model.status import Outcome
+from kb.reasoning.check_reports import CheckReport
 from kb.reasoning.flow import ordered
 from kb.reasoning.graph import Graph
-from kb.reasoning.verification import Checked, CheckReport, verification_of
+from kb.reasoning.verification import Checked, verification_of
 
 _PASSED_ON: dict[str, Outcome] = {
     "out": "broken", "failing": "broken", "broken": "broken", "pending": "pending", "stale": "stale",

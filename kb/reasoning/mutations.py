@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Mapping
 
 from kb.model.digests import digest
+from kb.reasoning.check_reports import CheckReport
 from kb.reasoning.index import Index
 from kb.reasoning.statements import StatementReport
-from kb.reasoning.verification import CheckReport
 
 
 def readers(statements: Iterable[StatementReport]) -> dict[str, dict[str, CheckReport]]:

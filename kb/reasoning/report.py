@@ -13,6 +13,7 @@ from kb.model.results import Fingerprint, Mutation
 from kb.model.status import Tone
 from kb.notation.spans import longest_known
 from kb.reasoning import assumptions, bearings, fingerprints, mutations, trust, worklist
+from kb.reasoning.check_reports import CheckReport
 from kb.reasoning.derivations import Why, why
 from kb.reasoning.facts import Facts
 from kb.reasoning.flow import reachable
@@ -23,7 +24,7 @@ from kb.reasoning.lint import project as lint
 from kb.reasoning.promotion import ConditionReport
 from kb.reasoning.records import RecordReport, judge_records, status_of
 from kb.reasoning.statements import StatementReport, judge
-from kb.reasoning.verification import CheckReport, Outcomes
+from kb.reasoning.verification import Outcomes
 from kb.terms.scope import Scope
 
 

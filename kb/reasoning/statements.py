@@ -5,11 +5,12 @@ from typing import Any, NamedTuple
 
 from kb.model.records import STATEMENT_GROUPS, Kind, Record, Statement
 from kb.model.status import GREEN, Standing, Verification
+from kb.reasoning.check_reports import CheckReport
 from kb.reasoning.givens import with_givens
 from kb.reasoning.graph import Graph, Node
 from kb.reasoning.routes import ROUTE_WORDS, ResolvedRoute
 from kb.reasoning.support import Support, would_stand
-from kb.reasoning.verification import UNCHECKED, Checked, CheckReport, Outcomes, is_certified
+from kb.reasoning.verification import UNCHECKED, Checked, Outcomes, is_certified
 
 
 class StatementReport(NamedTuple):

@@ -6,11 +6,11 @@ from itertools import chain
 from typing import NamedTuple
 
 from kb.model.status import DOUBTFUL
+from kb.reasoning.check_reports import CheckReport
 from kb.reasoning.flow import fixed_point
 from kb.reasoning.graph import Graph
 from kb.reasoning.records import RecordReport
 from kb.reasoning.statements import StatementReport, some_of
-from kb.reasoning.verification import CheckReport
 
 KINDS = (
     *DOUBTFUL, "open-correction", "hidden-assumption", "pending", "unchecked-claim",

@@ -7,9 +7,9 @@ from typing import Any
 
 from kb.model.results import Result, blank
 from kb.project import Project
+from kb.reasoning.check_reports import CheckReport
 from kb.reasoning.records import RecordReport
 from kb.reasoning.statements import StatementReport
-from kb.reasoning.verification import CheckReport
 from kb.store.certificates import (
     Certificate,
     Certificates,

@@ -12,8 +12,8 @@ from kb.model.address import record_of, split
 from kb.model.results import Mutation, Result
 from kb.model.status import NOT_PASSING
 from kb.project import Project
+from kb.reasoning.check_reports import CheckReport
 from kb.reasoning.report import Report
-from kb.reasoning.verification import CheckReport
 from kb.relations.equivalence import equivalent
 from kb.runner import altered_relations
 from kb.runner.altered_relations import RelationMutation

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from kb.model.results import Fingerprint, Result, file_of
 from kb.project import Project
+from kb.reasoning.check_reports import CheckReport
 from kb.reasoning.statements import StatementReport
-from kb.reasoning.verification import CheckReport
 from kb.runner import certificates
 from kb.runner.jobs import Job, holders
 from kb.store import atomic

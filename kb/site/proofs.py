@@ -10,8 +10,8 @@ from kb.formulas.display import as_written, source_of, variable_of
 from kb.model.results import Proof
 from kb.notation.html import typeset
 from kb.notation.tex import term_tex
+from kb.reasoning.check_reports import CheckReport
 from kb.reasoning.report import Report
-from kb.reasoning.verification import CheckReport
 from kb.terms.binding import body_at
 from kb.terms.prefix import from_prefix, prefix
 from kb.terms.scope import Scope

@@ -9,8 +9,8 @@ from functools import lru_cache
 from markupsafe import Markup, escape
 
 from kb.model.results import Evidence, function_of
+from kb.reasoning.check_reports import CheckReport
 from kb.reasoning.statements import StatementReport
-from kb.reasoning.verification import CheckReport
 
 _RESOLVER = re.compile(r"^(https?://((dx\.)?doi\.org|arxiv\.org/(abs|pdf))/|(doi|arxiv):\s*)", re.IGNORECASE)
 

@@ -50,7 +50,7 @@ def faulty_statements(
             message = f"{s.name}: {hidden}; add it under 'assumes', or under a route's 'discharges'"
             yield Finding(s.record, (s.group, s.name, "assumes"), "warning", "hidden-assumption", message)
         for number, check in enumerate(s.checks):
-            if check.check.run and (missing := outcomes.missing(check.key)):
+            if check.check.run and (missing := outcomes.runs.missing(check.key)):
                 path = (s.group, s.name, "checks", number, "run")
                 yield Finding(s.record, path, "warning", "missing-check", missing.removeprefix("missing: "))
 
