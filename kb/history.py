@@ -1,20 +1,17 @@
 """What has changed in the statements since a git commit."""
 
 import re
-import subprocess
-from collections.abc import Iterator, Sequence
-from io import BytesIO
-from pathlib import Path
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from kb.model.address import natural, record_of
 from kb.model.digests import unwrapped
-from kb.model.problems import KbError
 from kb.model.records import Record, Route
 from kb.model.status import UNVERIFIED
 from kb.project import Project
 from kb.reasoning.report import Report
-from kb.reasoning.statements import StatementReport
+from kb.reasoning.statements import StatementReport, some_of
+from kb.store import git
 
 _PUNCTUATION = re.compile(r"[\\`*_{}\[\]<>&|~$!]")
 # GitHub would notify @name, and link #12 and addresses, even after a backslash.
@@ -56,9 +53,58 @@ class Difference(NamedTuple):
         }
 
 
-def differences(project: Project, ref: str) -> list[Difference]:
+class Since(NamedTuple):
+    ref: str
+    changes: list[Difference]
+    suspect: dict[str, tuple[str, ...]]
+    """The premises that have become suspect since, by the statement that uses them."""
+    no_results: list[str]
+    """The statements whose checks have no results as they then were."""
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "since": self.ref,
+            "changes": [difference.as_json() for difference in self.changes],
+            "suspect": self.suspect,
+            "no_results": self.no_results,
+            "note": self.note,
+        }
+
+    @property
+    def note(self) -> str:
+        if not self.no_results:
+            return ""
+        return (
+            f"There are no results for the checks of {some_of(self.no_results)} as they were at {self.ref}, "
+            "so a change in standing that rests on those checks may be missing here."
+        )
+
+
+def since(project: Project, ref: str) -> Since:
     """Nothing is run. The old records are judged by today's results, where those apply."""
     now, then = project.report, _report_at(project, ref)
+    known = {
+        (_current(now, address, then), _current(now, premise, then))
+        for address, statement in then.statements.items()
+        for premise in statement.suspect
+    }
+    suspect = {
+        address: new
+        for address, statement in now.statements.items()
+        if (new := tuple(premise for premise in statement.suspect if (address, premise) not in known))
+    }
+    no_results = [
+        _current(now, address, then)
+        for address, statement in then.statements.items()
+        if any(
+            check.outcome == "pending" or (check.check.run and not check.results)
+            for check in statement.checks
+        )
+    ]
+    return Since(ref, _differences(now, then), suspect, no_results)
+
+
+def _differences(now: Report, then: Report) -> list[Difference]:
     hopeful = _if_checks_passed(then)
     after = {address: _state(statement, now, now) for address, statement in now.statements.items()}
     before = {}
@@ -112,7 +158,7 @@ def _state(statement: StatementReport, now: Report, then: Report) -> State:
 
 
 def _report_at(project: Project, ref: str) -> Report:
-    old = dict(_files_at(project.root, ref))
+    old = dict(git.files_at(project.root, git.commit_of(project.root, ref)))
     changes: dict[str, bytes | None] = dict.fromkeys(project.files.keys() - old.keys())
     changes |= {
         path: content
@@ -122,45 +168,20 @@ def _report_at(project: Project, ref: str) -> Report:
     return project.with_changes(changes | {"kb.lock": old.get("kb.lock")}).report
 
 
-def _files_at(root: Path, ref: str) -> Iterator[tuple[str, bytes]]:
-    if _git(root, "rev-parse", "--git-dir").returncode:
-        raise KbError(f"--since needs git, and {root} is not in a git repository that git can read")
-    commit = _git(root, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}")
-    if commit.returncode:
-        raise KbError(f"git knows no commit, branch or tag '{ref}'; in a shallow clone, fetch it first")
-    blobs = {}
-    # Run in the project's folder, ls-tree gives paths from there.
-    for row in _git(
-        root, "ls-tree", "-rz", commit.stdout.decode().strip(), "--", "records", "kb.lock"
-    ).stdout.split(b"\0"):
-        facts, _, name = row.partition(b"\t")
-        path = name.decode(errors="surrogateescape")
-        if path == "kb.lock" or (path.lower().endswith((".yaml", ".yml")) and "/." not in path):
-            blobs[path] = facts.split()[2]
-    stream = BytesIO(
-        _git(root, "cat-file", "--batch", given=b"".join(b + b"\n" for b in blobs.values())).stdout
-    )
-    for path in blobs:
-        size = stream.readline().rpartition(b" ")[2].strip()
-        if not size.isdigit():
-            raise KbError(f"git cannot read {path} as it was at '{ref}'")
-        yield path, stream.read(int(size) + 1)[:-1]
-
-
-def _git(root: Path, *arguments: str, given: bytes = b"") -> subprocess.CompletedProcess[bytes]:
-    try:
-        return subprocess.run(["git", *arguments], cwd=root, input=given, capture_output=True, check=False)
-    except FileNotFoundError:
-        raise KbError("--since needs git, which is not installed") from None
-
-
-def as_markdown(found: Sequence[Difference], ref: str) -> str:
+def as_markdown(found: Since) -> str:
     """For a pull request. Users' text is shown as it was typed."""
-    if not found:
-        return f"No statement has changed since {_escaped(ref)}.\n"
-    lines = [f"## Statements changed since {_escaped(ref)}"]
+    ref = _escaped(found.ref)
+    is_news = found.changes or found.suspect
+    lines = [f"## Statements changed since {ref}" if is_news else f"No statement has changed since {ref}."]
+    lines += ["", _escaped(found.note)] if found.note else []
+    if found.suspect:
+        lines += ["", f"### Suspect, until `kb confirm` ({len(found.suspect):,})", ""]
+        lines += [
+            f"- **{_escaped(address)}** uses what has changed: {_escaped(', '.join(premises))}"
+            for address, premises in found.suspect.items()
+        ]
     groups: dict[str, list[Difference]] = {"Changed": [], "Added": [], "Removed": []}
-    for difference in found:
+    for difference in found.changes:
         both = difference.before and difference.after
         groups["Changed" if both else difference.changed[0].title()].append(difference)
     for heading, group in groups.items():

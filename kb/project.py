@@ -14,6 +14,7 @@ from kb.reasoning.facts import Facts
 from kb.reasoning.lint.record import inspect
 from kb.reasoning.report import Report
 from kb.store import journal
+from kb.store.certificates import conflicts
 from kb.store.checkcode import read_code
 from kb.store.engine import engine_digest
 from kb.store.lockfile import Lock, parse_lock, read_lock
@@ -71,7 +72,9 @@ class Project:
         for file in self.files.values():
             problems += [problem for problem in file.problems if problem.severity == "error"]
             if (first := self.by_id[file.id]) is not file:
-                message = f"{file.id} is also the ID of {first.path}; rename one of the two"
+                message = (
+                    f"{file.id} is also the ID of {first.path}; `kb rename {file.path} NEW-ID` parts them"
+                )
                 problems.append(Problem(file.path, 1, 1, "error", "duplicate-id", message))
         return sorted({*problems, *self.lock.problems})
 
@@ -81,6 +84,7 @@ class Project:
         findings = self._linted.findings(with_warnings=True)
         problems = self._located(finding for finding in findings if finding.severity == "warning")
         problems += [problem for file in self.files.values() for problem in file.problems]
+        problems += conflicts(self.root)
         # A record that could not be read may be the one that links a check.
         if all(file.filed for file in self.files.values()):
             problems += self._linted.unlinked_checks()

@@ -8,6 +8,10 @@ from pathlib import Path
 from textwrap import dedent
 
 import kb
+from kb.edit.changes import commit
+from kb.edit.confirmation import confirm
+from kb.edit.rename import rename
+from kb.runner.run import verify
 
 REPOSITORY = Path(__file__).parents[1]
 
@@ -53,6 +57,27 @@ class Sandbox:
         assert "Traceback (most recent call last)" not in done.stderr, done.stderr
         assert status in (None, done.returncode), done.stdout + done.stderr
         return done
+
+    def git(self, *args, status=0):
+        settings = ["user.name=test", "user.email=test@example.org", "commit.gpgsign=false"]
+        command = ["git", *(word for setting in settings for word in ("-c", setting)), *args]
+        done = subprocess.run(command, cwd=self.root, capture_output=True, encoding="utf-8")
+        assert done.returncode == status, done.stdout + done.stderr
+        return done.stdout
+
+    def commit(self):
+        self.git("add", "-A", ".")
+        self.git("commit", "-m", "Work")
+
+    def verify(self, **options):
+        """`kb verify` in this process, which is quicker. Returns the statements."""
+        return verify(self.load(), **options).project.report.statements
+
+    def confirm(self, *addresses):
+        return confirm(self.root, addresses)
+
+    def rename(self, old, new):
+        return commit(self.root, lambda project: rename(project, old, new))
 
     def kb(self, *args, status=0):
         """The command's standard output and standard error together."""

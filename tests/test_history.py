@@ -1,26 +1,15 @@
-import subprocess
-
 import pytest
 from markdown_it import MarkdownIt
 
 from kb import KbError
-from kb.history import as_markdown, differences
+from kb.history import as_markdown, since
 
 RECORD = "records/THEORY-1.yaml"
 
 
 def git(box, *arguments):
     """The repository is the folder above the project."""
-    command = [
-        "git",
-        "-c",
-        "user.name=test",
-        "-c",
-        "user.email=test@example.org",
-        "-c",
-        "commit.gpgsign=false",
-    ]
-    subprocess.run([*command, *arguments], cwd=box.root.parent, check=True, capture_output=True)
+    box.git("-C", "..", *arguments)
 
 
 @pytest.fixture(autouse=True)
@@ -43,11 +32,11 @@ def committed(box):
 
 
 def changed(box):
-    return {found.address.partition("/")[2]: found.changed for found in differences(box.load(), "HEAD")}
+    return {found.address.partition("/")[2]: found.changed for found in since(box.load(), "HEAD").changes}
 
 
 def test_each_kind_of_change(box):
-    assert as_markdown(differences(box.load(), "HEAD"), "HEAD") == "No statement has changed since HEAD.\n"
+    assert as_markdown(since(box.load(), "HEAD")).startswith("No statement has changed since HEAD.\n")
     box.edit(RECORD, "Base.,", "Basis., assumes: small,")
     box.edit(RECORD, "spare: Spare.", "fresh: Fresh.")
     assert changed(box) == {
@@ -58,7 +47,7 @@ def test_each_kind_of_change(box):
     }
     assert "- **THEORY-1/top**: Top.\n  - now needs: THEORY-1/small\n" in box.kb("status", "--since", "HEAD")
     box.edit(RECORD, "Basis.,", "Basis., withdrawn: Wrong.,")
-    assert differences(box.load(), "HEAD")[-1].as_json() == {
+    assert since(box.load(), "HEAD").changes[-1].as_json() == {
         "address": "THEORY-1/top",
         "changed": ["standing"],
         "before": {"text": "Top.", "standing": "supported", "needs": []},
@@ -77,12 +66,28 @@ def test_having_no_old_results_is_no_change(box, relation):
     box.kb("verify")
     assert box.statement("THEORY-1/sum").standing == "supported"
     assert changed(box) == {}
+    unknown = ["THEORY-1/sum"] * (relation != "1 + 1 == 2")
+    assert box.json("status", "--since", "HEAD")["no_results"] == unknown
+    assert ("no results for the checks of THEORY-1/sum" in box.kb("status", "--since", "HEAD")) == bool(
+        unknown
+    )
+
+
+def test_a_premise_that_became_suspect_is_listed_once(box):
+    box.kb("verify")
+    git(box, "add", ".")
+    git(box, "commit", "-m", "Verified")
+    box.edit(RECORD, "Base.", "Basis.")
+    assert box.json("status", "--since", "HEAD")["suspect"] == {"THEORY-1/top": ["THEORY-1/base"]}
+    assert "- **THEORY-1/top** uses what has changed: THEORY-1/base" in box.kb("status", "--since", "HEAD")
+    git(box, "commit", "-am", "Reworded")
+    assert box.kb("status", "--since", "HEAD") == "No statement has changed since HEAD.\n"
 
 
 def test_text_stays_text(box):
     text = r"<img src=x> [a](b) *c* `d` $e_f$ \g &amp; @team #12 https://example.org"
     box.edit(RECORD, "Spare.", f"'{text}'")
-    markdown = as_markdown(differences(box.load(), "HEAD"), "HEAD")
+    markdown = as_markdown(since(box.load(), "HEAD"))
     (line,) = [t for t in MarkdownIt().parse(markdown) if "img" in t.content]
     assert line.children[-1].content.replace("\u200b", "") == f": {text}"
     assert not any(live in line.children[-1].content for live in ("@team", "#12", "://"))
@@ -91,10 +96,10 @@ def test_text_stays_text(box):
 def test_refusals(box, monkeypatch):
     for ref in ("nope", "--help"):
         with pytest.raises(KbError, match="git knows no commit"):
-            differences(box.load(), ref)
+            since(box.load(), ref)
     monkeypatch.setenv("GIT_CEILING_DIRECTORIES", str(box.root.parent))
     with pytest.raises(KbError, match="not in a git repository"):
-        differences(box.load(), "HEAD")
+        since(box.load(), "HEAD")
     monkeypatch.setenv("PATH", "")
     with pytest.raises(KbError, match="not installed"):
-        differences(box.load(), "HEAD")
+        since(box.load(), "HEAD")

@@ -90,7 +90,9 @@ def _watch(run: "Run", run_pending: Callable[[Project], "Run"], stop: Event, *, 
     from kb.store.watcher import changes
 
     def state(project: Project) -> object:
-        return project.problems, {a: s.verification_reason for a, s in project.report.statements.items()}
+        return project.problems, {
+            a: (s.verification_reason, s.suspect) for a, s in project.report.statements.items()
+        }
 
     say(styled("Watching for edits. Ctrl-C stops.", dim=True))
     for _ in changes(run.project.root, stop):
@@ -107,7 +109,7 @@ def _watch(run: "Run", run_pending: Callable[[Project], "Run"], stop: Event, *, 
 def confirm(
     addresses: Annotated[list[str], typer.Argument(help="Records or statements.")], as_json: AsJson = False
 ) -> None:
-    """Accept that a changed statement's checks still match it."""
+    """Accept that a changed statement's checks still match it, and that its routes still hold."""
     from kb.edit import confirmation
 
     confirmed = confirmation.confirm(find_root(Path()), addresses)
@@ -117,7 +119,7 @@ def confirm(
     for address, changes in confirmed.items():
         say("Confirmed ", styled(address, bold=True), f": {', '.join(changes)}.")
     if not confirmed:
-        say("Nothing to confirm: no checked statement here has changed.")
+        say("Nothing to confirm: no checked statement here has changed, and no premise of one.")
 
 
 @app.command()

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from kb.cli.descriptions import heading, headline, print_addresses, route_line, wording
+from kb.cli.descriptions import heading, headline, print_addresses, print_suspects, route_line, wording
 from kb.cli.terminal import AsJson, badge, print_json, print_problems, say, styled
 from kb.project import Project, load
 from kb.reasoning.derivations import Step, Why
@@ -25,11 +25,14 @@ def why(
     project = load()
     report = project.report
     answer = report.why(address)
+    statement = report.statements[answer.address]
     if as_json:
         print_json(
             {
                 "address": answer.address,
                 "trust": report.trust(answer.address),
+                "at_risk": statement.at_risk,
+                "suspect": statement.suspect,
                 "tree": [step.as_json() for step in answer.tree],
                 "needs": sorted(answer.every),
                 "sometimes_needs": sorted(answer.some),
@@ -37,7 +40,6 @@ def why(
             }
         )
     else:
-        statement = report.statements[answer.address]
         say(
             styled(answer.address, bold=True),
             f": {wording(report, statement.statement.text, statement.record)}",
@@ -52,6 +54,7 @@ def why(
             heading("Weakest links")
         for premise, weaknesses in answer.weakest.items():
             say(f"  {premise}: {', '.join(weaknesses)}")
+        print_suspects(project, statement)
     _finish(project)
 
 
@@ -72,13 +75,14 @@ def _print_step(report: Report, answer: Why, step: Step) -> None:
     elif statement is None or step.repeated:
         say(margin, step.address, styled(" (see above)" if statement else " (not found)", dim=True))
     else:
-        marks = (badge(statement.standing), " ", badge(statement.verification))
+        words = (statement.standing, statement.verification, *report.marks(step.address))
+        marks = [piece for word in words for piece in (" ", badge(word))]
         weak = (
             styled(f"  ← {', '.join(answer.weakest[step.address])}", "yellow")
             if step.address in answer.weakest
             else ""
         )
-        say(margin, styled(step.address, bold=True), "  ", *marks, weak)
+        say(margin, styled(step.address, bold=True), " ", *marks, weak)
 
 
 @app.command()

@@ -8,7 +8,10 @@ from kb.cli.terminal import badge, say, styled
 from kb.model.address import join, natural, record_of
 from kb.model.digests import unwrapped
 from kb.notation.spans import FORMULA
+from kb.old_wordings import OldWording, OldWordings
+from kb.project import Project
 from kb.reasoning.check_reports import CheckReport
+from kb.reasoning.implications import Implying
 from kb.reasoning.records import RecordReport
 from kb.reasoning.report import Report
 from kb.reasoning.routes import ResolvedRoute
@@ -46,20 +49,46 @@ def print_addresses(report: Report, title: str, addresses: Iterable[str]) -> Non
             say(f"  {address}  ", styled(headline(report, address), dim=True))
 
 
-def certified_mark(statement: StatementReport) -> tuple[str, ...]:
-    return ("  ", badge("certified")) if statement.certified else ()
+def marks(report: Report, statement: StatementReport) -> list[str]:
+    """The badges that follow its two statuses."""
+    words = [*["certified"] * statement.certified, *report.marks(statement.address)]
+    return [piece for word in words for piece in ("  ", badge(word))]
+
+
+def old_words(found: OldWording | None) -> dict[str, str]:
+    """Each passage on one line, by the address that it had."""
+    words = {}
+    for address in found.passages if found else ():
+        assert found
+        text = wording(found.report, found.report.entry(address).text, record_of(address))
+        condition = found.report.formula_source(address)
+        words[address] = f"{text} ({unwrapped(condition)})".strip() if condition else text
+    return words
+
+
+def print_suspects(project: Project, statement: StatementReport) -> None:
+    if not statement.suspect:
+        return
+    report, old = project.report, OldWordings(project)
+    heading("Premises that have changed since its route was accepted")
+    for premise in statement.suspect:
+        say(f"  {premise}")
+        for number, (address, words) in enumerate(old_words(old.of(statement.address, premise)).items()):
+            say(f"    its {address} was: " if number else "    was: ", words)
+        say("    now: ", wording(report, report.entry(premise).text, record_of(premise)))
+    say("  if its argument still holds: ", styled(f"kb confirm {statement.address}", "cyan"))
 
 
 def print_statement_row(report: Report, statement: StatementReport, width: int) -> None:
-    marks = (badge(statement.standing, 10), " ", badge(statement.verification, 9))
+    statuses = (badge(statement.standing, 10), " ", badge(statement.verification, 9))
     say(
         f"  {statement.name:<{width}}  ",
-        *marks,
+        *statuses,
         f"  {headline(report, statement.address)}",
-        *certified_mark(statement),
+        *marks(report, statement),
     )
-    for part in report.unchecked_parts(statement.address):
-        say(styled(f"  {'':<{width}}  its part {part.address} is unchecked", dim=True))
+    for part in report.faulty_parts(statement.address) + report.unchecked_parts(statement.address):
+        say(styled(f"  {'':<{width}}  its part {part.address} is {part.verification}", dim=True))
 
 
 def route_line(route: ResolvedRoute) -> str:
@@ -111,7 +140,7 @@ def print_statement(report: Report, statement: StatementReport) -> None:
     )
     say(wording(report, source.text, statement.record))
     say()
-    say(badge(statement.standing), "  ", badge(statement.verification), *certified_mark(statement))
+    say(badge(statement.standing), "  ", badge(statement.verification), *marks(report, statement))
     say(report.trust(address))
     for label, reason in (("Withdrawn", source.withdrawn), ("Untestable", source.untestable)):
         if reason:
@@ -148,6 +177,13 @@ def print_statement(report: Report, statement: StatementReport) -> None:
         print_evidence(check, "    ")
         print_steps(check, "    ")
     print_addresses(report, "Used by", report.users(address))
+
+
+def print_implications(implying: Implying, *, faults_only: bool = False) -> None:
+    for weaker, check in implying.pairs:
+        if not faults_only or check.outcome in ("failed", "broken"):
+            word = "certified" if check.certified else check.outcome
+            say(badge(word), f"  {implying.address} implies {weaker}: {check.message}")
 
 
 def print_record(report: Report, record: RecordReport) -> None:

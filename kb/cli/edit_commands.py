@@ -27,6 +27,10 @@ _COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 def new(
     kind: Annotated[str, typer.Argument(help="theory, note, question, lit, or a kind of your own.")],
     title: Annotated[str, typer.Argument(help="One line that says what it is about.")],
+    record_id: Annotated[
+        str,
+        typer.Option("--id", metavar="ID", help="Such as THEORY-042 or THEORY-sgd. Else the next number."),
+    ] = "",
     dry_run: DryRun = False,
     as_json: AsJson = False,
 ) -> None:
@@ -35,7 +39,7 @@ def new(
 
     if not dry_run:
         write_schema(_root())
-    done = _commit(lambda project: operations.new(project, kind, title)[1], dry_run)
+    done = _commit(lambda project: operations.new(project, kind, title, record_id)[1], dry_run)
     (path,) = done.changes
     record_id = done.after.files[path].id
     if dry_run or as_json:
@@ -63,7 +67,7 @@ def set_value(
 
 @app.command()
 def rename(
-    old: Address,
+    old: Annotated[str, typer.Argument(help="A record's ID or its file, or ID/name.")],
     new: Annotated[str, typer.Argument(help="The new ID, or the new name.")],
     dry_run: DryRun = False,
     as_json: AsJson = False,
@@ -71,9 +75,24 @@ def rename(
     """Rename a record or a name, and follow every reference to it."""
     from kb.edit import rename
 
-    done = _commit(lambda project: rename.rename(project, old, new), dry_run)
-    mentions = rename.mentions_in_checks(done.before, done.before.report.address(old))
-    _report(done, dry_run, as_json, mentions=mentions)
+    root = _root()
+    file = Path(old).parent.resolve() / Path(old).name
+    old = file.relative_to(root).as_posix() if file.is_file() and file.is_relative_to(root) else old
+    warnings: list[str] = []
+
+    def plan(project: "Project") -> "Changes":
+        changes = rename.rename(project, old, new)
+        warnings.extend(
+            f"{path} was a link; the new file is a copy, and {(root / path).resolve()} is left as it is"
+            for path, content in changes.items()
+            if content is None and (root / path).is_symlink()
+        )
+        return changes
+
+    done = _commit(plan, dry_run)
+    address = done.before.files[old].id if old in done.before.files else done.before.report.address(old)
+    mentions = rename.mentions_in_checks(done.before, address)
+    _report(done, dry_run, as_json, mentions=mentions, warnings=warnings)
     if mentions and not as_json:
         say("kb does not edit check code. These lines have the old name:")
         for mention in mentions:

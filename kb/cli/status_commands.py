@@ -8,10 +8,13 @@ import typer
 from kb.cli.descriptions import (
     heading,
     headline,
+    old_words,
     print_addresses,
+    print_implications,
     print_record,
     print_statement,
     print_statement_row,
+    print_suspects,
 )
 from kb.cli.terminal import (
     AsJson,
@@ -27,7 +30,8 @@ from kb.cli.terminal import (
 from kb.model.address import record_of
 from kb.model.status import STANDINGS, VERIFICATIONS
 from kb.notation.plurals import counted
-from kb.project import load
+from kb.old_wordings import OldWordings
+from kb.project import Project, load
 from kb.reasoning.report import Report
 
 app = typer.Typer()
@@ -66,13 +70,13 @@ def status(
     project = load()
     problems = project.problems if strict else project.errors
     if since:
-        from kb.history import as_markdown, differences
+        from kb import history
 
-        found = differences(project, since)
+        found = history.since(project, since)
         if as_json:
-            print_json({"since": since, "changes": [difference.as_json() for difference in found]})
+            print_json(found.as_json())
         else:
-            say(as_markdown(found, since).rstrip())
+            say(history.as_markdown(found).rstrip())
     elif as_json:
         print_json(project.report.as_json() | {"problems": problems_json(problems)})
     else:
@@ -91,11 +95,14 @@ def _overview(report: Report, *, everything: bool) -> None:
     )
     verifications = Counter[str](statement.verification for statement in statements)
     verifications["certified"] = sum(s.certified for s in statements) if verifications["proved"] else 0
+    marked = Counter(word for s in statements if s.at_risk or s.suspect for word in report.marks(s.address))
     for words, counts in (
         (STANDINGS, Counter[str](statement.standing for statement in statements)),
         ((*VERIFICATIONS, "certified"), verifications),
+        (marked, marked),
     ):
-        say(*(piece for word in words if counts[word] for piece in ("  ", badge(word), f" {counts[word]:,}")))
+        if counts:
+            say(*(p for word in words if counts[word] for p in ("  ", badge(word), f" {counts[word]:,}")))
 
     if len(report.records) > _MOST_RECORDS and not everything:
         say(styled("\n`kb status --all` lists every record, and `kb show ID` gives one.", dim=True))
@@ -114,9 +121,10 @@ def _overview(report: Report, *, everything: bool) -> None:
 
     heading("Needs attention, with what most rests on first" if report.work else "Nothing needs attention.")
     tasks = report.work if everything else report.work[:_MOST_TASKS]
+    width = max((len(task.kind) for task in tasks), default=0)
     for task in tasks:
         say(
-            f"  {task.kind:<17} {task.address}: {task.reason}  ",
+            f"  {task.kind:<{width}} {task.address}: {task.reason}  ",
             styled(f"({task.weight:,} resting on it)", dim=True),
         )
     if len(tasks) < len(report.work):
@@ -131,15 +139,18 @@ def show(address: Annotated[str, typer.Argument(help="An ID, or ID/name.")], as_
     address = report.address(address)
     errors = [error for error in project.errors if error.file == project.by_id[record_of(address)].path]
     if as_json:
-        print_json({"address": address, **_details(report, address)})
+        print_json({"address": address, **_details(project, address)})
     elif address in report.records:
         print_record(report, report.records[address])
     elif address in report.statements:
         print_statement(report, report.statements[address])
+        print_suspects(project, report.statements[address])
     else:
         say(styled(address, bold=True))
-        for key, value in _details(report, address)["entry"].items():
+        for key, value in _details(project, address)["entry"].items():
             say(f"  {key}: {', '.join(value) if isinstance(value, list) else value}")
+        if address in report.implications:
+            print_implications(report.implications[address])
         print_addresses(report, "Assumed by", report.users(address))
         dropped = report.counterexamples.get(address, ())
         print_addresses(
@@ -149,7 +160,8 @@ def show(address: Annotated[str, typer.Argument(help="An ID, or ID/name.")], as_
     raise typer.Exit(int(bool(errors)))
 
 
-def _details(report: Report, address: str) -> dict[str, Any]:
+def _details(project: Project, address: str) -> dict[str, Any]:
+    report = project.report
     entry = {"entry": report.entry(address).model_dump(mode="json", exclude_defaults=True)}
     if record := report.records.get(address):
         statements = {statement.address: statement.as_json() for statement in record.statements}
@@ -157,5 +169,9 @@ def _details(report: Report, address: str) -> dict[str, Any]:
         return record.as_json() | {"statements": statements, "conditions": conditions} | entry
     if statement := report.statements.get(address):
         more = {"trust": report.trust(address), "sometimes_needs": sorted(report.sometimes_needs(address))}
-        return statement.as_json() | more | entry
+        old = OldWordings(project)
+        was = {premise: old_words(old.of(address, premise)) for premise in statement.suspect}
+        return statement.as_json() | more | {"old_wordings": was} | entry
+    if implying := report.implications.get(address):
+        return {"implications": {weaker: check.as_json() for weaker, check in implying.pairs}} | entry
     return entry

@@ -19,7 +19,7 @@ Strict = Annotated[bool, typer.Option("--strict", help="Exit with 1 on warnings 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _INKS: dict[Tone, str] = {"good": "green", "sound": "green", "bad": "red", "false": "red", "warn": "yellow"}
 _ICONS = {"good": "✓", "sound": "✓", "bad": "✗", "false": "✗", "warn": "!", "plain": "○"}
-_OWN_ICONS = {"proved": "■", "certified": "◆", "broken": "!", "pending": "…"}
+_OWN_ICONS = {"proved": "■", "certified": "◆", "broken": "!", "pending": "…", "at risk": "!"}
 
 
 class Styled(str):

@@ -3,10 +3,11 @@
 import shlex
 from collections import Counter
 
-from kb.cli.descriptions import certified_mark, print_evidence, print_steps, wording
+from kb.cli.descriptions import marks, print_evidence, print_implications, print_steps, wording
 from kb.cli.terminal import badge, has_fault, print_json, print_problems, problems_json, say, styled
 from kb.notation.plurals import counted
 from kb.reasoning.statements import StatementReport
+from kb.reasoning.trust import changed_premises
 from kb.runner.run import Run
 
 _FAULTS = ("failed", "broken", "stale", "pending")
@@ -16,11 +17,14 @@ _MOST_ROWS = 200
 def summarise(run: Run, *, strict: bool, as_json: bool, only_news: bool = False) -> bool:
     """Returns whether anything is at fault."""
     report = run.project.report
-    statements = [report.statements[address] for address in run.statements]
+    asked = [report.statements[address] for address in run.statements]
+    statements = [statement for statement in asked if statement.checks]
+    suspects = [statement for statement in asked if statement.suspect]
+    implying = [report.implications[address] for address in run.implying if address in report.implications]
     problems = [
         problem
         for problem in run.project.problems
-        if strict or problem.severity == "error" or problem.code == "unlinked-check"
+        if strict or problem.severity == "error" or problem.code in ("unlinked-check", "merge")
     ]
     counts = Counter(check.outcome for statement in statements for check in statement.checks)
     ran = sum(check.key in run.ran for statement in statements for check in statement.checks)
@@ -30,6 +34,11 @@ def summarise(run: Run, *, strict: bool, as_json: bool, only_news: bool = False)
         print_json(
             {
                 "statements": by_address,
+                "suspect": {statement.address: statement.suspect for statement in suspects},
+                "implications": {
+                    each.address: {weaker: check.as_json() for weaker, check in each.pairs}
+                    for each in implying
+                },
                 "outcomes": counts,
                 "ran": ran,
                 "problems": problems_json(problems),
@@ -51,12 +60,25 @@ def summarise(run: Run, *, strict: bool, as_json: bool, only_news: bool = False)
             badge(statement.verification, 9),
             f" {statement.address:<{width}}  ",
             styled(outcomes, dim=True),
-            *certified_mark(statement),
+            *marks(report, statement),
         )
     for statement in troubled:
         _explain(statement, wording(report, statement.statement.text, statement.record))
     if rows:
         say()
+    for each in implying:
+        print_implications(each, faults_only=True)
+    for statement in suspects[:_MOST_ROWS]:
+        again = styled(f"kb confirm {statement.address}", "cyan")
+        say(
+            badge("suspect"),
+            f"  {statement.address}: {changed_premises(statement)}; if it still holds: ",
+            again,
+        )
+    if suspects[_MOST_ROWS:]:
+        say(f"{len(suspects) - _MOST_ROWS:,} more are suspect; see `kb status --all`.")
+    for path in run.mended:
+        say(f"Mended the merge conflict in {path}; commit it.")
     print_problems(problems)
     totals = (
         ", ".join(f"{count:,} {outcome}" for outcome, count in counts.most_common()) or "none is linked yet"

@@ -25,7 +25,7 @@ Changes = Mapping[str, bytes | None]
 class StatusChange(NamedTuple):
     address: str
     field: str
-    """One of standing, verification, confirmation, status, promotion, ready to promote, and correction."""
+    """Standing, verification, confirmation, premises, status, promotion, ready to promote, or correction."""
     before: str
     after: str
     """Empty where the statement or record does not exist."""
@@ -162,6 +162,8 @@ def _statuses(report: Report) -> Iterator[tuple[tuple[str, str], str]]:
             # `pending` hides `stale`, and running the checks will not clear that.
             if statement.checks:
                 yield (statement.address, "confirmation"), "stale" if statement.changed else "current"
+            if report.premises(statement.address):
+                yield (statement.address, "premises"), "suspect" if statement.suspect else "current"
 
 
 def _is_news(change: StatusChange) -> bool:

@@ -17,24 +17,46 @@ from kb.project import Project
 from kb.store.records import RecordFile
 
 
-def new(project: Project, kind: str, title: str) -> tuple[str, Changes]:
-    """A record with the next free ID, filed as the others of its kind are."""
+def new(project: Project, kind: str, title: str, wanted: str = "") -> tuple[str, Changes]:
+    """A record with the wanted ID or else the next free one, filed as the others of its kind are."""
     kind = next((key for key, folder in FOLDERS.items() if folder == kind.lower()), kind.upper())
     if "-" in kind or len(kind) > 40 or not ID.fullmatch(f"{kind}-1"):
         raise KbError(f"'{kind}' cannot be a kind: use one word, such as {', '.join(FOLDERS)}")
     if not (title := " ".join(title.split())):
         raise KbError("a record needs a title")
-    record_id = _next_id(project, kind)
+    record_id = _chosen_id(project, kind, wanted.strip()) if wanted else _next_id(project, kind)
     path = f"{_folder(project, kind)}/{record_id}.yaml"
     status = project.settings.statuses().get(kind, ("",))[0]
     return record_id, {path: template(path, kind, {"title": title, "status": status})}
 
 
+def _used_ids(project: Project) -> dict[str, str]:
+    """With what has each. Old links, or old lines of `kb.lock`, would pass to a new record with one."""
+    used = dict.fromkeys(map(record_of, project.lock.lines), "kb.lock still has lines for it")
+    for file in project.files.values():
+        used |= dict.fromkeys(file.record.formerly if file.record else (), f"it is a former ID of {file.id}")
+    return used | {record_id: f"it is the ID of {file.path}" for record_id, file in project.by_id.items()}
+
+
+def _chosen_id(project: Project, kind: str, wanted: str) -> str:
+    """The kind may be left out."""
+    record_id = canonical(wanted) if wanted.upper().startswith(f"{kind}-") else f"{kind}-{wanted}"
+    if not ID.fullmatch(record_id) or len(record_id) > 100:
+        raise KbError(
+            f"'{wanted}' cannot be an ID: write a kind, a dash and a number or a word, such as {kind}-042"
+        )
+    if "-" in wanted and kind_of(wanted) != kind:
+        raise KbError(
+            f"the ID of a {kind} starts with {kind}-; for '{wanted}', write {record_id} if you mean that"
+        )
+    for used, holder in _used_ids(project).items():
+        if used.lower() == record_id.lower():
+            raise KbError(f"{record_id} is taken: {holder}", status=1)
+    return record_id
+
+
 def _next_id(project: Project, kind: str) -> str:
-    """Never one that was used before: old links, or old lines of `kb.lock`, would pass to the new record."""
-    former = [old for file in project.files.values() if file.record for old in file.record.formerly]
-    used = [*project.by_id, *former, *map(record_of, project.lock.lines)]
-    found = (re.match(rf"{kind}-([0-9]+)", canonical(record_id)) for record_id in used)
+    found = (re.match(rf"{kind}-([0-9]+)", canonical(record_id)) for record_id in _used_ids(project))
     last = max((match[1] for match in found if match), key=int, default="000")
     return f"{kind}-{int(last) + 1:0{len(last)}}"
 

@@ -1,28 +1,35 @@
 """Gives a record, or a name in one, a new address, and takes along everything that refers to it."""
 
+import os
 import re
+from pathlib import Path
 from typing import Any
 
-from kb.edit import certificates
-from kb.edit.changes import Changes, content_of
+from kb.edit import certificates, lock_lines
+from kb.edit.changes import Changes
 from kb.edit.long_form import edited, put, read_long
 from kb.edit.meaning import check_name, formula_texts, importers
 from kb.edit.moves import Move
 from kb.model.address import ID, NAME, canonical, join, name_of, record_of, split
-from kb.model.digests import digest
 from kb.model.problems import KbError
-from kb.model.results import Fingerprint
 from kb.model.shapes import record_shape, texts
 from kb.notation.spans import occurrences
 from kb.project import Project
 from kb.store.checkcode import read_check_files
-from kb.store.lockfile import format_lock
 from kb.store.records import RecordFile
 
 
 def rename(project: Project, old: str, new: str) -> Changes:
-    """`new` is an ID for a record, and a name (or an address in the same record) for anything else."""
-    move = planned_move(project, old, new)
+    """`new` is an ID for a record, and a name (or an address in the same record) for anything else.
+
+    `old` may be the path of a record, which tells apart two that have one ID.
+    """
+    if project.lock.problems:
+        raise KbError("kb.lock has errors; mend those first", status=1, problems=project.lock.problems)
+    named = project.files.get(old)
+    if named and (rivals := [f.path for f in project.files.values() if f.id == named.id and f is not named]):
+        return _parted(project.with_changes(dict.fromkeys(rivals)), named, new)
+    move = planned_move(project, named.id if named else old, new)
     changes: dict[str, bytes | None] = {}
     for record_id, file in project.by_id.items():
         at_home = record_id == record_of(move.old)
@@ -33,14 +40,33 @@ def rename(project: Project, old: str, new: str) -> Changes:
         long = _followed(file, move)
         content = edited(file.content, _renamed(long, move) if at_home else long)
         if record_id == move.old:
-            folder, suffix = file.path.rpartition("/")[0], file.path.rpartition(".")[2]
-            changes |= {file.path: None, f"{folder}/{move.new}.{suffix}": content}
+            changes |= _refiled(project, file, move.new, content)
         elif content != file.content:
             changes[file.path] = content
     after = project.with_changes(changes)
-    for record_id in (record_of(move.old), *importers(move, after.report)):
+    others = importers(move, after.report)
+    for record_id in (record_of(move.old), *others):
         changes |= certificates.followed(project, move, record_id)
-    return {**changes, **_lock(project, after, move)}
+    symbols = {join(other, name_of(move.old)): join(other, name_of(move.new)) for other in others}
+    return {**changes, **lock_lines.carried(project, after, lambda a: symbols.get(a) or move.address(a))}
+
+
+def _parted(project: Project, file: RecordFile, new: str) -> Changes:
+    """The ID stays in use, so references from elsewhere are left to the record that keeps it."""
+    move = planned_move(project, file.id, new)
+    content = edited(file.content, _followed(file, move))
+    return {**_refiled(project, file, move.new, content), **lock_lines.shared(project, move.address)}
+
+
+def _refiled(project: Project, file: RecordFile, record_id: str, content: bytes) -> Changes:
+    own = (project.root / file.path).parent.resolve() / Path(file.path).name
+    for link in (project.root / path for path in project.files):
+        if link.is_symlink() and os.path.realpath(link) == str(own):
+            raise KbError(
+                f"{link.relative_to(project.root)} is a link to {file.path}, and would be left dangling"
+            )
+    folder, suffix = file.path.rpartition("/")[0], file.path.rpartition(".")[2]
+    return {file.path: None, f"{folder}/{record_id}.{suffix}": content}
 
 
 def planned_move(project: Project, old: str, new: str) -> Move:
@@ -143,34 +169,3 @@ def _with_former(entry: dict[str, Any], old: str, new: str) -> dict[str, Any]:
     return entry | {
         "formerly": [*(name for name in entry.get("formerly", ()) if name not in (old, new)), old]
     }
-
-
-def _lock(before: Project, after: Project, move: Move) -> Changes:
-    if before.lock.problems:
-        raise KbError("kb.lock has errors; mend those first", status=1, problems=before.lock.problems)
-    lines = {}
-    for address, agreed in before.lock.lines.items():
-        # A line left behind by something deleted must not pass to the new holder of its address.
-        if move.new in (address, record_of(address)):
-            continue
-        moved, then, now = move.address(address), {}, {}
-        if address in before.report.statements and moved in after.report.statements:
-            then, now = before.report.fingerprint(address), after.report.fingerprint(moved)
-        lines[moved] = _carried(agreed, then, now, move)
-    if lines == before.lock.lines:
-        return {}
-    crlf = b"\r\n" in (content_of(before, "kb.lock") or b"")
-    return {"kb.lock": format_lock(lines).replace(b"\n", b"\r\n" if crlf else b"\n")}
-
-
-def _carried(agreed: Fingerprint, then: Fingerprint, now: Fingerprint, move: Move) -> Fingerprint:
-    """Each part that matched the statement still does, and each that did not still does not."""
-    carried = {}
-    for part, value in agreed.items():
-        kind, colon, address = part.partition(":")
-        moved = kind + colon + move.address(address)
-        if then.get(part) == value:
-            carried[moved] = now.get(moved, value)
-        else:
-            carried.setdefault(moved, digest(value) if now.get(moved) == value else value)
-    return carried

@@ -1,12 +1,12 @@
 """An import: read the sources, merge each with its record, and write all of it as one edit."""
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-from kb.edit.changes import Changes, commit, content_of
+from kb.edit import lock_lines
+from kb.edit.changes import Changes, commit
 from kb.edit.long_form import edited, long_form, read_long
 from kb.importers.destinations import Home, find_homes, source_id
 from kb.importers.drafts import Draft
@@ -15,7 +15,7 @@ from kb.importers.references import References
 from kb.importers.reverse_links import Relations
 from kb.importers.sources import read_sources
 from kb.importers.updater import Data, Updater
-from kb.model.address import kind_of, natural, usual_folder
+from kb.model.address import join, kind_of, natural, split, usual_folder
 from kb.model.problems import KbError, Problem
 from kb.project import Project
 from kb.store.records import RecordFile
@@ -77,6 +77,7 @@ class _Plan:
         self._wanted: set[str] = set()
         self._unwritable: list[Problem] = []
         self._origins: dict[str, Draft] = {}
+        self._moves: dict[str, str] = {}
         self._changes: dict[str, bytes | None] = {}
 
     def changes(self, advance: Advance) -> Changes:
@@ -99,7 +100,7 @@ class _Plan:
             marked = _PLACEHOLDER | {"imported": {"id": record_id} | hashes(_PLACEHOLDER)}
             self._changes[self._path(record_id)] = edited(b"", marked)
             self.outcome.placeholders.append(record_id)
-        return self._changes
+        return {**self._changes, **(lock_lines.readdressed(self.project, self._moved) if self._moves else {})}
 
     def blame(self, errors: Sequence[Problem]) -> list[tuple[Draft, Problem]]:
         """The drafts whose records would have these errors."""
@@ -122,19 +123,16 @@ class _Plan:
         self._changes[path] = content
         if file and file.path != path:
             self._changes[file.path] = None
-            self._move_lock_lines(file.id, record_id)
+            self._moves[file.id] = record_id
         if file is None or (file.record and file.record.placeholder):
             self.outcome.created.append(record_id)
         else:
             same = (path, content) == (file.path, file.content)
             (self.outcome.unchanged if same else self.outcome.updated).append(record_id)
 
-    def _move_lock_lines(self, old: str, new: str) -> None:
-        """Without its line, a changed statement would pass for a confirmed one."""
-        if lock := self._changes.get("kb.lock") or content_of(self.project, "kb.lock"):
-            moved = re.sub(rb"(?m)(?:^|(?<=:))%b(?=/)" % re.escape(old.encode()), new.encode(), lock)
-            if moved != lock:
-                self._changes["kb.lock"] = b"".join(sorted(line + b"\n" for line in moved.splitlines()))
+    def _moved(self, address: str) -> str:
+        record_id, name = split(address)
+        return join(self._moves.get(record_id, record_id), name)
 
     def _bystanders(self) -> Iterator[RecordFile]:
         """The records of earlier imports that this one has no source for."""

@@ -13,5 +13,10 @@ def digest_bytes(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()[:12]
 
 
+def text_digest(text: str) -> str:
+    """Line wrapping does not count."""
+    return digest_bytes(unwrapped(text).encode(errors="surrogatepass"))
+
+
 def unwrapped(text: str) -> str:
     return " ".join(text.split())

@@ -10,8 +10,9 @@ from itertools import compress
 from typing import Any, NamedTuple, Self
 
 from kb.model.address import join
+from kb.model.digests import text_digest
 from kb.model.problems import KeyPath
-from kb.model.records import By, Record
+from kb.model.records import SILENT, By, Record
 from kb.model.roles import NAMED_GROUPS, RECORD, TARGETS
 from kb.model.shapes import Filled, filled
 
@@ -48,7 +49,9 @@ class Outline(NamedTuple):
     references: Mapping[str, References]
     """By what they may point to. The record's own names have become addresses, where no ID could be meant."""
     marks: Mapping[str, str]
-    """For each address that has any: whether it is `checked`, `withdrawn`, `strong` or `untestable`."""
+    """Any of `checked`, `withdrawn`, `strong` and `untestable`, and `conditioned` or `silent`."""
+    wordings: Mapping[str, str]
+    """The digest of each statement and assumption that is words alone, with no formula or condition."""
     has_bearings: bool
     has_conditions: bool
 
@@ -77,14 +80,19 @@ def outline_of(record_id: str, record: Record, keys: Sequence[Filled]) -> Outlin
             key, holder = place(record_id, path)
             references.setdefault(role.to, {}).setdefault(key, {}).setdefault(holder, targets)
     statements = []
-    marks = {
-        local[name]: "untestable"
-        for name, assumption in record.assumptions.items()
-        if assumption.untestable and groups[name] == "assumptions"
-    }
+    marks, texts = {}, {}
+    for name, a in record.assumptions.items():
+        if groups[name] != "assumptions":
+            continue
+        if a.untestable or a.condition:
+            kind = "silent" if a.condition == SILENT else "conditioned"
+            marks[local[name]] = " ".join(compress(("untestable", kind), (a.untestable, a.condition)))
+        if a.text and not a.condition:
+            texts[local[name]] = a.text
     for group, name, s in record.statements():
         if groups[name] != group:
             continue
+        texts[local[name]] = s.text
         routes = [RouteOutline(route.by, route.at, route.text) for route in s.support]
         statements.append(StatementOutline(local[name], group, name, routes))
         if s.checks or s.withdrawn or s.untestable or s.strength == "strong":
@@ -97,6 +105,7 @@ def outline_of(record_id: str, record: Record, keys: Sequence[Filled]) -> Outlin
         statements=statements,
         references=references,
         marks=marks,
+        wordings={address: text_digest(text) for address, text in texts.items() if "\\formula" not in text},
         has_bearings=bool(record.bearings),
         has_conditions=bool(record.promote_when),
     )

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from kb.model.roles import (
     FormulaText,
@@ -27,6 +27,8 @@ from kb.terms.scope import Scope
 from kb.terms.types import LAW
 
 FORMAT = 1
+SILENT = "True"
+"""The condition of an assumption that says nothing of the symbols."""
 
 Kind = Literal["definition", "result", "claim"]
 Strength = Literal["strong", "moderate", "weak"]
@@ -103,11 +105,17 @@ def with_parameters(formulas: Any) -> Any:
     return named
 
 
+def _silence(condition: str) -> str:
+    return SILENT if condition.strip().lower() == "true" else condition
+
+
 class Assumption(Entry):
     """A hypothesis that statements rest on."""
 
     text: Prose = _optional("What is assumed. Markdown with TeX.")
-    condition: RelationText = _optional("The same as a relation over the symbols, for inline checks.")
+    condition: Annotated[RelationText, AfterValidator(_silence)] = _optional(
+        "The same as a relation over the symbols, for inline checks. True if it says nothing of them."
+    )
     implies: Many[ToAssumption] = _optional("Assumptions that follow from this one.", ())
     at: Place = _optional("Where the source states it.")
     untestable: Reason = _optional("Why no computation can show what breaks without it.")

@@ -137,10 +137,6 @@ class CodeFile(NamedTuple):
     """The addresses that it names in strings."""
 
 
-Fingerprint = dict[str, str]
-"""A digest of each part of a statement that its checks must match."""
-
-
 def file_of(node_id: str) -> str:
     return node_id.partition("::")[0]
 

@@ -26,6 +26,8 @@ UNVERIFIED: tuple[Verification, ...] = ("pending", "broken", "stale")
 """It has checks, and they give no verdict on it as it is now."""
 NOT_PASSING: tuple[Outcome, ...] = ("pending", "failed", "broken")
 """Running the check may change these."""
+MARKS = ("at risk", "suspect", "part failing", "part refuted")
+"""Warnings beside a statement's two statuses."""
 
 BEST_FIRST = (
     *(*GREEN, "unchecked", "stale", "pending", "broken", "failing"),
@@ -41,8 +43,11 @@ URGENT_FIRST = (
 _TONES: dict[Tone, tuple[str, ...]] = {
     "good": (*GREEN, "certified", "passed", "met", "applied", "ready"),
     "sound": ("supported",),
-    "bad": ("failing", "failed", "broken", "out"),
-    "warn": ("stale", "doubt", "pending", "undermined", "lost", "open-correction", "hidden-assumption"),
+    "bad": ("failing", "failed", "broken", "out", "at-risk", "part-failing", "false-implication"),
+    "warn": (
+        *("stale", "doubt", "suspect", "pending", "undermined", "lost", "part-refuted"),
+        *("open-correction", "hidden-assumption", "undecided-implication"),
+    ),
     "false": ("refuted", "counterexample"),
 }
 _TONE_OF = {word: tone for tone, words in _TONES.items() for word in words}
@@ -50,4 +55,4 @@ _TONE_OF = {word: tone for tone, words in _TONES.items() for word in words}
 
 def tone(word: str) -> Tone:
     """The colour of a status, an outcome or a kind of work. Each medium chooses its own ink for it."""
-    return _TONE_OF.get(word, "plain")
+    return _TONE_OF.get(word.replace(" ", "-"), "plain")

@@ -3,8 +3,9 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from kb.model.lock import LockLines
 from kb.model.records import Record
-from kb.model.results import CodeFile, Fingerprint, Results
+from kb.model.results import CodeFile, Results
 from kb.notation.spans import Mention
 
 
@@ -14,7 +15,7 @@ class Facts:
     statuses: Mapping[str, tuple[str, ...]]
     results: Results = field(default_factory=lambda: Results(checks={}, mutations={}))
     code: Mapping[str, CodeFile] = field(default_factory=dict)
-    lock: Mapping[str, Fingerprint] = field(default_factory=dict)
+    lock: LockLines = field(default_factory=dict)
     mentions: Mapping[str, Sequence[Mention]] = field(default_factory=dict)
     unloaded: Collection[str] = ()
     engine: str = ""

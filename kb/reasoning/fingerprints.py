@@ -1,12 +1,25 @@
-"""The parts of a statement that its checks must match, and which of them have changed."""
+"""What a statement says, as digests, and how that differs from a line of `kb.lock`.
 
-from kb.model.address import record_of
-from kb.model.digests import digest, unwrapped
-from kb.model.records import Check
-from kb.model.results import Fingerprint
+`kb.lock` stores these recipes, so a change to one needs a new version there.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+
+from kb.model.address import join, name_of, record_of
+from kb.model.digests import digest, text_digest, unwrapped
+from kb.model.lock import LockLine, Purpose
+from kb.model.records import SILENT, Check
 from kb.notation.spans import shown_formulas
 from kb.reasoning.flow import reachable
 from kb.reasoning.graph import Graph
+from kb.reasoning.index import Index
+from kb.terms.scope import Scope
+
+_SINCE_2 = ("reads:", "symbol:")
+_NOUNS = {"reads": "formula", "symbol": "type of"}
+_DUMMY = Scope({}, {}).digest("0 == 0")
+"""Of the condition that says what `True` does. To swap the two changes no meaning."""
 
 
 def definitions_used(graph: Graph, address: str) -> list[str]:
@@ -16,22 +29,25 @@ def definitions_used(graph: Graph, address: str) -> list[str]:
         used = (premise for route in graph.nodes[user].routes for premise in route.uses)
         return [premise for premise in used if graph.index.groups.get(premise) == "definitions"]
 
-    return reachable([address], definitions)[1:]
+    return reachable([address], definitions)[1:] if address in graph.premises else []
 
 
 def _assumptions(graph: Graph, address: str) -> list[str]:
     return sorted(filter(graph.implies.__contains__, graph.nodes[address].assumes))
 
 
+def passages(graph: Graph, address: str) -> list[str]:
+    """The entries whose words make up what a statement says: itself, its assumptions and its definitions."""
+    return [address, *_assumptions(graph, address), *definitions_used(graph, address)]
+
+
+def _shown_in(index: Index, holder: str) -> list[str]:
+    found = (index.resolve(name, record_of(holder)) for name in shown_formulas(index.entry(holder).text))
+    return [formula for formula in found if formula and index.formula_source(formula)]
+
+
 def formulas_shown(graph: Graph, address: str) -> list[str]:
-    """In its text, its assumptions or its definitions."""
-    index = graph.index
-    found = [
-        index.resolve(name, record_of(holder))
-        for holder in (address, *_assumptions(graph, address), *definitions_used(graph, address))
-        for name in shown_formulas(index.entry(holder).text)
-    ]
-    return [formula for formula in dict.fromkeys(found) if formula and index.formula_source(formula)]
+    return list(dict.fromkeys(f for each in passages(graph, address) for f in _shown_in(graph.index, each)))
 
 
 def shown_digests(graph: Graph, address: str) -> dict[str, str]:
@@ -40,8 +56,29 @@ def shown_digests(graph: Graph, address: str) -> dict[str, str]:
     return {formula: found for formula in shown if (found := graph.index.formula_digest(formula))}
 
 
-def fingerprint(graph: Graph, address: str) -> Fingerprint:
-    """The recipe is version 1 of `kb.lock`: a change here needs a new version there."""
+def wording(index: Index, address: str) -> str:
+    """Of one passage, with its formulas and its condition."""
+    if plain := index.records.outlines[record_of(address)].wordings.get(address):
+        return plain
+    condition = index.formula_digest(address) if index.groups[address] == "assumptions" else None
+    formulas = [*map(index.formula_digest, _shown_in(index, address)), condition != _DUMMY and condition]
+    text = index.entry(address).text
+    if not any(formulas):
+        # With no words, an assumption has only its name to say what it is.
+        return text_digest(text or name_of(address))
+    return digest(text_digest(text), list(filter(None, formulas)))
+
+
+def said(graph: Graph, address: str) -> str | None:
+    """What a premise says, whatever its parts are called. None while some of that did not load."""
+    if address not in graph.nodes or not graph.implies.keys() >= graph.nodes[address].assumes:
+        return None
+    own, *others = (wording(graph.index, each) for each in passages(graph, address))
+    return digest(own, sorted(others)) if others else own
+
+
+def fingerprint(graph: Graph, address: str) -> dict[str, str]:
+    """The parts that its checks must match."""
     index, statement = graph.index, graph.index.entry(address)
     parts = {"text": digest(unwrapped(statement.text))}
     for assumption in graph.nodes[address].assumes:
@@ -53,9 +90,24 @@ def fingerprint(graph: Graph, address: str) -> Fingerprint:
         parts[f"definition:{definition}"] = digest(unwrapped(index.entry(definition).text))
     for formula in formulas_shown(graph, address):
         parts[f"formula:{formula}"] = index.formula_digest(formula) or "0"
-    if complete := [_vouched_for(check) for check in statement.checks if check.complete]:
-        parts["complete"] = digest(sorted(complete))
+    if complete := [check for check in statement.checks if check.complete]:
+        parts["complete"] = digest(sorted(map(_vouched_for, complete)))
+        parts |= _meanings(index, record_of(address), complete, parts)
     return parts
+
+
+def _meanings(index: Index, record_id: str, checks: list[Check], parts: Mapping[str, str]) -> dict[str, str]:
+    """Of the names in these checks' relations. A formula's digest covers all that it reaches."""
+    scope = index.scope(record_id)
+    texts = [text for c in checks if c.holds for text in (c.holds, *c.where, *c.where.values())]
+    found = {}
+    for name in Scope(scope.symbols, {}).reach(*texts).symbols:
+        found[f"symbol:{join(record_id, name)}"] = scope.digest(name)
+    # Taken for symbols, formulas are found where the texts name them and are not followed.
+    for name in Scope(dict.fromkeys((*scope.formulas, *scope.imports), ""), {}).reach(*texts).symbols:
+        if f"formula:{(formula := join(record_id, name))}" not in parts:
+            found[f"reads:{formula}"] = index.formula_digest(formula) or "0"
+    return found
 
 
 def _vouched_for(check: Check) -> str:
@@ -64,17 +116,49 @@ def _vouched_for(check: Check) -> str:
     return check.run or "".join((check.holds + values).split())
 
 
-def changes(agreed: Fingerprint, now: Fingerprint) -> tuple[str, ...]:
+def mark_of(check: Check) -> str:
+    """Tells a statement's checks apart."""
+    return digest(_vouched_for(check))[:8]
+
+
+def purposes(checks: Sequence[Check]) -> dict[Purpose, list[str]]:
+    found: dict[Purpose, list[str]] = {}
+    for check in checks:
+        purpose: Purpose = "without" if check.without else "refutes" if check.refutes else "supports"
+        found.setdefault(purpose, []).append(mark_of(check))
+    return {purpose: sorted(marks) for purpose, marks in found.items()}
+
+
+def changes(index: Index, agreed: LockLine, now: LockLine) -> tuple[str, ...]:
     """Each difference in words, such as "the assumption THEORY-1/domain changed"."""
     words = []
-    for part in sorted(agreed.keys() | now.keys(), key=lambda part: (part != "text", part)):
-        if agreed.get(part) == now.get(part):
+    for part in sorted(agreed.parts.keys() | now.parts.keys(), key=lambda part: (part != "text", part)):
+        old, new, (kind, _, address) = agreed.parts.get(part), now.parts.get(part), part.partition(":")
+        if old == new or (kind == "assumption" and new and old == _with_dummy(index, address)):
             continue
         if part == "complete":
             words.append("the checks marked complete changed")
-        else:
-            verb = (
-                "changed" if part in agreed and part in now else "was added" if part in now else "was removed"
-            )
+        elif not part.startswith(_SINCE_2):
+            verb = "changed" if old and new else "was added" if new else "was removed"
             words.append(f"the {part.replace(':', ' ', 1)} {verb}")
-    return tuple(words)
+        elif agreed.version > 1 and (old and new):
+            words.append(f"the {_NOUNS[kind]} {address} changed")
+    if not words and agreed.version > 1 and agreed.parts.keys() != now.parts.keys():
+        words.append("the names in its complete check mean something else")
+    return (*words, *turned(agreed, now))
+
+
+def _with_dummy(index: Index, assumption: str) -> str:
+    if index.groups.get(assumption) != "assumptions" or index.entry(assumption).condition != SILENT:
+        return ""
+    return digest(unwrapped(index.entry(assumption).text), _DUMMY)
+
+
+def turned(agreed: LockLine, now: LockLine) -> Iterator[str]:
+    """Words for the counterexamples that no longer count against it."""
+    gained = Counter(now.checks.get("supports", ())) - Counter(agreed.checks.get("supports", ()))
+    for purpose in ("refutes", "without"):
+        old, new = Counter(agreed.checks.get(purpose, ())), Counter(now.checks.get(purpose, ()))
+        # A check that is renamed as it loses its key looks like one that went and one that came.
+        if (old - new) & gained or (new.total() < old.total() and (gained or purpose == "refutes")):
+            yield f"a check lost its '{purpose}'"

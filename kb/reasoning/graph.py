@@ -47,7 +47,7 @@ class Graph:
         self.givens: dict[str, list[str]] = {}
         """Over all checks. Only statements that have givens are keys."""
         self.users: dict[str, list[str]] = {}
-        self._stands_for = implies | self._stated()
+        self.stands_for = implies | self._stated()
         """For a statement, what it assumes; for an assumption, what it implies. Absent if nothing."""
         self._grown: dict[tuple[str, ...], frozenset[str]] = {(): NOTHING}
         self._read_statements()
@@ -74,8 +74,8 @@ class Graph:
     def grown(self, addresses: Sequence[str]) -> frozenset[str]:
         """The assumptions that a list stands for, and all that they imply."""
         if (found := self._grown.get(key := tuple(addresses))) is None:
-            if not self._stands_for.keys().isdisjoint(key):
-                addresses = reachable(key, self._stands_for.get)
+            if not self.stands_for.keys().isdisjoint(key):
+                addresses = reachable(key, self.stands_for.get)
             group_of = self.index.groups.get
             found = self._grown[key] = frozenset(
                 [a for a in addresses if group_of(a) not in STATEMENT_GROUPS]
@@ -103,7 +103,7 @@ class Graph:
                 routes = (
                     self._routes(address, written) if address in linked else tuple(map(_plain_route, written))
                 )
-                stated = self.grown(self._stands_for.get(address, ()))
+                stated = self.grown(self.stands_for.get(address, ()))
                 self.nodes[address] = Node(
                     record_id, group, name, stated, routes, parts.get(address, ()), sharpens.get(address, ())
                 )

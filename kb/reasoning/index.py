@@ -10,7 +10,7 @@ from typing import Any
 from kb.model.address import canonical, join, record_of, split
 from kb.model.outline import References, Shelf, place
 from kb.model.problems import Finding, KeyPath, nearest
-from kb.model.records import Record
+from kb.model.records import SILENT, Record
 from kb.model.roles import NAMED_GROUPS, RECORD, TARGETS
 from kb.model.shapes import filled
 from kb.reasoning.imports import Imports
@@ -56,7 +56,7 @@ class Index:
         return getattr(record, self.groups[address])[name] if name else record
 
     def marked(self, mark: str) -> list[str]:
-        """The addresses that are `checked`, `withdrawn`, `strong` or `untestable`."""
+        """The addresses that have one of an outline's marks, such as `checked`."""
         return [address for address, marks in self.marks.items() if mark in marks]
 
     def scope(self, record_id: str) -> Scope:
@@ -114,7 +114,8 @@ class Index:
         """The text of a formula or of an assumption's condition, in the names of its `origin`. Else empty."""
         group = self.groups.get(address)
         if group == "assumptions":
-            return str(self.entry(address).condition)
+            condition: str = self.entry(address).condition
+            return "" if condition == SILENT else condition
         return str(self.entry(self.origin(address)).text) if group == "formulas" else ""
 
     def formula_digest(self, reference: str) -> str | None:

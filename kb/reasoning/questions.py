@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
-from kb.model.address import join, record_of, relative
+from kb.model.address import join, name_of, record_of, relative
 from kb.model.digests import digest
-from kb.model.records import Check
+from kb.model.records import SILENT, Check
 from kb.reasoning.graph import Graph, Node
 from kb.terms.question import Given, Names, Question, names_of, scope_of
 
@@ -14,7 +14,7 @@ def pose(graph: Graph, node: Node, check: Check, dropped: str | None, givens: Se
     spare = {
         name: assumption.condition
         for name, assumption in graph.index.records[node.record].assumptions.items()
-        if assumption.condition and join(node.record, name) not in node.assumes
+        if assumption.condition not in ("", SILENT) and join(node.record, name) not in node.assumes
     }
     question = _stated(graph, node, check, dropped)
     question["spare"] = spare
@@ -47,7 +47,17 @@ def complete_relations(graph: Graph, address: str) -> list[Check]:
 
 def offered(graph: Graph, address: str) -> Question:
     """What a statement says to a check that takes it as given."""
-    node, (check,) = graph.nodes[address], complete_relations(graph, address)
+    (check,) = complete_relations(graph, address)
+    return _alone(graph, graph.nodes[address], check)
+
+
+def implied(graph: Graph, stronger: str, weaker: str, check: Check) -> Question:
+    """Whether the weaker's condition, which the check holds, follows from the stronger's."""
+    node = Node(record_of(weaker), "assumptions", name_of(weaker), frozenset([stronger]), (), (), ())
+    return _alone(graph, node, check)
+
+
+def _alone(graph: Graph, node: Node, check: Check) -> Question:
     question = _stated(graph, node, check, None)
     return {**question, **names_of(graph.index.scope(node.record).reach(*own_texts(question)))}
 
@@ -61,6 +71,8 @@ def _stated(graph: Graph, node: Node, check: Check, dropped: str | None) -> Ques
     # A name that stands for a formula here cannot be the same thing as a symbol there.
     types = {**scope.symbols, **dict.fromkeys((*scope.formulas, *scope.imports), "")}
     for assumption in sorted(node.assumes - {dropped}):
+        if assumption in graph.implies and index.entry(assumption).condition == SILENT:
+            continue
         name, condition = relative(assumption, node.record), index.formula_source(assumption)
         if condition and record_of(assumption) != node.record:
             theirs = index.scope(record_of(assumption)).reach(condition)

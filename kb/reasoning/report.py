@@ -6,19 +6,22 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from kb.model.address import natural, record_of
+from kb.model.lock import LockLines
 from kb.model.outline import References
 from kb.model.problems import Finding, KbError, KeyPath, Problem
 from kb.model.records import FORMAT, Record
-from kb.model.results import Fingerprint, Mutation
+from kb.model.results import Mutation
 from kb.model.status import Tone
 from kb.notation.spans import longest_known
 from kb.reasoning import assumptions, bearings, fingerprints, mutations, trust, worklist
+from kb.reasoning.agreements import Agreements
 from kb.reasoning.check_reports import CheckReport
 from kb.reasoning.derivations import Why, why
 from kb.reasoning.facts import Facts
 from kb.reasoning.flow import reachable
 from kb.reasoning.graph import Graph
 from kb.reasoning.impact import Price, fallout
+from kb.reasoning.implications import Implying
 from kb.reasoning.index import Index
 from kb.reasoning.lint import project as lint
 from kb.reasoning.promotion import ConditionReport
@@ -26,6 +29,9 @@ from kb.reasoning.records import RecordReport, judge_records, status_of
 from kb.reasoning.statements import StatementReport, judge
 from kb.reasoning.verification import Outcomes
 from kb.terms.scope import Scope
+
+Holder = StatementReport | Implying
+"""Of checks."""
 
 
 class Impact(NamedTuple):
@@ -107,6 +113,9 @@ class Report:
     def formulas_reached(self, record_id: str, *sources: str) -> list[str]:
         return self._index.formulas_reached(record_id, *sources)
 
+    def formulas_behind(self, address: str) -> list[str]:
+        return self._index.formulas_behind(address)
+
     def altered(self, record_id: str, scope: Scope, texts: Mapping[str, str]) -> Scope:
         return self._index.altered(record_id, scope, texts)
 
@@ -139,14 +148,21 @@ class Report:
         return assumptions.strongest(self._graph, among)
 
     def tone(self, address: str) -> Tone:
-        return trust.tone_of(self.statements[address], doubted=bool(self.doubts(address)))
+        return trust.tone_of(
+            self.statements[address], doubted=bool(self.doubts(address) or self.marks(address))
+        )
+
+    def marks(self, address: str) -> list[str]:
+        """Any of `at risk`, `suspect`, `part failing` and `part refuted`."""
+        return trust.marks(self.statements[address], self.faulty_parts(address))
 
     def trust(self, address: str) -> str:
         """One plain sentence on how far to trust a statement, and why."""
-        return trust.sentence(self.statements[address], self.doubts(address), self.unchecked_parts(address))
+        parts = self.faulty_parts(address) + self.unchecked_parts(address)
+        return trust.sentence(self.statements[address], self.doubts(address), parts)
 
     def doubts(self, address: str) -> list[StatementReport]:
-        """The premises, near or far and on any route, that are failing, broken, stale or out."""
+        """The premises, near or far and on any route, that are failing, broken, stale, suspect or out."""
         if address not in self._doubted:
             return []
         above = reachable(
@@ -157,6 +173,14 @@ class Report:
     def unchecked_parts(self, address: str) -> list[StatementReport]:
         parts = (self.statements[part] for part in self.statements[address].parts if part in self.statements)
         return [part for part in parts if part.verification == "unchecked"]
+
+    def faulty_parts(self, address: str) -> list[StatementReport]:
+        """Its parts, and theirs, that are failing or refuted."""
+        statements = self.statements
+        if not statements[address].parts:
+            return []
+        parts = reachable([address], lambda whole: filter(statements.__contains__, statements[whole].parts))
+        return [statements[p] for p in parts[1:] if statements[p].verification in ("failing", "refuted")]
 
     def sometimes_needs(self, address: str) -> frozenset[str]:
         """The assumptions that some derivations need and others avoid."""
@@ -187,8 +211,35 @@ class Report:
 
     # What checks are held to.
 
-    def fingerprint(self, address: str) -> Fingerprint:
-        return fingerprints.fingerprint(self._graph, address)
+    @property
+    def agreements(self) -> Agreements:
+        """Its reading of `kb.lock`."""
+        return self._outcomes.agreements
+
+    def renewed_lock(self) -> LockLines:
+        return self.agreements.renewed(lambda address: self.statements[address].checks)
+
+    def check_marks(self, address: str) -> list[str]:
+        """How `kb.lock` knows each of its checks."""
+        return [fingerprints.mark_of(check) for check in self.entry(address).checks]
+
+    def passages(self, address: str) -> dict[str, str]:
+        """The entries whose words make up what a statement says, each with a digest."""
+        return {a: fingerprints.wording(self._index, a) for a in fingerprints.passages(self._graph, address)}
+
+    @property
+    def implications(self) -> Mapping[str, Implying]:
+        """The assumptions whose conditions are said to imply others."""
+        return self._outcomes.implications.all
+
+    @cached_property
+    def checked(self) -> list[Holder]:
+        """All that has checks to run."""
+        return [*(s for s in self.statements.values() if s.checks), *self.implications.values()]
+
+    def implications_behind(self, statements: Iterable[StatementReport]) -> list[Implying]:
+        assumed = frozenset[str]().union(*(statement.assumes for statement in statements))
+        return [each for address, each in self.implications.items() if address in assumed]
 
     def shown_digests(self, address: str) -> dict[str, str]:
         return fingerprints.shown_digests(self._graph, address)
@@ -248,7 +299,9 @@ class Report:
     @cached_property
     def work(self) -> list[worklist.Task]:
         """What needs attention, with what most rests on first."""
-        return worklist.work_list(self._graph, self.statements, self.records, self.counterexamples)
+        return worklist.work_list(
+            self._graph, self.statements, self.records, self.counterexamples, self.implications
+        )
 
     def as_json(self) -> dict[str, Any]:
         """What `kb status --json` prints."""

@@ -33,6 +33,10 @@ class StatementReport(NamedTuple):
     standing_reason: str
     needs: frozenset[str]
     """The assumptions that every derivation needs."""
+    suspect: tuple[str, ...]
+    """The premises that have changed since a route that uses them was accepted."""
+    at_risk: bool
+    """Whether every derivation contains a statement that is failing."""
     shelf: Mapping[str, Record]
 
     @property
@@ -65,6 +69,8 @@ class StatementReport(NamedTuple):
             "certified": self.certified,
             "verification_reason": self.verification_reason,
             "needs": sorted(self.needs),
+            "at_risk": self.at_risk,
+            "suspect": list(self.suspect),
             "changed": list(self.changed),
             "checks": [check.as_json() for check in self.checks],
         }
@@ -85,6 +91,7 @@ def judge(
     proofs = _proofs(checked)
     support = Support(graph, out.keys() | disputed, proofs)
     otherwise = would_stand(support, out, proofs | _proofs(with_givens(graph, alone, ())) if out else proofs)
+    at_risk, suspects = _at_risk(support, checked), outcomes.agreements.suspects()
 
     statements = {}
     standing: Standing
@@ -105,10 +112,18 @@ def judge(
         needs = node.assumes if needs is None else needs
         if address in graph.givens:
             node = node._replace(routes=node.routes + tuple(r for r in proofs.get(address, ()) if r.uses))
+        doubts = suspects.get(address, ()), address in at_risk
         statements[address] = StatementReport._make(
-            (address, *node, *found, standing, reason, needs, index.records)
+            (address, *node, *found, standing, reason, needs, *doubts, index.records)
         )
     return statements, support
+
+
+def _at_risk(support: Support, checked: Mapping[str, Checked]) -> set[str]:
+    if not (failing := {address for address, found in checked.items() if found.verification == "failing"}):
+        return set()
+    without = Support(support.graph, failing.union(support.barred), support.proofs).needs
+    return {a for a, needs in support.needs.items() if needs is not None and without.get(a) is None}
 
 
 def _proofs(checked: Mapping[str, Checked]) -> dict[str, tuple[ResolvedRoute, ...]]:

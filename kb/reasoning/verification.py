@@ -8,10 +8,12 @@ from kb.model.outline import place
 from kb.model.problems import Finding, KeyPath
 from kb.model.records import Check
 from kb.model.status import Outcome, Verification
+from kb.reasoning.agreements import Agreements
 from kb.reasoning.check_reports import CheckReport, combined
 from kb.reasoning.facts import Facts
-from kb.reasoning.fingerprints import changes, fingerprint, shown_digests
+from kb.reasoning.fingerprints import shown_digests
 from kb.reasoning.graph import Graph, Node
+from kb.reasoning.implications import Implications
 from kb.reasoning.lint.checks import derivation_faults
 from kb.reasoning.questions import givens_of, key_of, own_texts, pose
 from kb.reasoning.routes import OUTRIGHT
@@ -40,7 +42,9 @@ UNCHECKED = Checked("unchecked", "no check is linked to it")
 
 class Outcomes:
     def __init__(self, graph: Graph, facts: Facts) -> None:
-        self.graph, self.results, self.lock = graph, facts.results["checks"], facts.lock
+        self.graph, self.results = graph, facts.results["checks"]
+        self.agreements = Agreements(graph, facts.lock)
+        self.implications = Implications(graph, self.results, facts.engine)
         self.runs = Runs(graph.index, facts)
         self.engine = facts.engine
         self.findings: list[Finding] = []
@@ -49,15 +53,12 @@ class Outcomes:
         node = self.graph.nodes[address]
         shown, written = shown_digests(self.graph, address), self.graph.index.entry(address).checks
         checks = [self._check(node, number, check, shown) for number, check in enumerate(written)]
-        changed: tuple[str, ...] = ()
-        if address in self.lock:
-            changed = changes(self.lock[address], fingerprint(self.graph, address))
-        if changed or address not in self.lock:
+        if (changed := self.agreements.changed(address)) != ():
             cause = f"{', '.join(changed)} since it was confirmed" if changed else "it has no line in kb.lock"
             checks = [
                 c._replace(outcome="stale", message=cause) if c.outcome == "passed" else c for c in checks
             ]
-        return Checked(*verification_of(checks), tuple(checks), changed)
+        return Checked(*verification_of(checks), tuple(checks), changed or ())
 
     def _check(self, node: Node, number: int, check: Check, shown: Mapping[str, str]) -> CheckReport:
         without, fault = self._dropped(node, check, (node.group, node.name, "checks", number, "without"))
@@ -115,13 +116,20 @@ class Outcomes:
     def _inline(
         self, node: Node, check: Check, without: str | None, givens: list[str], shown: Mapping[str, str]
     ) -> CheckReport:
-        question = pose(self.graph, node, check, without, givens)
+        left_out, awaited = self.implications.in_force(join(node.record, node.name))
+        question = pose(self.graph, node._replace(assumes=node.assumes - left_out), check, without, givens)
         key = key_of(question, shown, self.engine)
         reads = tuple(self.graph.index.formulas_reached(node.record, *own_texts(question)))
         if key in self.results:
             report = combined(check, key, {key: self.results[key]}, whole=True)
         else:
             report = CheckReport(check, key, "pending", "it has not run in its present form")
+        if awaited and report.outcome == "passed" and question["goal"] == "hold":
+            message = f"whether {min(awaited)} follows from its other assumptions has yet to be decided"
+            report = report._replace(outcome="pending", message=message, method=None)
+        elif left_out and report.outcome in ("failed", "broken"):
+            message = f"It does not assume {', '.join(sorted(left_out))}, as kb could not prove that implied."
+            report = report._replace(message=f"{report.message} {message}")
         return report._replace(question=question, reads=reads)
 
 

@@ -9,14 +9,20 @@ from kb.model.status import DOUBTFUL
 from kb.reasoning.check_reports import CheckReport
 from kb.reasoning.flow import fixed_point
 from kb.reasoning.graph import Graph
+from kb.reasoning.implications import Implying
 from kb.reasoning.records import RecordReport
 from kb.reasoning.statements import StatementReport, some_of
+from kb.reasoning.trust import changed_premises
 
 KINDS = (
-    *DOUBTFUL, "open-correction", "hidden-assumption", "pending", "unchecked-claim",
-    "no-counterexample", "ready",
+    *DOUBTFUL, "false-implication", "suspect", "open-correction", "hidden-assumption", "pending",
+    "undecided-implication", "unchecked-claim", "no-counterexample", "ready",
 )  # fmt: skip
 """In order of urgency, which settles ties."""
+_OF_IMPLICATIONS = {
+    "failed": ("false-implication", "it does not imply"),
+    "broken": ("undecided-implication", "kb cannot tell whether it implies"),
+}
 
 
 class Task(NamedTuple):
@@ -41,6 +47,7 @@ def work_list(
     statements: Mapping[str, StatementReport],
     records: Mapping[str, RecordReport],
     counterexamples: Mapping[str, Sequence[tuple[StatementReport, CheckReport]]],
+    implications: Mapping[str, Implying],
 ) -> list[Task]:
     resting = _resting(graph)
     standing = [statement for statement in statements.values() if statement.standing != "out"]
@@ -70,6 +77,11 @@ def work_list(
     for address in graph.implies:
         if (count := needed.get(address)) and address not in counterexamples and address not in untestable:
             tasks.append(Task("no-counterexample", address, "nothing shows what breaks without it", count))
+    for address, implying in implications.items():
+        for weaker, check in implying.pairs:
+            if check.outcome in _OF_IMPLICATIONS:
+                kind, words = _OF_IMPLICATIONS[check.outcome]
+                tasks.append(Task(kind, address, f"{words} {weaker}. {check.message}", needed[address]))
     urgency = {kind: rank for rank, kind in enumerate(KINDS)}
     return sorted(tasks, key=lambda task: urgency[task.kind] - len(KINDS) * task.weight)
 
@@ -81,6 +93,8 @@ def _of_statements(statements: list[StatementReport], owed: set[str]) -> Iterato
                 yield "unchecked-claim", s.address, "a strong claim with no check"
         elif s.verification in KINDS:
             yield s.verification, s.address, s.verification_reason
+        if s.suspect:
+            yield "suspect", s.address, changed_premises(s)
         if hidden := hidden_assumptions(s):
             yield "hidden-assumption", s.address, hidden
 

@@ -61,6 +61,7 @@ def _verdict(question: Question, goal: Goal, derivation: Derivation, seconds: fl
     evidence = [_counterexample(example, wanted=is_wanted)]
     if unchecked := [f"'{name}'" for name, text in question["conditions"].items() if not text]:
         advice = f"The point may not meet {' or '.join(unchecked)}, for want of a condition."
+        advice += " If it says nothing of the symbols, give it `condition: True`."
         return Verdict("broken", f"{words} {advice}", evidence)
     if not is_wanted:
         advice = _pointwise(goal)

@@ -27,7 +27,7 @@ class Audit(NamedTuple):
     rejected: dict[str, str]
     """With the reason."""
     missing: list[str]
-    """Those with a complete inline check that has no certificate."""
+    """Those with a complete inline check, or an implication, that has no certificate."""
 
 
 def audit(project: Project, addresses: Sequence[str] = ()) -> Audit:
@@ -41,18 +41,20 @@ def _audit(project: Project, addresses: Sequence[str], kernel: Confined[Result])
     files: dict[str, Certificates | Damaged] = {}
     results: dict[str, Result] = {}
     refused: set[str] = set()
-    for statement in (
-        report.with_givens(report.select(addresses)) if addresses else report.statements.values()
-    ):
-        if not any(check.question for check in statement.checks):
+    holders = report.checked
+    if addresses:
+        statements = report.with_givens(report.select(addresses))
+        holders = [*statements, *report.implications_behind(statements)]
+    for holder in holders:
+        if not any(check.question for check in holder.checks):
             continue
-        if statement.record not in files:
+        if holder.record not in files:
             try:
-                files[statement.record] = read_certificates(project.root, statement.record)
+                files[holder.record] = read_certificates(project.root, holder.record)
             except Damaged as damage:
-                files[statement.record] = damage
-        stored = files[statement.record]
-        pairs = list(paired(statement, {} if isinstance(stored, Damaged) else stored))
+                files[holder.record] = damage
+        stored = files[holder.record]
+        pairs = list(paired(holder, {} if isinstance(stored, Damaged) else stored))
         for check, entry in pairs:
             assert check.question
             start = time.perf_counter()
@@ -65,13 +67,14 @@ def _audit(project: Project, addresses: Sequence[str], kernel: Confined[Result])
                     results[check.key] = kernel(check.question, entry)
                     results[check.key]["seconds"] = time.perf_counter() - start
             except (Refusal, Overrun) as refusal:
-                found.rejected.setdefault(statement.address, str(refusal))
+                found.rejected.setdefault(holder.address, str(refusal))
                 refused.add(check.key)
-        if statement.address not in found.rejected:
-            found.accepted.extend([statement.address] * any(entry is not None for _, entry in pairs))
-            found.missing.extend(
-                [statement.address] * any(c.check.complete and entry is None for c, entry in pairs)
-            )
+        if holder.address not in found.rejected:
+            is_implying = holder.address in report.implications
+            if not is_implying and any(entry is not None for _, entry in pairs):
+                found.accepted.append(holder.address)
+            if any((is_implying or c.check.complete) and entry is None for c, entry in pairs):
+                found.missing.append(holder.address)
     _record(project, results, refused)
     return found
 

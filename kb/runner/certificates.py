@@ -8,45 +8,41 @@ from typing import Any
 from kb.model.results import Result, blank
 from kb.project import Project
 from kb.reasoning.check_reports import CheckReport
-from kb.reasoning.records import RecordReport
-from kb.reasoning.statements import StatementReport
+from kb.reasoning.report import Holder
 from kb.store.certificates import (
     Certificate,
     Certificates,
+    Conflicted,
     Damaged,
     matched,
     read_certificates,
-    stored_or_none,
+    salvaged,
 )
 from kb.terms.question import Question
 
 
-def paired(
-    statement: StatementReport, stored: Certificates
-) -> Iterator[tuple[CheckReport, Certificate | None]]:
+def paired(holder: Holder, stored: Certificates) -> Iterator[tuple[CheckReport, Certificate | None]]:
     """Each of its checks that a certificate could prove, with the stored one."""
-    checks = [check for check in statement.checks if check.question and check.question["goal"] == "hold"]
+    checks = [check for check in holder.checks if check.question and check.question["goal"] == "hold"]
     return zip(
-        checks, matched(stored.get(statement.name, ()), [check.check.holds for check in checks]), strict=True
+        checks, matched(stored.get(holder.name, ()), [check.check.holds for check in checks]), strict=True
     )
 
 
-def to_try(project: Project, statements: Iterable[StatementReport]) -> dict[str, Certificate]:
+def to_try(project: Project, holders: Iterable[Holder]) -> dict[str, Certificate]:
     """By the check's key."""
     files: dict[str, Certificates] = {}
     found: dict[str, Certificate] = {}
-    for statement in statements:
-        if statement.record not in files:
-            files[statement.record] = stored_or_none(project.root, statement.record)
-        found |= {check.key: entry for check, entry in paired(statement, files[statement.record]) if entry}
+    for holder in holders:
+        if holder.record not in files:
+            files[holder.record] = salvaged(project.root, holder.record)
+        found |= {check.key: entry for check, entry in paired(holder, files[holder.record]) if entry}
     return found
 
 
 def rechecked(project: Project, new: Mapping[str, Result]) -> dict[str, Result]:
     """Only this process's own kernel makes a result certified, whatever a worker says."""
-    questions = {
-        c.key: c.question for s in project.report.statements.values() for c in s.checks if c.question
-    }
+    questions = {c.key: c.question for holder in project.report.checked for c in holder.checks if c.question}
     return {key: _rechecked(questions.get(key), result) for key, result in new.items()}
 
 
@@ -78,25 +74,25 @@ def outdated_files(project: Project) -> dict[str, Certificates]:
     """What the files should hold, for each record whose file holds something else."""
     folder = project.root / "certificates"
     filed = {file.stem for file in folder.glob("*.json")} if folder.is_dir() else set()
+    holders: dict[str, list[Holder]] = {record_id: [] for record_id in filed & project.report.records.keys()}
+    for holder in project.report.checked:
+        if any(check.question for check in holder.checks):
+            holders.setdefault(holder.record, []).append(holder)
     changed = {}
-    for record in project.report.records.values():
-        if record.id in filed or any(check.question for s in record.statements for check in s.checks):
-            try:
-                stored = read_certificates(project.root, record.id)
-            except Damaged:
-                # What it held may yet be mended, so it is replaced only by something.
-                stored = None
-            if (wanted := _wanted(record, stored or {})) != stored and (wanted or stored):
-                changed[record.id] = wanted
+    for record_id, each in holders.items():
+        try:
+            stored = read_certificates(project.root, record_id)
+            if (wanted := _wanted(each, stored)) != stored:
+                changed[record_id] = wanted
+        except Damaged as damage:
+            # What it held may yet be mended, so it is replaced only by something.
+            if (wanted := _wanted(each, damage.salvage())) or isinstance(damage, Conflicted):
+                changed[record_id] = wanted
     return changed
 
 
-def _wanted(record: RecordReport, stored: Certificates) -> Certificates:
-    found = {
-        s.name: [e for pair in paired(s, stored) if (e := _entry(*pair))]
-        for s in record.statements
-        if s.checks
-    }
+def _wanted(holders: Iterable[Holder], stored: Certificates) -> Certificates:
+    found = {h.name: [entry for pair in paired(h, stored) if (entry := _entry(*pair))] for h in holders}
     return {name: entries for name, entries in found.items() if entries}
 
 

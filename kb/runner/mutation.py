@@ -47,7 +47,10 @@ def mutate(
     targets = {report.address(address) for address in addresses}
     named = {address for address in targets if report.groups[address] == "formulas"}
     asked = report.select(targets - named) if targets else list(report.statements.values())
-    needed = {statement.address for statement in report.with_givens(asked)}
+    grounds = report.with_givens(asked)
+    needed = {each.address for each in grounds} | {
+        each.address for each in report.implications_behind(grounds)
+    }
     # Which checks read a formula is known only once they have run, here in memory.
     job = job_for(project, lambda s, c: c.own_outcome in NOT_PASSING and (bool(named) or s.address in needed))
     job |= {"timeout": project.settings.timeout, "options": SERIAL}

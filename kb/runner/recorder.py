@@ -9,17 +9,18 @@ from kb.project import Project, load
 from kb.runner.jobs import Job, Tally
 from kb.runner.listener import Listener
 from kb.runner.results import job_for, record
+from kb.runner.run import with_implications
 
 
 def stand_by(config: pytest.Config, root: Path) -> Job:
+    # Inline checks belong to no file, so they join only a run of the whole folder.
+    is_whole = any((root / "checks").is_relative_to(Path(target).resolve()) for target in config.args)
     try:
-        project = load(root)
+        project = with_implications(load(root)) if is_whole and not config.option.collectonly else load(root)
     except KbError as error:
         raise pytest.UsageError(f"kb: {error}") from None
-    job = job_for(project, lambda statement, check: True)
-    # Inline checks belong to no file, so they join only a run of the whole folder.
-    if not any((root / "checks").is_relative_to(Path(target).resolve()) for target in config.args):
-        job["inline"] = {}
+    statements = project.report.statements
+    job = job_for(project, lambda holder, c: holder.address in statements and (is_whole or not c.question))
     tally = Tally(job, {path: file.digest for path, file in project.code.items()})
     config.pluginmanager.register(Listener(config, tally.hear), "kb-listener")
     config.pluginmanager.register(Recorder(project, tally), "kb-recorder")

@@ -3,24 +3,25 @@
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 
-from kb.model.results import Fingerprint, Result, file_of
-from kb.project import Project
+from kb.model.lock import LockLines
+from kb.model.results import Result, file_of
+from kb.project import Project, load
 from kb.reasoning.check_reports import CheckReport
-from kb.reasoning.statements import StatementReport
+from kb.reasoning.report import Holder
 from kb.runner import certificates
 from kb.runner.jobs import Job, holders
 from kb.store import atomic
 from kb.store.certificates import write_certificates
-from kb.store.lockfile import Lock, read_lock, write_lock
-from kb.store.results import merged, read_results, write_checks
+from kb.store.lockfile import Lock, write_lock
+from kb.store.results import merged, write_checks
 
 
-def job_for(project: Project, wanted: Callable[[StatementReport, CheckReport], bool]) -> Job:
+def job_for(project: Project, wanted: Callable[[Holder, CheckReport], bool]) -> Job:
     checks = {
-        check.key: (statement, check)
-        for statement in project.report.statements.values()
-        for check in statement.checks
-        if check.runnable and wanted(statement, check)
+        check.key: (holder, check)
+        for holder in project.report.checked
+        for check in holder.checks
+        if check.runnable and wanted(holder, check)
     }
     stored = certificates.to_try(
         project, {s.address: s for s, check in checks.values() if check.question}.values()
@@ -50,36 +51,48 @@ def with_results(project: Project, new: Mapping[str, Result]) -> Project:
 
 
 def record(project: Project, new: Mapping[str, Result], *, locked: bool = False) -> Project:
-    """Store results. Unless `locked`, keep their certificates, and give each first pass a `kb.lock` line."""
-    if not new and (
-        locked or not (_first_passes(project, project.lock) or certificates.outdated_files(project))
-    ):
+    """Store results. Unless `locked`, keep their certificates, and bring `kb.lock` up to date.
+
+    Returns the project as it is by now, which an edit during the run may have changed.
+    """
+    if not new and (locked or not (_renewed(project, {}) or certificates.outdated_files(project))):
         return project
     new = certificates.rechecked(project, new)
     with atomic.writing(project.root):
-        # Another run may have stored its own since this project was loaded.
-        stored, lock = read_results(project.root), read_lock(project.root)
-        if stored != project.results:
-            project = replace(project, results=stored)
-        project = replace(with_results(project, new), lock=lock)
+        # Another run may have stored its own results since this project was loaded.
+        now = load(project.root, previous=project)
+        if now.results != project.results:
+            project = replace(project, results=now.results)
+        ran = with_results(project, new)
+        is_same = (now.files, now.code, now.lock) == (ran.files, ran.code, ran.lock)
+        now = ran if is_same else replace(now, results=ran.results)
         if new:
-            write_checks(project.root, _still_wanted(project))
-        if not locked and (lines := _first_passes(project, lock)):
-            write_lock(project.root, lock.lines | lines)
-            project = replace(project, lock=Lock(lock.lines | lines, []))
-        for record_id, wanted in {} if locked else certificates.outdated_files(project).items():
-            write_certificates(project.root, record_id, wanted)
-    return project
+            write_checks(now.root, _still_wanted(now))
+        if locked:
+            return now
+        if lines := _renewed(now, {} if is_same else _first_passes(ran, now)):
+            write_lock(now.root, lines)
+            now = replace(now, lock=Lock(lines, []))
+        for record_id, wanted in certificates.outdated_files(now).items():
+            write_certificates(now.root, record_id, wanted)
+    return now
 
 
-def _first_passes(project: Project, lock: Lock) -> dict[str, Fingerprint]:
-    if lock.problems:
+def _renewed(project: Project, more: LockLines) -> LockLines:
+    """Empty if `kb.lock` is to stay as it is."""
+    if project.lock.problems:
         return {}
-    report = project.report
+    lines = {**project.report.renewed_lock(), **more}
+    return {} if lines == project.lock.lines else lines
+
+
+def _first_passes(ran: Project, now: Project) -> LockLines:
+    """A first pass is for the words that a statement had when the run began."""
     return {
-        address: report.fingerprint(address)
-        for address, statement in report.statements.items()
-        if address not in lock.lines and any(check.own_outcome == "stale" for check in statement.checks)
+        address: lines
+        for address, lines in ran.report.renewed_lock().items()
+        if address in now.report.statements
+        and all(project.report.agreements.changed(address) is None for project in (ran, now))
     }
 
 
@@ -88,5 +101,5 @@ def _still_wanted(project: Project) -> dict[str, Result]:
     report, results = project.report, project.results["checks"]
     if report.unloaded:
         return results
-    keys = {check.key for statement in report.statements.values() for check in statement.checks}
+    keys = {check.key for holder in report.checked for check in holder.checks}
     return {key: result for key, result in results.items() if key in keys or file_of(key) in project.code}

@@ -1,6 +1,6 @@
 """`kb verify`: runs the checks that are not yet passing, and stores what they show."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import closing
 from threading import Event
 from typing import NamedTuple
@@ -10,6 +10,7 @@ from kb.project import Project
 from kb.runner.jobs import Job, Tally
 from kb.runner.results import job_for, record
 from kb.runner.supervisor import SERIAL, Supervisor
+from kb.store.certificates import conflicts
 
 Progress = Callable[[int, int], None]
 
@@ -18,10 +19,14 @@ class Run(NamedTuple):
     project: Project
     """With the new results."""
     statements: list[str]
-    """Those asked for, and their givens, that have checks."""
+    """Those asked for, and their givens."""
+    implying: list[str]
+    """The assumptions whose implications were asked for with them."""
     ran: set[str]
     """The keys of the checks that ran."""
     interrupted: bool
+    mended: list[str]
+    """The files of certificates that had a merge conflict."""
 
 
 def verify(
@@ -39,15 +44,37 @@ def verify(
     """Run the checks that have one of these `outcomes`. `workers` and `tx` are xdist's `-n` and `--tx`."""
     report, stop = project.report, stop or Event()
     statements = report.with_givens(report.select(addresses)) if addresses else report.statements.values()
-    chosen = [statement.address for statement in statements if statement.checks]
-    wanted = set(chosen)
+    chosen = [statement.address for statement in statements]
+    settings = Job(runs=[], inline={}, timeout=timeout or project.settings.timeout)
+    settings["options"] = _distribution(workers, tx)
+
+    def run(project: Project, holders: Collection[str]) -> Tally:
+        job = job_for(
+            project, lambda holder, check: holder.address in holders and check.own_outcome in outcomes
+        )
+        return run_job(project, settings | job, progress, stop)
+
+    # What a check may assume depends on the implications, so those are decided first.
+    named = set(map(report.address, addresses))
+    implying = {each.address for each in report.implications_behind(statements)}
+    implying |= {a for a, each in report.implications.items() if not named or each.record in named}
+    project = record(project, run(project, implying).results, locked=True)
+    tally = run(project, set(chosen))
+    conflicted = {problem.file for problem in conflicts(project.root)}
+    project = record(project, tally.results, locked=locked)
+    mended = sorted(conflicted and conflicted - {problem.file for problem in conflicts(project.root)})
+    # A rename may have overtaken the run.
+    chosen = [a for a in map(project.report.resolve, chosen) if a and a in project.report.statements]
+    return Run(project, chosen, sorted(implying), tally.answered, stop.is_set(), mended)
+
+
+def with_implications(project: Project) -> Project:
+    """Decide and store those that are pending, for a run that kb does not lead."""
     job = job_for(
-        project, lambda statement, check: statement.address in wanted and check.own_outcome in outcomes
+        project, lambda holder, c: holder.address in project.report.implications and c.outcome == "pending"
     )
-    job["timeout"] = timeout or project.settings.timeout
-    job["options"] = _distribution(workers, tx)
-    tally = run_job(project, job, progress, stop)
-    return Run(record(project, tally.results, locked=locked), chosen, tally.answered, stop.is_set())
+    job |= {"timeout": project.settings.timeout, "options": SERIAL}
+    return record(project, run_job(project, job, lambda done, total: None, Event()).results, locked=True)
 
 
 def run_job(project: Project, job: Job, progress: Progress, stop: Event) -> Tally:

@@ -12,6 +12,7 @@ from kb.edit.templates import write_schema
 from kb.model.digests import digest
 from kb.model.problems import KbError
 from kb.project import Project
+from kb.reasoning.report import Report
 from kb.server import drafts, views
 from kb.server.completions import completions
 from kb.server.drafts import OpenRecord
@@ -78,14 +79,17 @@ class Api:
 
     def confirm(self, act: Act) -> Answer:
         project = self.workspace.reload()
-        changed = [statement for statement in project.report.select([act.address]) if statement.changed]
+        changed = [s for s in project.report.select([act.address]) if s.changed or s.suspect]
         if not changed:
             raise KbError(f"{act.address} has not changed since it was confirmed", status=1)
-        seen = digest([project.report.fingerprint(statement.address) for statement in changed])
+        addresses = [statement.address for statement in changed]
+
+        def summed(report: Report) -> str:
+            return digest([report.agreements.current(s.address) for s in report.select(addresses)])
+
         if act.seen is None:
-            return {"html": views.confirmation(project.report, changed), "seen": seen}
-        act.insist_on(seen)
-        confirmed = confirm(project.root, [statement.address for statement in changed])
+            return {"html": views.confirmation(project, changed), "seen": summed(project.report)}
+        confirmed = confirm(project.root, addresses, lambda report: act.insist_on(summed(report)))
         self.workspace.reload()
         return {"confirmed": confirmed}
 

@@ -9,6 +9,7 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
+from kb.edit import lock_lines
 from kb.edit.changes import Changes, Preview, preview
 from kb.edit.operations import with_history
 from kb.model.address import ID, canonical, kind_of
@@ -88,7 +89,8 @@ def plan(project: Project, draft: OpenRecord) -> Changes:
     content = written.encode()
     if draft.note.strip():
         content = with_history(content, draft.note.strip())
-    return {draft.path(project): content}
+    changes = {draft.path(project): content}
+    return {**changes, **lock_lines.inherited(project, changes)}
 
 
 def previewed(project: Project, draft: OpenRecord) -> dict[str, Any]:
@@ -97,8 +99,8 @@ def previewed(project: Project, draft: OpenRecord) -> dict[str, Any]:
     except FormError as error:
         problem = {"severity": "error", "message": str(error), "path": error.path}
         return {"problems": [problem], "refused": True, "changed": True}
-    ((path, content),) = changes.items()
-    text = (content or b"").decode("utf-8-sig")
+    path = draft.path(project)
+    text = (changes[path] or b"").decode("utf-8-sig")
     planned = preview(project, changes)
     unmerged = _unmerged(path, text)
     problems = unmerged or _problems(planned, path)

@@ -108,7 +108,8 @@ _STATEMENT = (
 )
 _ASSUMPTION = (
     _Label("text", "What is assumed", example="$x > -1$"),
-    _Label("condition", "As a condition", "The same as a relation, so that checks can rely on it.",
+    _Label("condition", "As a condition", "The same as a relation, so that checks can rely on it. "
+          "True, if it says nothing of the symbols.",
           "x > -1"),
     _Label("implies", "Implies", "Assumptions that follow.", more=True),
     _AT,

@@ -76,7 +76,7 @@ def _actions(report: Report, address: str) -> dict[str, Any]:
         "record": record,
         "address": address,
         "checkable": any(statement.checks for statement in statements),
-        "changed": [statement for statement in statements if statement.changed],
+        "changed": [statement for statement in statements if statement.changed or statement.suspect],
         "corrections": [
             b for b in bearings.values() if b.bearing.suggest and address in (record.id, b.target)
         ],

@@ -9,6 +9,8 @@ from markupsafe import Markup
 
 from kb.edit.changes import Preview, StatusChange
 from kb.model.status import VERIFICATIONS
+from kb.old_wordings import OldWordings
+from kb.project import Project
 from kb.reasoning.report import Report
 from kb.reasoning.statements import StatementReport
 from kb.reasoning.worklist import hidden_assumptions
@@ -42,11 +44,11 @@ def review(planned: Preview, *, with_statuses: bool = True) -> str:
 
 
 def _is_routine(change: StatusChange) -> bool:
-    return change.after not in ("stale", "undermined", "out", "yes")
+    return change.after not in ("stale", "suspect", "undermined", "out", "yes")
 
 
-def confirmation(report: Report, statements: list[StatementReport]) -> str:
-    return _as_on_the_site(report, "confirmation", statements=statements)
+def confirmation(project: Project, statements: list[StatementReport]) -> str:
+    return _as_on_the_site(project.report, "confirmation", OldWordings(project), statements=statements)
 
 
 def verdicts(report: Report, statements: Iterable[StatementReport], *, stopped: bool) -> tuple[str, str]:
@@ -62,9 +64,9 @@ def refusal(cause: object) -> str:
     return Markup('<p class="kbe-problem">{}</p>').format(cause)
 
 
-def _as_on_the_site(report: Report, template: str, **values: Any) -> str:
+def _as_on_the_site(report: Report, template: str, old: OldWordings | None = None, **values: Any) -> str:
     """With the site's own typesetting and badges, so that the editor never shows more green than it does."""
-    site = environment(Prose(report), Catalogue(report))
+    site = environment(Prose(report), Catalogue(report), old)
     site.loader = ChoiceLoader([_LOADER, site.loader or _LOADER])
     html = site.get_template(f"{template}.html").render(values, most=_MOST)
     return html.replace(f'="{ROOT}', '="/')

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from kb.model.address import kind_of
+from kb.old_wordings import OldWordings
 from kb.project import Project
 from kb.site import search, table
 from kb.site.catalogue import Catalogue, kind_title, kinds_among
@@ -71,7 +72,7 @@ class Content:
         self.prose = Prose(self.report)
         self.catalogue = Catalogue(self.report)
         self.table = table.StatementTable(self.report)
-        self._templates = environment(self.prose, self.catalogue)
+        self._templates = environment(self.prose, self.catalogue, OldWordings(project))
 
     def urls(self) -> list[str]:
         """Of the pages."""

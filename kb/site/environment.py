@@ -8,11 +8,13 @@ from typing import Any
 from urllib.parse import quote
 
 import jinja2
+from markupsafe import Markup
 
 from kb.model.address import join, name_of, record_of, relative
 from kb.model.status import DOUBTFUL, tone
 from kb.notation import html
 from kb.notation.plurals import counted
+from kb.old_wordings import OldWordings
 from kb.reasoning.trust import trouble
 from kb.site import assumption_matrix, catalogue, declarations, graphs, grounds, proofs, urls, wording
 from kb.site.catalogue import Catalogue
@@ -44,7 +46,8 @@ _OF_A_REPORT: tuple[Callable[..., object], ...] = (
 """Templates call these without their first argument."""
 
 
-def environment(prose: Prose, found: Catalogue) -> jinja2.Environment:
+def environment(prose: Prose, found: Catalogue, old: OldWordings | None = None) -> jinja2.Environment:
+    """`old` is needed only to show a statement that is suspect."""
     report = prose.report
     of_prose = (prose.block, prose.formula, prose.inline, prose.label, prose.link, prose.linked, prose.words)
     result = _blank(_Compiled())
@@ -52,6 +55,7 @@ def environment(prose: Prose, found: Catalogue) -> jinja2.Environment:
     result.globals |= {function.__name__: partial(function, report) for function in _OF_A_REPORT}
     result.globals |= {"report": report, "catalogue": found, "whatif": WhatIf(report)}
     result.globals |= {
+        "old_wording": partial(_old_wording, old),
         "tone_of": tone,
         "DOUBTFUL": DOUBTFUL,
         "LEMMAS": proofs.LEMMAS,
@@ -61,6 +65,18 @@ def environment(prose: Prose, found: Catalogue) -> jinja2.Environment:
     # For the few macros that pages call over and over with the same words.
     result.globals["remembered"] = lru_cache(maxsize=4096)
     return result
+
+
+def _old_wording(old: OldWordings | None, user: str, premise: str) -> dict[str, Markup]:
+    """Each passage with the formulas that it then showed, and with no links, as their targets may be gone."""
+    if not (found := old and old.of(user, premise)):
+        return {}
+    then, passages = Prose(found.report), {}
+    for address in found.passages:
+        passages[address] = then.label(found.report.entry(address).text, record_of(address))
+        if condition := found.report.formula_source(address):
+            passages[address] += Markup(" ({})").format(then.formula(condition, record_of(address)))
+    return passages
 
 
 def _blank(loader: jinja2.BaseLoader) -> jinja2.Environment:

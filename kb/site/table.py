@@ -9,7 +9,7 @@ from typing import Any, get_args
 
 from kb.model.address import kind_of
 from kb.model.records import Kind, Strength
-from kb.model.status import URGENT_FIRST
+from kb.model.status import MARKS, URGENT_FIRST
 from kb.reasoning.report import Report
 from kb.reasoning.statements import StatementReport
 
@@ -17,7 +17,7 @@ SHARD = 10
 FIRST_CODE = 48
 """The character that stands for a column's first value. `table.js` has both numbers too."""
 UNRATED = "unrated"
-_ORDER = [*URGENT_FIRST, "certified", *get_args(Strength), UNRATED, *reversed(get_args(Kind))]
+_ORDER = [*MARKS, *URGENT_FIRST, "certified", *get_args(Strength), UNRATED, *reversed(get_args(Kind))]
 COLUMNS = ("status", "strength", "kind", "record", "tag")
 Value = tuple[str, ...]
 
@@ -48,7 +48,7 @@ class StatementTable:
             "status": lambda s: (
                 (s.verification,)
                 if s.verification == "refuted"
-                else (s.verification, s.standing, *["certified"] * s.certified)
+                else (s.verification, s.standing, *["certified"] * s.certified, *self.report.marks(s.address))
             ),
             "strength": lambda s: (s.statement.strength or UNRATED,),
             "kind": lambda s: (s.kind,),

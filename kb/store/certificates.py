@@ -4,16 +4,24 @@ Nothing here is believed. A file that cannot be read is a miss, and is written a
 """
 
 import json
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from kb.model.problems import KbError
+from kb.model.problems import KbError, Problem
 from kb.store import journal
 from kb.store.atomic import replace
+from kb.store.conflicts import first_marker
 
 FORMAT = 1
 MAX_BYTES = 20_000_000
+_CONFLICT = (
+    "git left a merge conflict here: run `kb verify`, which rewrites the file from both sides, and commit it"
+)
+_LINES = rb"(?:(?![<|=>]{7}).*\n)*+"
+_HUNK = re.compile(rb"(?m)^<{7}.*\n(%b)(?:\|{7}.*\n%b)?={7}.*\n(%b)>{7}.*\n?" % (_LINES, _LINES, _LINES))
 Certificate = dict[str, Any]
 """What the kernel checks, with the `holds` that it was found for."""
 Certificates = dict[str, list[Certificate]]
@@ -22,6 +30,32 @@ Certificates = dict[str, list[Certificate]]
 
 class Damaged(Exception):
     """The file is there, and is not a file of certificates."""
+
+    def salvage(self) -> Certificates:
+        return {}
+
+
+class Conflicted(Damaged):
+    def __init__(self, path: str, line: int, content: bytes) -> None:
+        super().__init__(f"{path}:{line}: {_CONFLICT}")
+        self.problem, self._content = Problem(path, line, 1, "warning", "merge", _CONFLICT), content
+
+    def salvage(self) -> Certificates:
+        """Those of both sides, as the kernel will check each again anyway."""
+        found: Certificates = {}
+        for side in (rb"\1", rb"\2"):
+            with suppress(Damaged):
+                for name, entries in parse_certificates(_HUNK.sub(side, self._content), "").items():
+                    found.setdefault(name, []).extend(entries)
+        return found
+
+
+def conflicts(root: Path) -> Iterator[Problem]:
+    for file in sorted((root / "certificates").glob("*.json")):
+        with suppress(OSError):
+            if file.is_file() and file.stat().st_size <= MAX_BYTES:
+                if line := first_marker(file.read_text(encoding="utf-8", errors="replace")):
+                    yield Conflicted(path_of(file.stem), line, b"").problem
 
 
 def path_of(record_id: str) -> str:
@@ -42,6 +76,8 @@ def read_certificates(root: Path, record_id: str) -> Certificates:
 
 
 def parse_certificates(content: bytes, path: str) -> Certificates:
+    if line := first_marker(content.decode(errors="replace")):
+        raise Conflicted(path, line, content)
     try:
         data = json.loads(content.decode("utf-8-sig"))
     except json.JSONDecodeError as error:
@@ -64,11 +100,11 @@ def parse_certificates(content: bytes, path: str) -> Certificates:
     }
 
 
-def stored_or_none(root: Path, record_id: str) -> Certificates:
+def salvaged(root: Path, record_id: str) -> Certificates:
     try:
         return read_certificates(root, record_id)
-    except Damaged:
-        return {}
+    except Damaged as damage:
+        return damage.salvage()
 
 
 def matched(entries: Sequence[Certificate], relations: Sequence[str]) -> list[Certificate | None]:

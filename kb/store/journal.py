@@ -80,7 +80,8 @@ def finish(root: Path) -> None:
             file.parent.mkdir(parents=True, exist_ok=True)
             _move(draft, file)
         else:
-            file.unlink(missing_ok=True)
+            # A link goes, and not what it leads to.
+            (root / path).unlink(missing_ok=True)
     for folder in folders:
         flush_folder(folder)
     if (root / JOURNAL).exists():

@@ -1,3 +1,6 @@
+import shutil
+from importlib.metadata import version
+
 import pytest
 
 RECORD = """
@@ -93,3 +96,8 @@ def test_reading_imports_nothing_heavy_and_runs_no_check(box):
     box.write("probe.py", "import sys, kb, kb.cli\nkb.load().problems\nprint(*sys.modules)")
     assert not {"sympy", "pytest", "mkdocs", "numpy", "starlette"} & set(box.run("probe").stdout.split())
     assert not (box.root / "ran").exists()
+
+
+def test_the_version_needs_no_project(box):
+    shutil.rmtree(box.root / "records")
+    assert box.kb("--version") == f"kb {version('proof-kb')}\n"

@@ -78,7 +78,9 @@ def filed(box):
     box.record("THEORY-1", THEORY)
     box.record("NOTE-1", NOTE)
     report = box.load().report
-    box.write("kb.lock", format_lock({a: report.fingerprint(a) for a in ("THEORY-1/C1", "THEORY-1/C2")}))
+    box.write(
+        "kb.lock", format_lock({a: [report.agreements.current(a)] for a in ("THEORY-1/C1", "THEORY-1/C2")})
+    )
     box.edit("records/THEORY-1.yaml", "Follows", "It follows")
     assert not box.load().errors
     return box
@@ -289,3 +291,19 @@ def test_the_schema_accepts_the_shipped_records_and_short_forms():
 )
 def test_the_schema_rejects(line):
     assert faults(f"title: T\n{line}")
+
+
+def test_renaming_a_link_leaves_what_it_leads_to(box):
+    target = box.write("records/.kept/text.yaml", "title: T\n")
+    (box.root / "records/NOTE-1.yaml").symlink_to(".kept/text.yaml")
+    assert "records/NOTE-1.yaml was a link" in box.kb("rename", "NOTE-1", "NOTE-2")
+    assert target.read_text() == "title: T\n" and list(box.load().files) == ["records/NOTE-2.yaml"]
+
+
+def test_renaming_leaves_no_link_dangling(box):
+    box.record("NOTE-1", "title: T\n")
+    (box.root / "records/NOTE-2.yaml").symlink_to("NOTE-1.yaml")
+    assert "records/NOTE-2.yaml is a link to records/NOTE-1.yaml" in box.kb(
+        "rename", "NOTE-1", "NOTE-3", status=2
+    )
+    assert list(box.load().report.records) == ["NOTE-1", "NOTE-2"]

@@ -53,7 +53,7 @@ def report_of(data, rng):
                 results[found.key] = blank("failed", "")
             elif check["ran"] != "never":
                 results[found.key] = blank("passed", "") | {"method": check["ran"]}
-    lock = {address: before.fingerprint(address) for address in before.statements}
+    lock = {address: [before.agreements.current(address)] for address in before.statements}
     return Report(Facts(records, {}, results={"checks": results, "mutations": {}}, lock=lock))
 
 

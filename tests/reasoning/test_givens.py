@@ -34,7 +34,7 @@ def report_of(claims, results=(), unlocked=(), **more):
         for check in s.checks
         if (word := dict(results).get(s.name, "certified")) != "pending"
     }
-    lock = {a: before.fingerprint(a) for a, s in before.statements.items() if s.name not in unlocked}
+    lock = {a: [before.agreements.current(a)] for a, s in before.statements.items() if s.name not in unlocked}
     return Report(replace(facts, results={"checks": checks, "mutations": {}}, lock=lock))
 
 
@@ -138,7 +138,7 @@ def test_a_relation_that_is_only_tested_proves_nothing_though_pytest_proves_its_
     before = Report(facts)
     a, b = (before.statements[f"NOTE-1/{name}"].checks[0].key for name in "ab")
     checks = {a: RESULTS["tested"], run: RESULTS["proved"], b: RESULTS["certified"]}
-    lock = {address: before.fingerprint(address) for address in before.statements}
+    lock = {address: [before.agreements.current(address)] for address in before.statements}
     after = Report(replace(facts, results={"checks": checks, "mutations": {}}, lock=lock))
     assert [each.verification for each in after.statements.values()] == ["proved", "tested"]
 

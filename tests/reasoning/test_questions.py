@@ -62,13 +62,15 @@ def test_a_result_depends_on_all_of_it_and_the_lock_only_on_what_is_shown(
     box.edit(file, old, new)
     after = box.load().report
     assert before.statements["NOTE-2/C1"].checks[0].key != after.statements["NOTE-2/C1"].checks[0].key
-    assert (before.fingerprint("NOTE-2/C1") != after.fingerprint("NOTE-2/C1")) == is_vouched_for
+    assert (
+        before.agreements.current("NOTE-2/C1").parts != after.agreements.current("NOTE-2/C1").parts
+    ) == is_vouched_for
 
 
 def test_a_shown_import_follows_its_origin(box):
-    before = write(box).load().report.fingerprint("NOTE-2/C2")
+    before = write(box).load().report.agreements.current("NOTE-2/C2").parts
     box.edit(ONE, "eps/n", "2*eps/n")
-    assert box.load().report.fingerprint("NOTE-2/C2") != before
+    assert box.load().report.agreements.current("NOTE-2/C2").parts != before
 
 
 @pytest.mark.parametrize(

@@ -41,8 +41,9 @@ def verified(box):
 
 def test_the_lock_line_is_a_released_format(box, verified):
     assert box.read("kb.lock") == (
-        "NOTE-1/C1 v1 assumption:NOTE-1/small=78eed2e7312c definition:NOTE-1/term=4570be4e513b "
-        "formula:NOTE-1/shown=4640f97082f3 text=7cae555f611d\n"
+        "NOTE-1/C1 v2 assumption:NOTE-1/small=78eed2e7312c definition:NOTE-1/term=4570be4e513b "
+        "formula:NOTE-1/shown=4640f97082f3 text=7cae555f611d supports=09c4dc12 "
+        "uses:NOTE-1/term=95185742feb3\n"
     )
 
 

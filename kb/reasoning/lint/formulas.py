@@ -7,6 +7,7 @@ from kb.formulas.outline import variables
 from kb.formulas.shapes import is_of_tables, shape_fault
 from kb.formulas.usage import faults, law_faults, size_faults
 from kb.model.problems import Finding, KeyPath, Severity
+from kb.model.records import SILENT
 from kb.model.shapes import Filled
 from kb.terms.errors import FormulaError
 from kb.terms.parser import parse
@@ -60,6 +61,8 @@ def formula_findings(record_id: str, keys: Sequence[Filled], scope: Scope) -> li
 
 def _texts(keys: Sequence[Filled]) -> Iterator[Text]:
     for path, role, value in keys:
+        if value == SILENT and path[0] == "assumptions":
+            continue
         if role.kind in ROLES and isinstance(value, str):
             yield path, role.kind, value
         elif role.kind in ROLES:

@@ -1,0 +1,100 @@
+"""Takes the lines of `kb.lock` along when something is renamed. What was stale or suspect stays so."""
+
+from collections.abc import Callable, Mapping
+
+from kb.edit.changes import Changes, content_of
+from kb.model.address import join
+from kb.model.digests import digest
+from kb.model.lock import LockLine, with_address
+from kb.model.records import Statement
+from kb.project import Project
+from kb.store.lockfile import format_lock
+
+Readdress = Callable[[str], str]
+
+
+def readdressed(project: Project, new: Readdress) -> Changes:
+    """For an edit that may also change what the statements say."""
+    return _changes(project, new, lambda address, line: line.readdressed(new))
+
+
+def inherited(project: Project, changes: Changes) -> Changes:
+    """For records that were rewritten freely. A statement that goes as its like comes was renamed."""
+    files, moves = project.with_changes(changes).files, {}
+    for path in changes.keys() & project.files.keys():
+        old, new = (
+            {join(file.id, name): s for _, name, s in file.record.statements()} if file.record else {}
+            for file in (project.files[path], files[path])
+        )
+        come = [address for address in new if address not in old]
+        for gone in (address for address in old if address not in new):
+            if heir := max(come, key=lambda a: _likeness(old[gone], new[a]), default=""):
+                if _likeness(old[gone], new[heir]):
+                    moves[gone] = heir
+                    come.remove(heir)
+    return readdressed(project, lambda address: moves.get(address, address)) if moves else {}
+
+
+def _likeness(old: Statement, new: Statement) -> int:
+    is_argued_alike = old.support == new.support and any(route.uses for route in old.support)
+    return (old.text == new.text) + any(check in new.checks for check in old.checks) + is_argued_alike
+
+
+def shared(project: Project, new: Readdress) -> Changes:
+    """For two records that had one ID. Which line is whose is not known, so each gets them all."""
+    lines = project.lock.lines
+    copies = {new(a): [line.readdressed(new) for line in each] for a, each in lines.items() if new(a) != a}
+    return (
+        {"kb.lock": format_lock({**lines, **copies}, like=content_of(project, "kb.lock"))} if copies else {}
+    )
+
+
+def carried(before: Project, after: Project, new: Readdress) -> Changes:
+    """For an edit that changes names alone, even where those stand in texts and formulas."""
+
+    def carry(address: str, line: LockLine) -> LockLine:
+        then = now = LockLine()
+        if address in before.report.statements and new(address) in after.report.statements:
+            then, now = (
+                before.report.agreements.current(address),
+                after.report.agreements.current(new(address)),
+            )
+        marks = {}
+        if then.parts and now.parts:
+            marks = dict(
+                zip(before.report.check_marks(address), after.report.check_marks(new(address)), strict=True)
+            )
+        return line._replace(
+            parts=_carried(line.parts, then.parts, now.parts, lambda part: with_address(part, new)),
+            checks={purpose: sorted(marks.get(m, m) for m in each) for purpose, each in line.checks.items()},
+            premises=_carried(line.premises, then.premises, now.premises, new),
+        )
+
+    return _changes(before, new, carry)
+
+
+def _changes(project: Project, new: Readdress, carry: Callable[[str, LockLine], LockLine]) -> Changes:
+    old = project.report.agreements.everything()
+    # A line left behind by something deleted gives way to the new holder of its address.
+    taken = {new(address) for address in (*project.report.statements, *old) if new(address) != address}
+    lines = {
+        new(address): [carry(address, line) for line in each]
+        for address, each in old.items()
+        if address not in taken or new(address) != address
+    }
+    if lines == old or project.lock.problems:
+        return {}
+    return {"kb.lock": format_lock(lines, like=content_of(project, "kb.lock"))}
+
+
+def _carried(
+    agreed: Mapping[str, str], then: Mapping[str, str], now: Mapping[str, str], new: Readdress
+) -> dict[str, str]:
+    """Each part that matched still does, and each that did not still does not."""
+    found = {}
+    for part, value in agreed.items():
+        if then.get(part) == value:
+            found[new(part)] = now.get(new(part), value)
+        else:
+            found.setdefault(new(part), digest(value) if now.get(new(part)) == value else value)
+    return found

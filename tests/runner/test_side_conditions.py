@@ -1,0 +1,106 @@
+"""What an assumption implies is decided, and `condition: True` says that it concerns no symbol."""
+
+import shutil
+
+import pytest
+
+from kb.site.content import Content
+
+FILE = "records/NOTE-1.yaml"
+RECORD = """
+title: t
+symbols: {eta: positive, L: positive}
+assumptions:
+  loose: {text: Loose., condition: eta <= 2/L, implies: tight}
+  tight: {text: Tight., condition: eta <= 1/(2*L), implies: middle}
+  middle: {text: In words., implies: unit}
+  unit: {text: Unit., condition: eta <= 1/L}
+  regular: {text: All is well., implies: unit}
+claims:
+  half: {text: Half., assumes: loose, checks: {holds: eta*L <= 1/2, complete: true}}
+  one: {text: One., assumes: loose, checks: {holds: eta*L <= 1, complete: true}}
+  two: {text: Two., assumes: loose, checks: {holds: eta*L <= 2, complete: true}}
+  both: {text: Both., assumes: [loose, tight], checks: {holds: eta*L < 1, complete: true}}
+  worded: {text: Worded., assumes: regular, checks: {holds: eta*L <= 1, complete: true}}
+"""
+HONEST = {"half": "failing", "one": "failing", "two": "proved", "both": "proved", "worded": "proved"}
+
+
+def verdicts(box):
+    return {s.name: s.verification for s in box.load().report.statements.values()}
+
+
+def test_nothing_is_proved_from_a_false_implication(box):
+    box.record("NOTE-1", RECORD)
+    assert "NOTE-1/loose implies NOTE-1/tight: Counterexample" in box.kb("verify", status=1)
+    assert verdicts(box) == HONEST
+    assert "It does not assume NOTE-1/tight" in box.statement("NOTE-1/half").checks[0].message
+    project = box.load()
+    (task,) = [task for task in project.report.work if "implication" in task.kind]
+    assert (task.kind, task.address) == ("false-implication", "NOTE-1/loose")
+    assert "does not imply NOTE-1/tight. Counterexample: at L = 1, eta = 1" in task.reason
+    assert "is <strong>false</strong>" in Content(project).page("NOTE-1/").body
+    assert box.json("show", "NOTE-1/tight")["implications"]["NOTE-1/unit"]["certified"]
+
+
+@pytest.mark.parametrize(
+    "command", [("pytest", "."), ("kb", "verify", "--locked", "NOTE-1/half", "NOTE-1/two")]
+)
+def test_every_way_of_running_decides_it_first(box, command):
+    box.record("NOTE-1", RECORD)
+    box.write("checks/helper.py", "")
+    box.confirm("NOTE-1")
+    box.run(*command, status=1)
+    assert [verdicts(box)[name] for name in ("half", "two")] == ["failing", "proved"]
+
+
+def test_a_false_one_through_words_or_across_records_is_found(box):
+    box.record("NOTE-1", RECORD.replace("eta <= 1/L", "eta <= 1/(3*L)").partition("claims")[0])
+    box.record(
+        "NOTE-2",
+        """
+        title: t
+        symbols: {eta: positive, L: positive}
+        assumptions:
+          mine: {condition: eta < 3/L, implies: NOTE-1/loose}
+          silent: {text: Smooth., condition: True, implies: mine}
+        """,
+    )
+    box.kb("verify")
+    false = {task.address for task in box.load().report.work if task.kind == "false-implication"}
+    assert false == {"NOTE-1/loose", "NOTE-1/tight", "NOTE-2/mine", "NOTE-2/silent"}
+
+
+def test_an_audit_certifies_through_an_implication_only_with_its_certificate(box):
+    box.record("NOTE-1", RECORD.replace("eta <= 2/L", "eta <= 1/(4*L)"))
+    box.verify()
+    shutil.rmtree(box.root / "build")
+    assert box.json("audit")["missing"] == []
+    assert all(s.certified for s in box.load().report.statements.values())
+    shutil.rmtree(box.root / "build")
+    box.edit("certificates/NOTE-1.json", '"loose"', '"gone"')
+    assert box.json("audit")["missing"] == ["NOTE-1/loose"]
+    assert verdicts(box) == HONEST | dict.fromkeys(["half", "one", "two"], "pending")
+
+
+def test_a_condition_of_true_lets_a_counterexample_count(box):
+    box.record(
+        "NOTE-1",
+        """
+        title: t
+        symbols: {x: real}
+        assumptions: {smooth: f is smooth.}
+        claims:
+          bad: {text: Bad., assumes: smooth, checks: {holds: x > 0}}
+          good: {text: Good., assumes: smooth, checks: {holds: x**2 >= 0, complete: true}}
+          user: {text: User., checks: {holds: x**2 + 1 > 0, given: good, complete: true}}
+        """,
+    )
+    bad = box.verify()["NOTE-1/bad"]
+    assert bad.verification == "broken" and "`condition: True`" in bad.checks[0].message
+    box.edit(FILE, "f is smooth.", "{text: f is smooth., condition: true}")
+    statements = box.verify()
+    assert verdicts(box) == {"bad": "failing", "good": "proved", "user": "proved"}
+    assert statements["NOTE-1/user"].needs == {"NOTE-1/smooth"}
+    assert not box.load().errors
+    assert "It says nothing of the symbols." in Content(box.load()).page("NOTE-1/").body
