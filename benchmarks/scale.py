@@ -5,6 +5,7 @@
 
 import itertools
 import shutil
+import subprocess
 import sys
 import tempfile
 from collections.abc import Callable
@@ -41,6 +42,8 @@ def growth(name: str, small: Cost, large: Cost) -> None:
 def project(work: Path, count: int) -> Path:
     if not (root := work / str(count)).exists():
         corpus.write_records(root, count)
+        # So that every route has its line in kb.lock, as in a project that is in use.
+        subprocess.run([*KB, "verify"], cwd=root, check=True, capture_output=True)
     return root
 
 

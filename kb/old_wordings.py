@@ -16,32 +16,43 @@ MOST_COMMITS = 100
 MOST_PREMISES = 200
 
 
-class OldWording(NamedTuple):
+class Passage(NamedTuple):
+    """A statement or an assumption, as some version of the records has it."""
+
     report: Report
-    """Of a few records as they then were."""
-    passages: list[str]
-    """The premise, and those of its assumptions and definitions that read otherwise now."""
+    address: str
+
+    @property
+    def text(self) -> str:
+        return str(self.report.entry(self.address).text)
+
+    @property
+    def condition(self) -> str:
+        return self.report.formula_source(self.address)
+
+
+Rewording = tuple[Passage | None, Passage | None]
+"""Then and now. None for what was added or removed, or is not in git."""
 
 
 class OldWordings:
     def __init__(self, project: Project) -> None:
         self.project = project
-        self._found: dict[tuple[str, ...], OldWording | None] = {}
+        self._found: dict[tuple[str, ...], list[Rewording]] = {}
 
-    def of(self, user: str, premise: str) -> OldWording | None:
-        """None if git does not have it."""
+    def of(self, user: str, premise: str) -> list[Rewording]:
+        """Whichever of the premise, its assumptions and its definitions read otherwise now."""
         key = (premise, *self.project.report.agreements.heard(user).get(premise, ()))
         if key not in self._found and len(self._found) < MOST_PREMISES:
-            self._found[key] = None
+            self._found[key] = []
             with suppress(KbError):
                 self._found[key] = self._search(*key)
-        return self._found.get(key)
+        return self._found.get(key) or [(None, Passage(self.project.report, premise))]
 
-    def _search(self, premise: str, *heard: str) -> OldWording | None:
+    def _search(self, premise: str, *heard: str) -> list[Rewording]:
         now, (record_id, name) = self.project.report, split(premise)
-        passages = now.passages(premise)
         shown = (behind for address in now.shown_digests(premise) for behind in now.formulas_behind(address))
-        records = set(map(record_of, (*passages, *shown)))
+        records = set(map(record_of, (*now.passages(premise), *shown)))
         ids = sorted(records.union(*(now.entry(each).formerly for each in records)))
         names = [
             join(old_id, old)
@@ -52,6 +63,16 @@ class OldWordings:
         for files in git.versions(self.project.root, ids, MOST_COMMITS):
             then = blank.with_changes(files).report
             for old in (address for address in names if then.agreements.said(address) in heard):
-                gone = [a for a, wording in then.passages(old).items() if wording not in passages.values()]
-                return OldWording(then, list(dict.fromkeys([old, *gone])))
-        return None
+                return _compared(then, old, now, premise)
+        return []
+
+
+def _compared(then: Report, old: str, now: Report, new: str) -> list[Rewording]:
+    before, after = then.passages(old), now.passages(new)
+    come = {a: Passage(now, a) for a, wording in after.items() if wording not in before.values()}
+    found: list[Rewording] = [
+        (Passage(then, a), come.pop(new if a == old else now.resolve(a) or "", None))
+        for a, wording in before.items()
+        if wording not in after.values()
+    ]
+    return found + [(None, passage) for passage in come.values()]

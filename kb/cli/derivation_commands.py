@@ -4,7 +4,16 @@ from typing import Annotated
 
 import typer
 
-from kb.cli.descriptions import heading, headline, print_addresses, print_suspects, route_line, wording
+from kb.cli.descriptions import (
+    heading,
+    headline,
+    marks,
+    print_addresses,
+    print_suspects,
+    route_line,
+    verdict,
+    wording,
+)
 from kb.cli.terminal import AsJson, badge, print_json, print_problems, say, styled
 from kb.project import Project, load
 from kb.reasoning.derivations import Step, Why
@@ -75,14 +84,13 @@ def _print_step(report: Report, answer: Why, step: Step) -> None:
     elif statement is None or step.repeated:
         say(margin, step.address, styled(" (see above)" if statement else " (not found)", dim=True))
     else:
-        words = (statement.standing, statement.verification, *report.marks(step.address))
-        marks = [piece for word in words for piece in (" ", badge(word))]
+        badges = (badge(statement.standing), " ", verdict(report, statement), *marks(report, statement))
         weak = (
             styled(f"  ← {', '.join(answer.weakest[step.address])}", "yellow")
             if step.address in answer.weakest
             else ""
         )
-        say(margin, styled(step.address, bold=True), " ", *marks, weak)
+        say(margin, styled(step.address, bold=True), "  ", *badges, weak)
 
 
 @app.command()

@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterable, Mapping
 from textwrap import indent, shorten
 
-from kb.cli.terminal import badge, say, styled
-from kb.model.address import join, natural, record_of
+from kb.cli.terminal import Styled, badge, say, styled
+from kb.model.address import join, name_of, natural, record_of
 from kb.model.digests import unwrapped
+from kb.model.status import GREEN
 from kb.notation.spans import FORMULA
-from kb.old_wordings import OldWording, OldWordings
+from kb.old_wordings import OldWordings, Passage
 from kb.project import Project
 from kb.reasoning.check_reports import CheckReport
 from kb.reasoning.implications import Implying
@@ -49,38 +50,40 @@ def print_addresses(report: Report, title: str, addresses: Iterable[str]) -> Non
             say(f"  {address}  ", styled(headline(report, address), dim=True))
 
 
+def verdict(report: Report, statement: StatementReport, width: int = 0) -> Styled:
+    """Its verification, which is green only while nothing casts doubt on it."""
+    is_dimmed = statement.verification in GREEN and bool(report.marks(statement.address))
+    return badge(statement.verification, width, inked=not is_dimmed)
+
+
 def marks(report: Report, statement: StatementReport) -> list[str]:
     """The badges that follow its two statuses."""
-    words = [*["certified"] * statement.certified, *report.marks(statement.address)]
-    return [piece for word in words for piece in ("  ", badge(word))]
+    found = report.marks(statement.address)
+    badges = [*[badge("certified", inked=not found)] * statement.certified, *map(badge, found)]
+    return [piece for each in badges for piece in ("  ", each)]
 
 
-def old_words(found: OldWording | None) -> dict[str, str]:
-    """Each passage on one line, by the address that it had."""
-    words = {}
-    for address in found.passages if found else ():
-        assert found
-        text = wording(found.report, found.report.entry(address).text, record_of(address))
-        condition = found.report.formula_source(address)
-        words[address] = f"{text} ({unwrapped(condition)})".strip() if condition else text
-    return words
+def passage_words(passage: Passage) -> str:
+    text = wording(passage.report, passage.text, record_of(passage.address))
+    return f"{text} ({unwrapped(passage.condition)})".strip() if passage.condition else text
 
 
 def print_suspects(project: Project, statement: StatementReport) -> None:
     if not statement.suspect:
         return
-    report, old = project.report, OldWordings(project)
+    old = OldWordings(project)
     heading("Premises that have changed since its route was accepted")
     for premise in statement.suspect:
         say(f"  {premise}")
-        for number, (address, words) in enumerate(old_words(old.of(statement.address, premise)).items()):
-            say(f"    its {address} was: " if number else "    was: ", words)
-        say("    now: ", wording(report, report.entry(premise).text, record_of(premise)))
+        for rewording in old.of(statement.address, premise):
+            for verb, passage in zip(("said", "says"), rewording, strict=True):
+                if passage:
+                    say(f"    {name_of(passage.address)} {verb}: ", passage_words(passage))
     say("  if its argument still holds: ", styled(f"kb confirm {statement.address}", "cyan"))
 
 
 def print_statement_row(report: Report, statement: StatementReport, width: int) -> None:
-    statuses = (badge(statement.standing, 10), " ", badge(statement.verification, 9))
+    statuses = (badge(statement.standing, 10), " ", verdict(report, statement, 9))
     say(
         f"  {statement.name:<{width}}  ",
         *statuses,
@@ -140,7 +143,7 @@ def print_statement(report: Report, statement: StatementReport) -> None:
     )
     say(wording(report, source.text, statement.record))
     say()
-    say(badge(statement.standing), "  ", badge(statement.verification), *marks(report, statement))
+    say(badge(statement.standing), "  ", verdict(report, statement), *marks(report, statement))
     say(report.trust(address))
     for label, reason in (("Withdrawn", source.withdrawn), ("Untestable", source.untestable)):
         if reason:

@@ -8,7 +8,7 @@ import typer
 from kb.cli.descriptions import (
     heading,
     headline,
-    old_words,
+    passage_words,
     print_addresses,
     print_implications,
     print_record,
@@ -95,7 +95,7 @@ def _overview(report: Report, *, everything: bool) -> None:
     )
     verifications = Counter[str](statement.verification for statement in statements)
     verifications["certified"] = sum(s.certified for s in statements) if verifications["proved"] else 0
-    marked = Counter(word for s in statements if s.at_risk or s.suspect for word in report.marks(s.address))
+    marked = report.tally_of_marks(statements)
     for words, counts in (
         (STANDINGS, Counter[str](statement.standing for statement in statements)),
         ((*VERIFICATIONS, "certified"), verifications),
@@ -170,7 +170,10 @@ def _details(project: Project, address: str) -> dict[str, Any]:
     if statement := report.statements.get(address):
         more = {"trust": report.trust(address), "sometimes_needs": sorted(report.sometimes_needs(address))}
         old = OldWordings(project)
-        was = {premise: old_words(old.of(address, premise)) for premise in statement.suspect}
+        was = {
+            premise: {then.address: passage_words(then) for then, _ in old.of(address, premise) if then}
+            for premise in statement.suspect
+        }
         return statement.as_json() | more | {"old_wordings": was} | entry
     if implying := report.implications.get(address):
         return {"implications": {weaker: check.as_json() for weaker, check in implying.pairs}} | entry

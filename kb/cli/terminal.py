@@ -35,10 +35,10 @@ def styled(text: object, colour: str = "", *, bold: bool = False, dim: bool = Fa
     return Styled(safe)
 
 
-def badge(word: str, width: int = 0) -> Styled:
+def badge(word: str, width: int = 0, *, inked: bool = True) -> Styled:
     """A status as an icon and a word, so that colour never carries it alone."""
     icon = _OWN_ICONS.get(word) or _ICONS[tone(word)]
-    return styled(f"{icon} {word:<{width}}", _INKS.get(tone(word), ""))
+    return styled(f"{icon} {word:<{width}}", _INKS.get(tone(word), "") if inked else "")
 
 
 def say(*pieces: object, err: bool = False) -> None:

@@ -3,7 +3,7 @@
 import shlex
 from collections import Counter
 
-from kb.cli.descriptions import marks, print_evidence, print_implications, print_steps, wording
+from kb.cli.descriptions import marks, print_evidence, print_implications, print_steps, verdict, wording
 from kb.cli.terminal import badge, has_fault, print_json, print_problems, problems_json, say, styled
 from kb.notation.plurals import counted
 from kb.reasoning.statements import StatementReport
@@ -57,7 +57,7 @@ def summarise(run: Run, *, strict: bool, as_json: bool, only_news: bool = False)
         tally = Counter(f"{check.outcome}" for check in statement.checks)
         outcomes = ", ".join(f"{count} {outcome}" for outcome, count in tally.items())
         say(
-            badge(statement.verification, 9),
+            verdict(report, statement, 9),
             f" {statement.address:<{width}}  ",
             styled(outcomes, dim=True),
             *marks(report, statement),

@@ -137,17 +137,24 @@ class Agreements:
 
     def _bequeath(self, lock: LockLines) -> None:
         """A statement with no line takes that of one which it plainly used to be."""
+        # Strays are found by their record or their name, and if the whole record is gone by a check too.
         kin: dict[str, list[str]] = {}
         for address in filter(self._has_vanished, self.strays):
-            for key in (self._present(address).partition("/")[0], f"/{name_of(address)}"):
+            home = record_of(self._present(address))
+            marks = () if home in self.index.records else (m for line in lock[address] for m in _marks(line))
+            for key in (home, f"/{name_of(address)}", *marks):
                 kin.setdefault(key, []).append(address)
         candidates = [*self.index.marked("checked"), *(self.graph.premises if kin else ())]
         for heir in dict.fromkeys(a for a in candidates if a not in self._lines and a in self.graph.nodes):
-            earlier = [*kin.get(record_of(heir), ()), *kin.get(f"/{name_of(heir)}", ()), *self._former(heir)]
+            earlier = list(self._former(heir))
+            keys = [record_of(heir), *(f"/{name_of(address)}" for address in earlier)]
+            keys += map(fingerprints.mark_of, self.index.entry(heir).checks if kin else ())
+            earlier += [address for key in keys for address in kin.get(key, ())]
             if not (earlier := [address for address in earlier if address in lock]):
                 continue
             now = self.current(heir)
-            if old := next((a for a in earlier if any(_is_of(line, now) for line in lock[a])), None):
+            old = max(earlier, key=lambda address: _likeness(lock[address], now))
+            if _likeness(lock[old], now):
                 move = partial(self._moved, record_of(old), record_of(heir))
                 self._lines[heir] = [line.readdressed(move) for line in lock[old]]
                 self.strays.pop(old, None)
@@ -171,11 +178,18 @@ def _are_kin(one: str, other: str) -> bool:
     return record_of(one) == record_of(other) or name_of(one) == name_of(other)
 
 
-def _is_of(line: LockLine, now: LockLine) -> bool:
-    """Whether an old line shares the words, a check or all the premises of a statement."""
-    marks = {mark for each in now.checks.values() for mark in each}
-    return (
-        any(line.parts.get(part, "") == now.parts.get(part) for part in ("text", "complete"))
-        or any(mark in marks for each in line.checks.values() for mark in each)
-        or (not line.parts and {*map(name_of, line.premises)} == {*map(name_of, now.premises)})
+def _marks(line: LockLine) -> set[str]:
+    return {mark for each in line.checks.values() for mark in each}
+
+
+def _likeness(lines: Sequence[LockLine], now: LockLine) -> int:
+    """How much old lines share with a statement: its words and its checks, or else its premises."""
+
+    def premises(line: LockLine) -> set[str]:
+        return {*map(name_of, line.premises), *line.premises.values()}
+
+    return sum(
+        sum(line.parts.get(part, "") == now.parts.get(part) for part in ("text", "complete"))
+        + len(_marks(line) & _marks(now) if line.parts else premises(line) & premises(now))
+        for line in lines
     )

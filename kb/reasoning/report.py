@@ -1,5 +1,6 @@
 """Everything that kb concludes. The terminal, the JSON and the site only print it."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -155,6 +156,10 @@ class Report:
     def marks(self, address: str) -> list[str]:
         """Any of `at risk`, `suspect`, `part failing` and `part refuted`."""
         return trust.marks(self.statements[address], self.faulty_parts(address))
+
+    def tally_of_marks(self, statements: Iterable[StatementReport]) -> Counter[str]:
+        marked = (s for s in statements if s.at_risk or s.suspect or s.parts)
+        return Counter(word for statement in marked for word in self.marks(statement.address))
 
     def trust(self, address: str) -> str:
         """One plain sentence on how far to trust a statement, and why."""

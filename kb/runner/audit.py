@@ -6,16 +6,21 @@ It searches for nothing, imports no sympy and runs none of the project's Python.
 import time
 from collections.abc import Sequence
 from contextlib import closing
+from dataclasses import replace
+from functools import cache, partial
 from typing import NamedTuple
 
 from kb.kernel.inference import Refusal
-from kb.model.results import Result
+from kb.model.results import Result, blank
 from kb.project import Project
+from kb.reasoning.check_reports import CheckReport
+from kb.reasoning.implications import Implying
+from kb.reasoning.report import Holder
 from kb.relations.certification import certified
 from kb.runner.certificates import paired
 from kb.runner.confinement import Confined, Overrun
 from kb.store import atomic
-from kb.store.certificates import Certificates, Damaged, read_certificates
+from kb.store.certificates import Certificate, Damaged, read_certificates
 from kb.store.results import read_results, write_checks
 
 SECONDS = 20
@@ -32,51 +37,68 @@ class Audit(NamedTuple):
 
 def audit(project: Project, addresses: Sequence[str] = ()) -> Audit:
     """Records what it finds among the results, and writes nothing else."""
+    report = project.report
+    statements = report.with_givens(report.select(addresses)) if addresses else report.statements.values()
+    implying = report.implications_behind(statements) if addresses else list(report.implications.values())
     with closing(Confined(certified, SECONDS)) as kernel:
-        return _audit(project, addresses, kernel)
+        auditor = _Auditor(project, kernel)
+        for each in implying:
+            auditor.look_at(each, each)
+        # Only what the kernel has just accepted is taken to be implied.
+        keys = [check.key for each in implying for check in each.checks]
+        decided = {key: auditor.results.get(key) or blank("broken", "") for key in keys}
+        sure = _with(project, project.results["checks"] | decided).report if keys else report
+        hoped = _with(project, {}).report if decided.keys() - auditor.results.keys() else sure
+        for address in (statement.address for statement in statements if statement.checks):
+            auditor.look_at(sure.statements[address], hoped.statements[address])
+    _record(project, auditor.results, auditor.refused)
+    return auditor.found
 
 
-def _audit(project: Project, addresses: Sequence[str], kernel: Confined[Result]) -> Audit:
-    report, found = project.report, Audit([], {}, [])
-    files: dict[str, Certificates | Damaged] = {}
-    results: dict[str, Result] = {}
-    refused: set[str] = set()
-    holders = report.checked
-    if addresses:
-        statements = report.with_givens(report.select(addresses))
-        holders = [*statements, *report.implications_behind(statements)]
-    for holder in holders:
-        if not any(check.question for check in holder.checks):
-            continue
-        if holder.record not in files:
-            try:
-                files[holder.record] = read_certificates(project.root, holder.record)
-            except Damaged as damage:
-                files[holder.record] = damage
-        stored = files[holder.record]
-        pairs = list(paired(holder, {} if isinstance(stored, Damaged) else stored))
-        for check, entry in pairs:
-            assert check.question
-            start = time.perf_counter()
-            try:
-                if isinstance(stored, Damaged):
-                    raise Refusal(str(stored))
-                if entry is not None and not check.runnable:
-                    raise Refusal(check.message)
-                if entry is not None:
-                    results[check.key] = kernel(check.question, entry)
-                    results[check.key]["seconds"] = time.perf_counter() - start
-            except (Refusal, Overrun) as refusal:
-                found.rejected.setdefault(holder.address, str(refusal))
-                refused.add(check.key)
-        if holder.address not in found.rejected:
-            is_implying = holder.address in report.implications
-            if not is_implying and any(entry is not None for _, entry in pairs):
-                found.accepted.append(holder.address)
-            if any((is_implying or c.check.complete) and entry is None for c, entry in pairs):
-                found.missing.append(holder.address)
-    _record(project, results, refused)
-    return found
+def _with(project: Project, checks: dict[str, Result]) -> Project:
+    return replace(project, results={"checks": checks, "mutations": {}})
+
+
+class _Auditor:
+    def __init__(self, project: Project, kernel: Confined[Result]) -> None:
+        self.kernel, self.found = kernel, Audit([], {}, [])
+        self.read = cache(partial(read_certificates, project.root))
+        self.results: dict[str, Result] = {}
+        self.refused: set[str] = set()
+
+    def look_at(self, holder: Holder, hoped: Holder) -> None:
+        """`hoped` is the same with every implication taken on trust."""
+        pairs, damage = list(paired(holder, {})), ""
+        try:
+            pairs = list(paired(holder, self.read(holder.record))) if pairs else []
+        except Damaged as error:
+            damage = str(error)
+        is_implying, is_accepted, is_missing = isinstance(holder, Implying), False, False
+        for (check, entry), (other, _) in zip(pairs, paired(hoped, {}), strict=True):
+            if entry is None and not damage:
+                is_missing |= is_implying or check.check.complete
+            elif not (cause := damage or self._refusal(check, entry)):
+                is_accepted = True
+            elif not damage and other.key != check.key and not self._refusal(other, entry):
+                # It rests on an implication that has no certificate.
+                is_missing = True
+            else:
+                self.found.rejected.setdefault(holder.address, cause)
+                self.refused.add(check.key)
+        if holder.address not in self.found.rejected:
+            self.found.accepted.extend([holder.address] * (is_accepted and not is_implying))
+            self.found.missing.extend([holder.address] * is_missing)
+
+    def _refusal(self, check: CheckReport, entry: Certificate | None) -> str:
+        if not check.runnable:
+            return check.message
+        start = time.perf_counter()
+        try:
+            self.results[check.key] = self.kernel(check.question, entry)
+        except (Refusal, Overrun) as refusal:
+            return str(refusal) or "the kernel refuses it"
+        self.results[check.key]["seconds"] = time.perf_counter() - start
+        return ""
 
 
 def _record(project: Project, results: dict[str, Result], refused: set[str]) -> None:

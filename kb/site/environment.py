@@ -14,7 +14,7 @@ from kb.model.address import join, name_of, record_of, relative
 from kb.model.status import DOUBTFUL, tone
 from kb.notation import html
 from kb.notation.plurals import counted
-from kb.old_wordings import OldWordings
+from kb.old_wordings import OldWordings, Passage
 from kb.reasoning.trust import trouble
 from kb.site import assumption_matrix, catalogue, declarations, graphs, grounds, proofs, urls, wording
 from kb.site.catalogue import Catalogue
@@ -55,7 +55,8 @@ def environment(prose: Prose, found: Catalogue, old: OldWordings | None = None) 
     result.globals |= {function.__name__: partial(function, report) for function in _OF_A_REPORT}
     result.globals |= {"report": report, "catalogue": found, "whatif": WhatIf(report)}
     result.globals |= {
-        "old_wording": partial(_old_wording, old),
+        "old_wordings": old,
+        "passage_html": _passage_html,
         "tone_of": tone,
         "DOUBTFUL": DOUBTFUL,
         "LEMMAS": proofs.LEMMAS,
@@ -67,16 +68,15 @@ def environment(prose: Prose, found: Catalogue, old: OldWordings | None = None) 
     return result
 
 
-def _old_wording(old: OldWordings | None, user: str, premise: str) -> dict[str, Markup]:
-    """Each passage with the formulas that it then showed, and with no links, as their targets may be gone."""
-    if not (found := old and old.of(user, premise)):
-        return {}
-    then, passages = Prose(found.report), {}
-    for address in found.passages:
-        passages[address] = then.label(found.report.entry(address).text, record_of(address))
-        if condition := found.report.formula_source(address):
-            passages[address] += Markup(" ({})").format(then.formula(condition, record_of(address)))
-    return passages
+def _passage_html(passage: Passage) -> Markup:
+    """With the formulas of its own version, and with no links, as their targets may be gone."""
+    prose, record_id = Prose(passage.report), record_of(passage.address)
+    words = prose.label(passage.text, record_id)
+    return (
+        Markup("{} ({})").format(words, prose.formula(passage.condition, record_id))
+        if passage.condition
+        else words
+    )
 
 
 def _blank(loader: jinja2.BaseLoader) -> jinja2.Environment:

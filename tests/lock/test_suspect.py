@@ -137,7 +137,7 @@ def test_a_run_beside_an_error_forgets_nothing(box, file, old, new):
 def test_the_old_wording_comes_from_git(box):
     box.edit(LEMMAS, "4*x", "400*x")
     shown = box.kb("show", "THEORY-1/main")
-    assert "! suspect" in shown and "was:" not in shown
+    assert "! suspect" in shown and "said:" not in shown
     box.edit(LEMMAS, "400*x", "4*x")
     box.git("init", "..")
     box.commit()
@@ -151,10 +151,10 @@ def test_the_old_wording_comes_from_git(box):
             "NOTE-1/small": "It is small. (x < 1)",
         }
     }
-    assert "was: The error is at most $4*x$." in box.kb("why", "THEORY-1/main")
+    assert "lemma said: The error is at most $4*x$." in box.kb("why", "THEORY-1/main")
     content = Content(box.load())
     for url in ("THEORY-1/", "THEORY-1/main/"):
-        said, _, says = content.page(url).body.partition("It said")[2].partition("It says")
+        said, _, says = content.page(url).body.partition("lemma said")[2].partition("lemma says")
         assert "<mn>4</mn>" in said and "<mn>400</mn>" in says
     for url in ("", "claims/", "work/"):
         assert "kb-is-suspect" in content.page(url).body

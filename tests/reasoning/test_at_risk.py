@@ -38,7 +38,7 @@ def test_the_terminal_shows_it(box):
     (row,) = [line for line in box.kb("status").split("\n") if line.startswith("  above")]
     assert row.endswith("! at risk")
     why = box.kb("why", "NOTE-1/far")
-    assert "it is at risk" in why and "NOTE-1/above  ✓ supported ✓ tested ! at risk" in why
+    assert "it is at risk" in why and "NOTE-1/above  ✓ supported ✓ tested  ! at risk" in why
     assert box.json("why", "NOTE-1/far")["at_risk"]
 
 

@@ -34,13 +34,15 @@ def test_nothing_is_proved_from_a_false_implication(box):
     box.record("NOTE-1", RECORD)
     assert "NOTE-1/loose implies NOTE-1/tight: Counterexample" in box.kb("verify", status=1)
     assert verdicts(box) == HONEST
-    assert "It does not assume NOTE-1/tight" in box.statement("NOTE-1/half").checks[0].message
+    assert "It does not assume NOTE-1/middle, NOTE-1/tight" in box.statement("NOTE-1/half").checks[0].message
     project = box.load()
     (task,) = [task for task in project.report.work if "implication" in task.kind]
     assert (task.kind, task.address) == ("false-implication", "NOTE-1/loose")
     assert "does not imply NOTE-1/tight. Counterexample: at L = 1, eta = 1" in task.reason
     assert "is <strong>false</strong>" in Content(project).page("NOTE-1/").body
     assert box.json("show", "NOTE-1/tight")["implications"]["NOTE-1/unit"]["certified"]
+    shutil.rmtree(box.root / "build")
+    assert box.json("audit")["accepted"] == ["NOTE-1/two", "NOTE-1/both", "NOTE-1/worded"]
 
 
 @pytest.mark.parametrize(
@@ -79,7 +81,8 @@ def test_an_audit_certifies_through_an_implication_only_with_its_certificate(box
     assert all(s.certified for s in box.load().report.statements.values())
     shutil.rmtree(box.root / "build")
     box.edit("certificates/NOTE-1.json", '"loose"', '"gone"')
-    assert box.json("audit")["missing"] == ["NOTE-1/loose"]
+    found = box.json("audit")
+    assert "NOTE-1/half" not in found["accepted"] and found["missing"][:2] == ["NOTE-1/loose", "NOTE-1/half"]
     assert verdicts(box) == HONEST | dict.fromkeys(["half", "one", "two"], "pending")
 
 
