@@ -1,13 +1,13 @@
 """Records, statements and checks in a terminal."""
 
-import re
 from collections.abc import Iterable, Mapping
 from textwrap import indent, shorten
 
 from kb.cli.terminal import badge, say, styled
 from kb.model.address import join, natural, record_of
 from kb.model.digests import unwrapped
-from kb.notation.spans import FORMULA
+from kb.notation.layout import Piece
+from kb.notation.placement import in_prose, source_piece
 from kb.reasoning.check_reports import CheckReport
 from kb.reasoning.records import RecordReport
 from kb.reasoning.report import Report
@@ -18,11 +18,11 @@ from kb.reasoning.statements import StatementReport
 def wording(report: Report, text: str, within: str) -> str:
     """Prose on one line, with each `\\formula` written out."""
 
-    def written_out(match: re.Match[str]) -> str:
-        source = report.formula_source(report.resolve(match["name"], within) or "")
-        return f"({source})" if " + " in source or " - " in source else source or match[0]
+    def written(name: str) -> Piece | None:
+        source = report.formula_source(report.resolve(name, within) or "")
+        return source_piece(source) if source else None
 
-    return unwrapped(FORMULA.sub(written_out, text))
+    return unwrapped(in_prose(text, written))
 
 
 def headline(report: Report, address: str, width: int = 70) -> str:

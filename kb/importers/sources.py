@@ -8,6 +8,7 @@ from typing import NamedTuple
 from kb.importers.drafts import Draft, bad_file
 from kb.importers.readers import markdown, plaintext
 from kb.model.problems import KbError, Problem
+from kb.store.conflicts import ADVICE, first_marker
 from kb.store.records import MAX_BYTES
 
 _READERS = {".md": markdown.read, ".markdown": markdown.read, ".txt": plaintext.read}
@@ -90,5 +91,7 @@ def _text(file: Path, limit: int) -> str:
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
         raise bad_file(str(file), line, "encoding", "a NUL character is not text; save the file as UTF-8")
+    if marked := first_marker(text):
+        raise bad_file(str(file), marked, "merge", ADVICE)
     # Text copied from a web page has no-break spaces where Markdown and YAML need plain ones.
     return text.replace("\xa0", " ")

@@ -19,9 +19,14 @@ _JOINS = {
     "msub": "{}_{}",
     "msup": "{}^{}",
     "msubsup": "{}_{}^{} ",
+    "munder": "{}_{} ",
     "munderover": "{}_{}^{} ",
+    "mroot": "{}^(1/{})",
     "mfrac": "{}/{}",
 }
+_LOOSE = (*_RELATIONS, *"+−±∓,;:")
+"""What binds less tightly than a slash."""
+_BRACKETED = re.compile(r"\([^()]*\)")
 
 
 def typeset(tex: str, *, display: bool = False, source: str = "", tail: str = "") -> Markup:
@@ -68,7 +73,8 @@ def plain(markup: str) -> str:
 @lru_cache(maxsize=4096)
 def _linear(markup: str) -> str:
     try:
-        text = _written(ElementTree.fromstring(markup))
+        # XML lacks these two names.
+        text = _written(ElementTree.fromstring(re.sub("&(?:ApplyFunction|InvisibleTimes);", "", markup)))
     except (ElementTree.ParseError, RecursionError):
         return markup
     return html.escape(
@@ -78,12 +84,42 @@ def _linear(markup: str) -> str:
 
 def _written(element: ElementTree.Element) -> str:
     parts = [_written(child) for child in element]
+    if element.tag == "mfrac" and element.get("linethickness") == "0":
+        return " choose ".join(map(_operand, parts))
     if element.tag in _JOINS:
-        bare = [part.strip() for part in parts]
-        return _JOINS[element.tag].format(*(f"({p})" if re.search(r".[ +−/]", p) else p for p in bare))
+        # A product reads as one thing only above a slash, or as indices.
+        whole = {"mfrac": (1,), "msup": (0, 1), "mroot": (0, 1), "msubsup": (2,)}.get(element.tag, ())
+        bare = [_operand(part, whole=n in whole and _is_product(element[n])) for n, part in enumerate(parts)]
+        return _JOINS[element.tag].format(*bare)
+    if element.tag in ("math", "mrow", "msqrt", "mtd"):
+        parts = [_in_row(element, parts, n) for n in range(len(parts))]
     text = (element.text or "") + "".join(parts)
+    if element.tag == "mo" and not text and element.get("lspace"):
+        return " "  # After the name of a function.
     if element.tag == "mo" and text and text in _RELATIONS:
         return f" {text} "
-    if element.tag in ("math", "mrow"):
-        return "".join(f" {part} " if part in ("+", "−") and n else part for n, part in enumerate(parts))
     return {"msqrt": f"√({text})", "mspace": " ", "mtd": f"{text} "}.get(element.tag, text)
+
+
+def _is_product(element: ElementTree.Element) -> bool:
+    factors = [child for child in element if child.tag != "mspace" and child.text not in ("−", "′", "(", ")")]
+    return element.tag == "mrow" and len(factors) > 1
+
+
+def _operand(part: str, *, whole: bool = False) -> str:
+    outline, found = part.strip(), 1
+    while found:
+        outline, found = _BRACKETED.subn("□", outline)
+    needed = outline != "□" and (whole or re.search(r".[ +−±∓/]", outline))
+    return f"({part.strip()})" if needed else part.strip()
+
+
+def _in_row(row: ElementTree.Element, parts: list[str], n: int) -> str:
+    """What the page sets apart by height is set apart by brackets or a space."""
+    before, after = parts[n - 1].strip() if n else "", "".join(parts[n + 1 : n + 2]).strip()
+    ends = after in ("", *_LOOSE, *")]}|‖⟩")
+    if row[n].tag == "mfrac" and not (ends and before in ("", *_LOOSE, *"([{|‖⟨")):
+        return f"({parts[n]})"
+    if row[n].tag in ("msup", "msub") and after[:1].isalnum():
+        return f"{parts[n]} "
+    return f" {parts[n]} " if parts[n] in ("+", "−") and before not in ("", *"([{⟨") else parts[n]

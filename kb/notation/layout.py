@@ -4,15 +4,13 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from kb.notation.rows import Kind, Mark, Rows
+
 QUANTIFIER, IMPLICATION, OR, AND, NOT, RELATION, MODULO, SUM, SLASH, PRODUCT, POWER, ATOM = range(12)
 """How tightly a piece holds together on the page. A stacked fraction needs brackets only as a base."""
 
 _TALL = re.compile(r"\\(?:frac|sum|prod|int|lim|binom|begin|left)(?![A-Za-z])")
-_INNERMOST_GROUP = re.compile(
-    r"\{[^{}]*\}|\([^()]*\)|\[[^\[\]]*\]|\\l(angle|vert|Vert).*?\\r\1|(\\?\|)[^|]*?\2"
-)
-_ONE_SIGN = re.compile(r"(?:\\(?:math[a-z]+|boldsymbol|bar|hat|tilde|vec|d?dot)\s*)?(?:\\[A-Za-z]+|\w)?□*")
-_SUBSCRIPT = re.compile(r"_\s*(?:\\[A-Za-z]+□?|.)")
+_FACTORS = (Kind.OPERAND, Kind.SCRIPT, Kind.TIMES, Kind.FUNCTION, Kind.OPEN)
 
 
 class Piece(NamedTuple):
@@ -20,6 +18,10 @@ class Piece(NamedTuple):
     binds: int = ATOM
     greedy: bool = False
     """It ends in an operator, such as a sum, that would take in a factor written after it."""
+
+    @property
+    def has_subscript(self) -> bool:
+        return "_" in self.tex and not self.tex.endswith((")", "]"))
 
     def at(self, least: int) -> "Piece":
         """In brackets, unless it binds at least this tightly."""
@@ -55,17 +57,23 @@ def _listed(pieces: Sequence[Piece]) -> str:
 def own(tex: str) -> Piece:
     """A symbol's own TeX, judged by what stands outside its brackets."""
     tex = re.sub(r"(?<!\\)%", r"\\%", tex.strip())  # A comment would hide the rest of the formula.
-    outline, found = tex, 1
-    while found:
-        outline, found = _INNERMOST_GROUP.subn("□", outline)
-    outline = _SUBSCRIPT.sub("", outline)
-    if _ONE_SIGN.fullmatch(outline) and not outline.startswith((r"\frac", r"\sqrt")):
-        return Piece(tex)
-    if re.search(r"(?<!\^)[-+/]|\\(?:pm|mp|sum|prod|int|circ|cup|cap|wedge|vee|oplus)(?![A-Za-z])", outline):
-        return Piece(tex, SUM)
+    outline, depth = [], 0
+    for mark in Rows(tex).main:
+        if not depth and mark.text != "_":
+            outline.append(mark)
+        depth += (mark.kind is Kind.OPEN) - (mark.kind is Kind.CLOSE)
     if re.search(r"\\(?:bf|rm|it|cal|color)\b", tex):
         tex = f"{{{tex}}}"  # These last until their group ends.
-    return Piece(tex, PRODUCT, greedy=bool(re.search(r"\\(?:log|ln|exp|sin|cos|tan|det|dim)\b", outline)))
+    match outline:
+        case [Mark(Kind.OPERAND, name), *_] if name.endswith(("frac", "sqrt")):
+            pass
+        case [_] if not depth:
+            return Piece(tex)
+        case [Mark(Kind.OPERAND | Kind.FUNCTION, name), Mark(Kind.OPEN)] if not (depth or name.isdigit()):
+            return Piece(tex)
+    if depth or any(mark.kind not in _FACTORS for mark in outline):
+        return Piece(tex, RELATION if any(mark.kind is Kind.RELATION for mark in outline) else SUM)
+    return Piece(tex, PRODUCT, greedy=any(mark.kind is Kind.FUNCTION for mark in outline[:-1]))
 
 
 POWER_ON_NAME = ("sin", "cos", "tan", "cot", "sec", "csc", "sinh", "cosh", "tanh", "coth", "log")
@@ -76,7 +84,7 @@ _HEADS = {
     **{f"a{name}": rf"\arc{name}" for name in ("sin", "cos", "tan")},
     **{f"a{name}": rf"\operatorname{{arc{name}}}" for name in ("cot", "sec", "csc")},
     **{f"a{name}h": rf"\operatorname{{ar{name}h}}" for name in ("sin", "cos", "tan", "cot", "sec", "csc")},
-    "gamma": r"\Gamma", "loggamma": r"\log\Gamma", "digamma": r"\psi", "beta": r"\mathrm{B}",
+    "gamma": r"\Gamma", "digamma": r"\psi", "beta": r"\mathrm{B}",
     "lowergamma": r"\gamma", "uppergamma": r"\Gamma", "LambertW": "W", "Heaviside": r"\Theta",
     "Min": r"\min", "Max": r"\max", "re": r"\operatorname{Re}", "im": r"\operatorname{Im}",
     "sign": r"\operatorname{sgn}", "trace": r"\operatorname{tr}", "erfinv": r"\operatorname{erf}^{-1}",
@@ -146,6 +154,8 @@ def function(name: str, arguments: Sequence[Piece]) -> Piece:
             return Piece(rf"{first.at(POWER).tex} \bmod {last.at(POWER).tex}", MODULO)
         case "KroneckerDelta", _:
             return Piece(rf"\delta_{{{first.tex},{last.tex}}}")
+        case "loggamma", _:
+            return Piece(applied(r"\log\Gamma", arguments).tex, PRODUCT, greedy=True)
         case "polygamma", _:
             return applied(rf"\psi^{{({first.tex})}}", [last])
         case "harmonic", 2:

@@ -2,7 +2,7 @@
 
 import unicodedata
 
-_GREEK = {
+GREEK = {
     "alpha": "α", "beta": "β", "gamma": "γ", "delta": "δ", "epsilon": "ϵ", "varepsilon": "ε", "zeta": "ζ",
     "eta": "η", "theta": "θ", "vartheta": "ϑ", "iota": "ι", "kappa": "κ", "lambda": "λ", "mu": "μ", "nu": "ν",
     "xi": "ξ", "pi": "π", "varpi": "ϖ", "rho": "ρ", "varrho": "ϱ", "sigma": "σ", "varsigma": "ς", "tau": "τ",
@@ -11,7 +11,7 @@ _GREEK = {
     "Upsilon": "Υ", "Phi": "Φ", "Psi": "Ψ", "Omega": "Ω", "ell": "ℓ", "hbar": "ℏ",
 }  # fmt: skip
 _SPELLINGS = {"lam": "lambda", "lamda": "lambda", "eps": "varepsilon", "µ": "mu"}
-_COMMANDS = {name: name for name in _GREEK} | {letter: name for name, letter in _GREEK.items()} | _SPELLINGS
+_COMMANDS = {name: name for name in GREEK} | {letter: name for name, letter in GREEK.items()} | _SPELLINGS
 
 
 def name_tex(name: str) -> str:

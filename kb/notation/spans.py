@@ -20,7 +20,7 @@ MENTION = re.compile(r"(?<![\w/.-])[A-Z][A-Z0-9]*+-\w+(?:[./-]\w+)*")
 
 CODE = re.compile(r"`(?<!``)(?P<ticks>`*+)(?s:.+?)(?<!`)`(?P=ticks)(?!`)")
 """It looks behind only after its first character, so that a search can skip ahead to that."""
-_CODE_OR_MATH = re.compile(rf"\\[$`\\]|{CODE.pattern}|{MATH.pattern}", re.DOTALL)
+CODE_OR_MATH = re.compile(rf"\\[$`\\]|{CODE.pattern}|{MATH.pattern}", re.DOTALL)
 
 
 def without_code(text: str) -> str:
@@ -29,7 +29,7 @@ def without_code(text: str) -> str:
 
 def mathematics(text: str) -> Iterator[str]:
     """The TeX between dollar signs, outside code."""
-    for match in _CODE_OR_MATH.finditer(text):
+    for match in CODE_OR_MATH.finditer(text):
         if tex := match["inline"] or match["display"]:
             yield tex
 

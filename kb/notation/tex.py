@@ -29,8 +29,13 @@ def tex(source: str, scope: Scope, parameters: Sequence[str] = ()) -> str:
 
     A formula with parameters stays a call, but its bare name gives its body.
     """
+    return piece(source, scope, parameters).tex
+
+
+def piece(source: str, scope: Scope, parameters: Sequence[str] = ()) -> Piece:
+    """The same, with how tightly it holds together."""
     require_sound(source, scope, parameters=parameters, function=True)
-    return _Typesetter(scope).hiding(parameters).piece(scope.expand(source)).tex
+    return _Typesetter(scope).hiding(parameters).piece(scope.expand(source))
 
 
 def aligned(source: str, scope: Scope) -> tuple[str, str]:
@@ -90,7 +95,7 @@ class _Typesetter:
         return self._arithmetic(node.args[0], node.head, node.args[1])
 
     def sides(self, comparison: Term) -> tuple[str, str]:
-        left, *others = (self.piece(side).tex for side in comparison.args)
+        left, *others = (self.piece(side).at(layout.MODULO).tex for side in comparison.args)
         links = zip(comparison.value, others, strict=True)
         return left, " ".join(f"{_RELATIONS[sign]} {other}" for sign, other in links)
 
@@ -107,7 +112,7 @@ class _Typesetter:
 
     def _entry(self, matrix: Term, places: Sequence[Term]) -> Piece:
         base, indices = self.piece(matrix).at(ATOM), [self._script(place) for place in places]
-        if "_" in base.tex and not base.tex.endswith((")", "]")):
+        if base.has_subscript:
             base = base.bracketed()
         return layout.subscripted(
             base, ("" if all(len(index) == 1 for index in indices) else ",").join(indices)
@@ -118,7 +123,7 @@ class _Typesetter:
 
     def _name(self, name: str) -> Piece:
         if name.endswith("'"):
-            return Piece(self._name(name[:-1]).tex + "'", POWER)
+            return Piece(self._name(name[:-1]).at(POWER).tex + "'", POWER)
         if self.scope.tex.get(name, "").strip():
             return layout.own(self.scope.tex[name])
         if name in CONSTANTS and name not in self.scope.symbols:
@@ -157,7 +162,7 @@ class _Typesetter:
             case Term("call", [argument], name), Term("number", value=int(power)) if (
                 name in layout.POWER_ON_NAME and name not in self.scope.symbols and power > 1
             ):
-                return applied(rf"\{name}^{{{power}}}", [self.piece(argument)])
+                return Piece(applied(rf"\{name}^{{{power}}}", [self.piece(argument)]).tex, POWER)
         return Piece(f"{self.piece(base).at(ATOM).tex}^{{{self._script(exponent)}}}", POWER)
 
     def _builtin(self, name: str, arguments: Sequence[Term]) -> Piece:

@@ -5,7 +5,8 @@ from markupsafe import Markup, escape
 from kb.model.address import split
 from kb.model.spellings import signature
 from kb.notation.html import as_source, typeset
-from kb.notation.tex import aligned, law_tex, term_tex, tex
+from kb.notation.layout import Piece
+from kb.notation.tex import aligned, law_tex, piece, term_tex
 from kb.reasoning.report import Report
 from kb.reasoning.statements import StatementReport
 from kb.terms.errors import FormulaError
@@ -13,17 +14,17 @@ from kb.terms.term import Term
 from kb.terms.types import LAW, law_of, shape_of
 
 
-def formula_tex(report: Report, address: str) -> str:
+def formula_piece(report: Report, address: str) -> Piece:
     """Of a formula or a condition, in the letters of the record that writes it. Raises `FormulaError`."""
     record_id, name = split(report.origin(address))
     scope = report.scope(record_id)
-    return tex(report.formula_source(address), scope, scope.parameters.get(name, ()))
+    return piece(report.formula_source(address), scope, scope.parameters.get(name, ()))
 
 
 def definition(report: Report, address: str) -> Markup:
     source = report.formula_source(address)
     try:
-        return typeset(formula_tex(report, address), source=source)
+        return typeset(formula_piece(report, address).tex, source=source)
     except FormulaError:
         return as_source(source)
 

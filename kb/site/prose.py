@@ -8,10 +8,12 @@ from markupsafe import Markup, escape
 
 from kb.notation import markdown
 from kb.notation.html import as_source, plain, typeset
+from kb.notation.layout import Piece
+from kb.notation.placement import neighbours, placed
 from kb.notation.spans import CODE, FORMULA, MATH, MENTION, longest_known
 from kb.notation.tex import tex
 from kb.reasoning.report import Report
-from kb.site.declarations import formula_tex
+from kb.site.declarations import formula_piece
 from kb.site.urls import ROOT, href, rooted, url_of
 from kb.terms.errors import FormulaError
 
@@ -66,24 +68,14 @@ class Prose:
         except FormulaError:
             return as_source(source)
 
-    def mathematics(self, source: str, record_id: str, *, display: bool = False, tail: str = "") -> Markup:
-        """TeX that may hold `\\formula`."""
-        expanded = FORMULA.sub(lambda match: self._formula_tex(match, record_id), source)
-        dollars = "$$" if display else "$"
-        return typeset(expanded, display=display, source=dollars + source + dollars, tail=tail)
-
-    def _formula_tex(self, match: re.Match[str], record_id: str) -> str:
-        """A faulty one is left in place, where it makes the whole show as source."""
+    def piece(self, name: str, record_id: str) -> Piece | None:
+        """What `\\formula{name}` stands for. A faulty one makes the TeX around it show as source."""
         report = self.report
-        address = report.resolve(match["name"], record_id if record_id in report.records else "") or ""
+        address = report.resolve(name, record_id if record_id in report.records else "") or ""
         try:
-            written = formula_tex(report, address) if report.formula_source(address) else match[0]
+            return formula_piece(report, address) if report.formula_source(address) else None
         except FormulaError:
-            return match[0]
-        before, after = match.string[: match.start()].rstrip(), match.string[match.end() :].lstrip()
-        # Braces would stop the line from breaking, so they go only where TeX takes one argument.
-        is_argument = before.endswith(("^", "_", "\\sqrt")) or after.startswith(("^", "_"))
-        return f"{{{written}}}" if is_argument else f" {written} "
+            return None
 
     def _html(
         self, text: str, record_id: str, page_url: str | None, *, block: bool = False, links: bool = True
@@ -174,8 +166,11 @@ class _Passage:
         if found.get("tail") is None:
             return escape(match[0])
         source = found["display"] or found["inline"] or f"\\formula{{{found['name']}}}"
-        return self.prose.mathematics(
-            source, self.record_id, display=bool(found["display"]), tail=found["tail"]
+        dollars = "$$" if found["display"] else "$"
+        beside = neighbours(match.string, match.start(), match.start("tail"))
+        written = placed(source, lambda name: self.prose.piece(name, self.record_id), beside)
+        return typeset(
+            written, display=dollars == "$$", source=dollars + source + dollars, tail=found["tail"]
         )
 
 

@@ -14,6 +14,7 @@ from kb.model.records import Record
 from kb.model.shapes import Filled, filled
 from kb.notation.spans import Mention
 from kb.store.cache import Cache
+from kb.store.conflicts import first_divider, first_marker, record_advice
 from kb.store.settings import Settings
 from kb.store.validation import validate
 from kb.store.yaml.parser import parse
@@ -115,6 +116,8 @@ def read_record(
         return _refused(path, content, line, "encoding", "this is not UTF-8 text; save the file as UTF-8")
 
     data, faults = parse(text)
+    if marked := first_marker(text) or (data is None and first_divider(text)):
+        return _refused(path, content, marked, "merge", record_advice(record_id, text))
     problems = [Problem(path, line, column, "error", code, message) for line, column, code, message in faults]
     record, findings = validate(record_id, data) if data is not None else (None, [])
     whole = not faults and not findings

@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from kb.model.problems import KbError, nearest
 from kb.model.records import FORMAT
 from kb.model.status import STATUSES
+from kb.store.conflicts import ADVICE, first_marker
 
 
 class Settings(BaseModel):
@@ -39,6 +40,8 @@ def read_settings(root: Path) -> Settings:
         return Settings()
     try:
         text = file.read_text(encoding="utf-8-sig")
+        if marked := first_marker(text):
+            raise KbError(f"pyproject.toml:{marked}: {ADVICE}")
         settings = Settings.model_validate(tomllib.loads(text).get("tool", {}).get("kb", {}))
     except ValidationError as error:
         fault = error.errors()[0]
@@ -46,6 +49,8 @@ def read_settings(root: Path) -> Settings:
         unknown = fault["type"] == "extra_forbidden"
         cause = "unknown key" + nearest(key, Settings.model_fields) if unknown else fault["msg"]
         raise KbError(f"pyproject.toml:{_line_of(key, text)}: [tool.kb] {key}: {cause}") from None
+    except RecursionError:
+        raise KbError("pyproject.toml: nested too deeply to read") from None
     except (OSError, ValueError) as error:
         raise KbError(f"pyproject.toml: {error}") from None
     if settings.format != FORMAT:

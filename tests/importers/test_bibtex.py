@@ -135,3 +135,25 @@ def test_an_entry_does_not_replace_a_record_from_markdown(box):
     box.write("refs.bib", as_bibtex(box.load().report))
     assert [problem.code for problem in box.bring("refs.bib").problems] == ["conflict"]
     assert box.get("LIT-1").sections == {"Preamble": "My reading."}
+
+
+def doubling(times):
+    return '@string{s0 = "ab"}\n' + "".join(f"@string{{s{n + 1} = s{n} # s{n}}}\n" for n in range(times))
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "cause"),
+    [
+        (doubling(60), 17, "more than 100,000 characters in one value"),
+        (doubling(15) + "".join(f"@misc{{k{n}, note = s15}}\n" for n in range(999)), 167, "10,000,000"),
+        ("\n@string{a = a # a}\n", 2, "the @string 'a' is defined by itself"),
+        ('@string{a = "x" # B}\n@string{b = a # a}\n', 1, "the @string 'a' is defined by itself"),
+    ],
+    ids=["doubling", "many uses", "itself", "each other"],
+)
+def test_strings_without_bounds_are_refused(box, text, line, cause):
+    box.write("refs.bib", (text + "@misc{fine, title = {Fine}}").encode())
+    [problem] = box.json("import", "refs.bib", status=1)["problems"]
+    assert (problem["file"], problem["line"]) == ("refs.bib", line)
+    assert cause in problem["message"]
+    assert not list((box.root / "records").iterdir())

@@ -10,15 +10,14 @@ from bibtexparser.middlewares.names import parse_single_name_into_parts, split_m
 from bibtexparser.model import Entry, ParsingFailedBlock
 
 from kb.importers.drafts import Draft, bad_file, slug
+from kb.importers.readers.bibtex_strings import Strings
 from kb.model.address import ID, canonical
 from kb.model.digests import digest, unwrapped
 from kb.notation import bibtex_text
 
 VENUES = ("journal", "journaltitle", "booktitle", "school", "institution", "howpublished", "publisher")
-_MONTHS = "January February March April May June July August September October November December"
 _COMMENTED = re.compile(r"^[ \t]*%[ \t%]*(?:@|\w+\s*=).*|(?<=[}\"],)[ \t]+%[^{}\"\n]*$", re.MULTILINE)
 """A field or entry switched off with %, or a remark after a field. biber allows these."""
-_PIECE = re.compile(r'[{}"#]|[^{}"#]+')
 
 # Each fault is reported here, with its file.
 logging.getLogger("bibtexparser").addHandler(logging.NullHandler())
@@ -28,14 +27,17 @@ logging.getLogger("pylatexenc").addHandler(logging.NullHandler())
 def read(file: Path, text: str) -> list[Draft]:
     """An entry that cannot be read gives a draft with an error, so that the others still go in."""
     library = parse_string(_COMMENTED.sub("", text), parse_stack=[])
-    strings = {month[:3].lower(): month for month in _MONTHS.split()}
-    for string in library.strings:
-        strings[string.key.lower()] = _value(string.value, strings) or ""
+    strings = Strings(str(file), len(text), library.strings)
+    # All are written out first, so that a file past a limit is refused before the slow work.
+    values = {
+        id(entry): [strings.value(str(field.value), entry) for field in entry.fields]
+        for entry in library.entries
+    }
     drafts = []
     for block in library.blocks:
         draft = Draft(str(file), block.raw or "", (block.start_line or 0) + 1, "bibtex")
         if isinstance(block, Entry):
-            _read_entry(draft, block, strings)
+            _read_entry(draft, block, values[id(block)])
         elif isinstance(block, ParsingFailedBlock):
             cause = str(getattr(block.error, "abort_reason", block.error)).partition(". Note:")[0]
             draft.report("error", "syntax", f"this entry is left out: {cause.strip()}")
@@ -47,33 +49,9 @@ def read(file: Path, text: str) -> list[Draft]:
     return drafts
 
 
-def _value(source: str, strings: dict[str, str]) -> str | None:
-    """`"A " # name # {B}` joined up, which bibtexparser leaves undone. None if it is not of that form."""
-    parts, depth, quoted = [""], 0, False
-    for piece in _PIECE.findall(source):
-        depth += (piece == "{") - (piece == "}")
-        quoted ^= piece == '"' and depth == 0 and not parts[-1].endswith("\\")
-        if piece == "#" and depth == 0 and not quoted:
-            parts.append("")
-        else:
-            parts[-1] += piece
-    value = ""
-    for part in map(str.strip, parts):
-        if part[:1] + part[-1:] in ("{}", '""') and bibtex_text.is_balanced(part[1:-1] + " "):
-            if part[0] == '"' and re.search(r'"\s+\w+\s*=\s*"', part):
-                return None
-            value += part[1:-1]
-        elif re.search(r'[{}"=]', part):
-            return None
-        else:
-            value += strings.get(part.lower(), part)
-    return value
-
-
-def _read_entry(draft: Draft, entry: Entry, strings: dict[str, str]) -> None:
+def _read_entry(draft: Draft, entry: Entry, values: list[str | None]) -> None:
     fields: dict[str, str] = {}
-    for field in entry.fields:
-        value = _value(str(field.value), strings)
+    for field, value in zip(entry.fields, values, strict=True):
         if cause := _fault(field.key, value, fields):
             return draft.report(
                 "error", "syntax", f"this entry is left out: '{unwrapped(field.key)}' {cause}", field.key

@@ -18,7 +18,10 @@ CODE = (
 """Put first in a pattern, with re.MULTILINE, it makes the pattern pass over code."""
 
 _COMMENT = re.compile(
-    rf"{CODE}|(?P<own_line>^[ ]*)?<!--(?P<comment>(?s:.*?))-->(?(own_line)[ ]*\n?)", re.MULTILINE
+    rf"{CODE}|(?P<own_line>^[ ]*)?<!--(?P<comment>(?s:.*?))-->(?(own_line)[ ]*\n?)"
+    # Without this, each comment that is never closed would be searched to the end.
+    r"|<!--(?s:.*)",
+    re.MULTILINE,
 )
 _TILDE_FENCE = re.compile(r"^( *)~~~([^~`\n]*\n(?:(?!```|~~~)[\s\S])*^ *)~~~$", re.MULTILINE)
 _NAMED = re.compile(rf"(?P<id>{ID.pattern})(?:\s*[:—–]\s*|\s+-\s+|$)")

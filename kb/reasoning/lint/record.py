@@ -8,7 +8,7 @@ from kb.model.records import Record
 from kb.model.roles import NAMED_GROUPS
 from kb.model.shapes import Filled
 from kb.model.spellings import fold_word
-from kb.notation.mathml import LatexError, mathml
+from kb.notation.mathml import LatexError, LimitError, mathml
 from kb.notation.spans import FORMULA, MENTION, Mention, mathematics, shown_formulas, without_code
 from kb.reasoning.lint.formulas import ROLES, formula_findings
 
@@ -55,6 +55,8 @@ def _names(record_id: str, record: Record) -> Iterator[Finding]:
 def _tex(record_id: str, path: KeyPath, tex: str) -> list[Finding]:
     try:
         mathml(FORMULA.sub("{x}", tex) if "\\formula" in tex else tex, display=True)
+    except LimitError as error:
+        return [Finding(record_id, path, "error", "limit", str(error), tex.strip().partition("\n")[0][:40])]
     except LatexError as error:
         message = f"this TeX cannot be typeset, and is shown as source: {error}"
         return [Finding(record_id, path, "warning", "tex", message, tex.strip().partition("\n")[0])]
