@@ -5,15 +5,18 @@ import threading
 from collections import Counter
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
+from functools import cache, lru_cache
 from itertools import accumulate, pairwise
 
 from math_core import LatexError, LatexToMathML
+
+from kb.notation.unclosed import most_unclosed
 
 __all__ = ["DEFINES", "MAX_LENGTH", "LatexError", "LimitError", "mathml"]
 
 MAX_LENGTH = 20_000
 MAX_DEPTH = 200
+MAX_UNCLOSED = 12
 MAX_GROWTH = 50_000
 """The characters that a formula's own macros may add to it."""
 _MAX_EXPANSIONS = 1000
@@ -21,9 +24,10 @@ _STACK = 128 * 2**20
 """The library takes under 2 KB for each level, so this holds any TeX within the limits of length."""
 _STACK_SIZE_IS_GLOBAL = threading.Lock()
 
-DEFINES = re.compile(r"\\(?:(?:re)?newcommand|providecommand|g?def)(?![A-Za-z])")
+DEFINES = re.compile(r"\\(?:(?:re)?newcommand|providecommand|g?def|let)(?![A-Za-z])")
 _TOKEN = re.compile(r"\\(?:[A-Za-z]+|.)|%[^\n]*|[{}]")
 _HEAD = re.compile(r"^\\g?def\s*\\[A-Za-z]+\s*(?:#\d)+")
+_MAY_OPEN = re.compile(r"[(\[]|\\[{lubB]|[^\0-\x7f]")
 _TAG = re.compile(r"<(/?)[^>]*?(/?)>")
 
 
@@ -34,10 +38,15 @@ class LimitError(LatexError):
 def mathml(tex: str, *, display: bool = False) -> str:
     """Raises `LatexError` for TeX that cannot be typeset."""
     if len(tex) <= MAX_DEPTH and not DEFINES.search(tex):
-        return _converter(_MAX_EXPANSIONS).convert_with_local_state(tex, displaystyle=display)
+        if len(_MAY_OPEN.findall(tex)) <= MAX_UNCLOSED or most_unclosed(tex, _arity) <= MAX_UNCLOSED:
+            return _converter(_MAX_EXPANSIONS).convert_with_local_state(tex, displaystyle=display)
     _allow_depth((token == "{") - (token == "}") for token in _TOKEN.findall(tex, 0, MAX_LENGTH))
     if len(tex) > MAX_LENGTH:
         raise LimitError(f"this TeX has {len(tex):,} characters; the limit is {MAX_LENGTH:,}")
+    # A macro could repeat an open bracket any number of times.
+    allowed, where = (0, " beside a definition") if DEFINES.search(tex) else (MAX_UNCLOSED, "")
+    if (unclosed := most_unclosed(tex, _arity)) > allowed:
+        raise LimitError(f"this TeX leaves {unclosed:,} of its brackets open; the limit{where} is {allowed}")
     markup = _on_a_large_stack(tex, display, _expansions(tex))
     # Only the result shows all that nests without braces, such as \sqrt\sqrt x.
     _allow_depth(-1 if closes else 0 if empty else 1 for closes, empty in _TAG.findall(markup))
@@ -50,6 +59,17 @@ def _converter(expansions: int) -> LatexToMathML:
     return LatexToMathML(
         macros=logos, allow_unreliable_rendering=True, fancy_error=False, max_expansions=expansions
     )
+
+
+@lru_cache(maxsize=1024)
+def _arity(command: str, given: int = 0) -> int:
+    """The library says so when an argument is missing."""
+    try:
+        _converter(_MAX_EXPANSIONS).convert_with_local_state(command + "{red}" * given, displaystyle=False)
+    except LatexError as error:
+        if "Expected argument" in str(error):
+            return _arity(command, given + 1)
+    return given
 
 
 def _allow_depth(steps: Iterable[int]) -> None:

@@ -18,8 +18,9 @@ FORMULA = re.compile(r"\\formula\s*\{\s*(?P<name>[^{}\s]+)\s*\}")
 MENTION = re.compile(r"(?<![\w/.-])[A-Z][A-Z0-9]*+-\w+(?:[./-]\w+)*")
 """Anything shaped like an ID or address. `ANTH-LIT-606` does not mention `LIT-606`."""
 
-CODE = re.compile(r"`(?<!``)(?P<ticks>`*+)(?s:.+?)(?<!`)`(?P=ticks)(?!`)")
-"""It looks behind only after its first character, so that a search can skip ahead to that."""
+CODE = re.compile(r"`(?<!``)(?P<ticks>`{0,31}+)(?!`)(?s:.+?)(?<!`)`(?P=ticks)(?!`)")
+"""It looks behind only after its first character, so that a search can skip ahead to that. Each length of
+an unclosed run costs a search to the end, so the lengths are bounded."""
 CODE_OR_MATH = re.compile(rf"\\[$`\\]|{CODE.pattern}|{MATH.pattern}", re.DOTALL)
 
 

@@ -20,6 +20,21 @@ def test_every_way_to_nest_has_a_limit(opening, closing):
         mathml(f"{opening * 100_000} x{closing * 100_000}")
 
 
+@pytest.mark.parametrize(
+    "opening", ["(", "[x", r"\langle ", r"\sin(", "{(}", r"\bigl|", "⟨", r"(\frac1)", "(x^)"]
+)
+def test_open_brackets_have_a_limit(opening):
+    assert mathml(opening * 12).startswith("<math")
+    with pytest.raises(LimitError, match="leaves 13 of its brackets open; the limit is 12"):
+        mathml(opening * 13)
+
+
+def test_brackets_that_close_do_not_count():
+    assert mathml(r"[0, 1) \bigl(\left[x\right.\bigr)^2 \sqrt[3]{(x)}" * 50).count("<mroot>") == 50
+    with pytest.raises(LimitError, match="beside a definition"):
+        mathml(r"\let\o(" + r"\o" * 50)
+
+
 def test_length_has_a_limit():
     assert mathml("x+" * 10_000).count("<mi>") == 10_000
     with pytest.raises(LimitError, match="20,001 characters; the limit is 20,000"):

@@ -13,7 +13,8 @@ from kb.model.address import ID
 from kb.model.digests import unwrapped
 
 CODE = (
-    r"(?s:^[ ]*~~~.*?^[ ]*~~~|^[ ]*```.*?^[ ]*```)|(?<!`)(?P<ticks>`++)(?:.|\n(?!\n))+?(?<!`)(?P=ticks)(?!`)"
+    r"(?s:^[ ]*~~~.*?^[ ]*~~~|^[ ]*```.*?^[ ]*```)"
+    r"|(?<!`)(?P<ticks>`{1,32}+)(?!`)(?:.|\n(?!\n))+?(?<!`)(?P=ticks)(?!`)"
 )
 """Put first in a pattern, with re.MULTILINE, it makes the pattern pass over code."""
 
