@@ -50,7 +50,8 @@ _PROSE_LEFT = re.compile(
     r"|(?P<factor>[^\W_]|[)\]]|[ ]?\}|[ ]\d(?![^\W\d]))"
 )
 _PROSE_RIGHT = re.compile(
-    r"(?P<sign>[ ]?[-+/×·÷±−^=<>≤≥]|[!'′²³]|_(?=[^\W_]|\{)|[ ]\*[ ]|\*+(?=[^\W_]|[(\\$]))"
+    r"(?P<hyphen>-(?=[^\W\d_]{2}))"
+    r"|(?P<sign>[ ]?[-+/×·÷±−^=<>≤≥]|[!'′²³]|_(?=[^\W_]|\{)|[ ]\*[ ]|\*+(?=[^\W_]|[(\\$]))"
     r"|(?P<factor>[^\W_]|\(|[ ]?(?=\\formula))"
 )
 _MATH_BEFORE = re.compile(r"\$([^$]+)\$ ?$")
@@ -125,6 +126,8 @@ def neighbours(text: str, start: int, end: int) -> tuple[str, str]:
 def _as_tex(found: re.Match[str] | None) -> str:
     if not found:
         return ""
+    if found.lastgroup == "hyphen":
+        return "*"  # As in (1 + x)-smooth.
     if found["sign"]:
         # Outside dollars a `^` raises nothing, so it is an unknown sign.
         return "?" if found[0].strip() in ("^", "_", "**") else found[0].strip()

@@ -37,7 +37,7 @@ class Mark(NamedTuple):
 
 class Place(NamedTuple):
     row: list[Mark]
-    index: int
+    position: int
     is_argument: bool
     """Of a command or a script, with no braces around it."""
 

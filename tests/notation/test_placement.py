@@ -99,6 +99,7 @@ def test_too_deep_to_read_is_doubt():
         ("a = @, a + @, @ @", "a = S, a + S, (S) (S)"),
         (r"$2\eta$ @ but $a =$ @", r"$2\eta$ (S) but $a =$ S"),
         ("$@$/$@$, but $@$ or $$@$$ - and $@$!", "$(S)$/$(S)$, but $S$ or $$S$$ - and $S$!"),
+        ("@-smooth, $@$-smooth", "(S)-smooth, $(S)$-smooth"),
         ("`@`", r"`\formula{sum}`"),
     ],
 )  # fmt: skip

@@ -28,6 +28,7 @@ seeded = settings(derandomize=True, database=None, deadline=None, max_examples=2
         ("lower**(1/n)", r"\left(\frac{x}{1 + x}\right)^{1/n}"),
         ("exp(-x**2/2)", r"\mathrm{e}^{-x^{2}/2}"),
         ("sin(x)**2 + sin(x)**-1", r"\sin^{2}(x) + \sin(x)^{-1}"),
+        ("loggamma(x)**2 + (sin(x)**2)**3", r"(\log\Gamma(x))^{2} + (\sin^{2}(x))^{3}"),
         ("sqrt(x) + root(x, n) + log(x, 2)", r"\sqrt{x} + \sqrt[{n}]{x} + \log_{2}(x)"),
         ("factorial(2*n)*factorial(n)**2", r"(2 n)! \, (n!)^{2}"),
         ("lambda*mu_P*x1*μ*k_max", r"\lambda \mu_{P} x_{1} \mu k_{\mathrm{max}}"),
@@ -60,6 +61,12 @@ def test_as_written(scope, source, expected):
         ("x'", "2 S - (S)^{2}"),
         ("|a| - |b|", "2 (S) - (S)^{2}"),
         ("1 - p", "2 (S) - (S)^{2}"),
+        ("{1 - p}", "2 (S) - (S)^{2}"),
+        (r"\mathbf{a + b}", "2 (S) - (S)^{2}"),
+        ("a − b", "2 (S) - (S)^{2}"),
+        (r"a \otimes b", "2 (S) - (S)^{2}"),
+        (r"\max_i a_i", "2 (S) - (S)^{2}"),
+        ("(a)(b)", "2 S - (S)^{2}"),
     ],
 )
 def test_a_symbols_own_tex_is_bracketed_where_needed(own, expected):
