@@ -18,9 +18,10 @@ FORMULA = re.compile(r"\\formula\s*\{\s*(?P<name>[^{}\s]+)\s*\}")
 MENTION = re.compile(r"(?<![\w/.-])[A-Z][A-Z0-9]*+-\w+(?:[./-]\w+)*")
 """Anything shaped like an ID or address. `ANTH-LIT-606` does not mention `LIT-606`."""
 
-CODE = re.compile(r"`(?<!``)(?P<ticks>`*+)(?s:.+?)(?<!`)`(?P=ticks)(?!`)")
-"""It looks behind only after its first character, so that a search can skip ahead to that."""
-_CODE_OR_MATH = re.compile(rf"\\[$`\\]|{CODE.pattern}|{MATH.pattern}", re.DOTALL)
+CODE = re.compile(r"`(?<!``)(?P<ticks>`{0,31}+)(?!`)(?s:.+?)(?<!`)`(?P=ticks)(?!`)")
+"""It looks behind only after its first character, so that a search can skip ahead to that. Each length of
+an unclosed run costs a search to the end, so the lengths are bounded."""
+CODE_OR_MATH = re.compile(rf"\\[$`\\]|{CODE.pattern}|{MATH.pattern}", re.DOTALL)
 
 
 def without_code(text: str) -> str:
@@ -29,7 +30,7 @@ def without_code(text: str) -> str:
 
 def mathematics(text: str) -> Iterator[str]:
     """The TeX between dollar signs, outside code."""
-    for match in _CODE_OR_MATH.finditer(text):
+    for match in CODE_OR_MATH.finditer(text):
         if tex := match["inline"] or match["display"]:
             yield tex
 
