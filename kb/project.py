@@ -9,13 +9,14 @@ from pathlib import Path
 from kb.model.address import natural
 from kb.model.outline import Filed, Shelf
 from kb.model.problems import Finding, Problem
-from kb.model.results import CodeFile, Results
+from kb.model.results import CodeFile, Results, Surroundings
 from kb.reasoning.facts import Facts
 from kb.reasoning.lint.record import inspect
 from kb.reasoning.report import Report
 from kb.store import journal
 from kb.store.checkcode import read_code
 from kb.store.engine import engine_digest
+from kb.store.inputs import read_surroundings
 from kb.store.lockfile import Lock, parse_lock, read_lock
 from kb.store.records import RecordFile, read_record, read_records
 from kb.store.results import read_results
@@ -56,6 +57,11 @@ class Project:
         """In natural order. Of two files with one ID, the first."""
         found = {file.id: file for file in reversed(list(self.files.values()))}
         return {record_id: found[record_id] for record_id in sorted(found, key=natural)}
+
+    @cached_property
+    def surroundings(self) -> Surroundings:
+        """Only the results say which files and libraries matter, so new results are compared afresh."""
+        return read_surroundings(self.root, self.results["checks"].values())
 
     @cached_property
     def report(self) -> Report:
@@ -113,6 +119,7 @@ class Project:
                 statuses=self.settings.statuses(),
                 results=self.results,
                 code=self.code,
+                surroundings=self.surroundings,
                 lock=self.lock.lines,
                 engine=engine_digest(),
                 mentions={key: self.by_id[key].mentions for key in records},

@@ -1,6 +1,8 @@
 """Collects what the running check shows."""
 
 from dataclasses import dataclass, field
+from threading import Thread, current_thread
+from weakref import WeakKeyDictionary
 
 from kb.model.results import Evidence, Figure, StepResult, Table
 
@@ -24,8 +26,13 @@ class Sheet:
 
 # `expect` is called with no handle on the test, so the plugin leaves one here while a test body runs.
 open_sheets: list[Sheet] = []
+employers: WeakKeyDictionary[Thread, Sheet] = WeakKeyDictionary()
+"""The sheet of the check that set each thread to work."""
 
 
 def sheet() -> Sheet:
-    """The running check's sheet. Outside a check, one that nobody reads."""
-    return open_sheets[-1] if open_sheets else Sheet()
+    """The running check's sheet. Outside a check, or in a thread left by another, one that nobody reads."""
+    for running in open_sheets[-1:]:
+        if employers.get(current_thread(), running) is running:
+            return running
+    return Sheet()

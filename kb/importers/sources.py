@@ -1,5 +1,6 @@
 """Finds the files that an import names, and hands each to its reader."""
 
+import io
 import os
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import NamedTuple
 from kb.importers.drafts import Draft, bad_file
 from kb.importers.readers import markdown, plaintext
 from kb.model.problems import KbError, Problem
+from kb.store.folders import read_file
 from kb.store.records import MAX_BYTES
 
 _READERS = {".md": markdown.read, ".markdown": markdown.read, ".txt": plaintext.read}
@@ -79,7 +81,7 @@ def _text(file: Path, limit: int) -> str:
             raise bad_file(
                 str(file), 1, "limit", f"larger than {limit // 10**6} MB, which is the limit; split it"
             )
-        text = file.read_text(encoding="utf-8-sig")
+        text = io.TextIOWrapper(io.BytesIO(read_file(file)), "utf-8-sig").read()
     except OSError as error:
         raise bad_file(str(file), 1, "unreadable", f"cannot be read: {error.strerror}") from None
     except UnicodeDecodeError as error:

@@ -1,6 +1,6 @@
 """What running a check leaves behind. Plain JSON, so that it can travel on pytest's reports."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any, Literal, NamedTuple, NotRequired, TypedDict, get_args
 
 Method = Literal["symbolic", "exact", "numeric", "statistical", "asserted"]
@@ -8,6 +8,7 @@ Method = Literal["symbolic", "exact", "numeric", "statistical", "asserted"]
 PROVING: tuple[Method, ...] = ("symbolic", "exact")
 """The methods by which a complete check proves its statement."""
 RunOutcome = Literal["passed", "failed", "broken"]
+ONLY_WITHOUT = "only a `without` check may give a symbol a value outside its type"
 
 
 def weakest(methods: Iterable[Method | None]) -> Method | None:
@@ -85,7 +86,15 @@ class Result(TypedDict):
     cases: int
     """How many cases its test function has. 0 when this stands in for a test that pytest never reached."""
     code: str
-    """The digest of its test file and of what that file could import."""
+    """The digest of its test file and of every file under `checks/` that is not a test file."""
+    files: NotRequired[dict[str, str]]
+    """The state of each file or folder that it could have seen, by how and path: `read data/x.csv`."""
+    libraries: NotRequired[dict[str, str]]
+    """Those that it used, at the versions that kb's own process had. A remote worker's are in `versions`."""
+    outside: NotRequired[list[str]]
+    """In words, the values that it gave to symbols whose types exclude them."""
+    breaks: NotRequired[dict[str, str]]
+    """By assumption, values that break its condition. Present if it gave a formula any values."""
     read: dict[str, str]
     """The digest of each formula that it read, by address."""
     shown: dict[str, str]
@@ -106,7 +115,7 @@ def blank(outcome: RunOutcome, message: str, code: str = "") -> Result:
     """A result with no evidence."""
     return Result(
         outcome=outcome, message=message, method=None, evidence=[], figures=[], tables=[], source="",
-        seconds=0.0, versions={}, cases=1, code=code, read={}, shown={},
+        seconds=0.0, versions={}, cases=1, code=code, files={}, read={}, shown={},
     )  # fmt: skip
 
 
@@ -135,6 +144,13 @@ class CodeFile(NamedTuple):
     """The line of each test by node ID. None for a helper, and for a file that does not parse."""
     addresses: frozenset[str]
     """The addresses that it names in strings."""
+
+
+class Surroundings(NamedTuple):
+    """What the stored results name in `files` and `libraries`, as it is now."""
+
+    files: Mapping[str, str] = {}
+    libraries: Mapping[str, str] = {}
 
 
 Fingerprint = dict[str, str]

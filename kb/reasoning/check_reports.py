@@ -41,6 +41,14 @@ class CheckReport(NamedTuple):
     """Those that are not even proved."""
     alone: Outcome | None = None
     """The outcome that it had before a given changed it."""
+    notes: tuple[str, ...] = ()
+    """Sentences on what a reader should know, although the outcome stands. `message` ends with them."""
+    due: bool = False
+    """Whether running it again would bring its notes up to date."""
+
+    @property
+    def bare_message(self) -> str:
+        return self.message.removesuffix("\n".join(self.notes)).rstrip()
 
     @property
     def given(self) -> tuple[str, ...]:
@@ -90,6 +98,7 @@ class CheckReport(NamedTuple):
             "certified": self.certified,
             "without": self.without,
             "message": self.message,
+            "notes": list(self.notes),
             "run": self.check.run or None,
             "holds": self.check.holds or None,
             "scope": self.check.scope,

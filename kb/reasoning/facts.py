@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from kb.model.records import Record
-from kb.model.results import CodeFile, Fingerprint, Results
+from kb.model.results import CodeFile, Fingerprint, Results, Surroundings
 from kb.notation.spans import Mention
 
 
@@ -19,3 +19,4 @@ class Facts:
     unloaded: Collection[str] = ()
     engine: str = ""
     """The digest of the code that decides relations. What another version decided does not count."""
+    surroundings: Surroundings = field(default_factory=Surroundings)

@@ -5,10 +5,11 @@ from functools import cache
 
 from kb.model.problems import nearest
 from kb.model.records import Check
-from kb.model.results import PROVING, CodeFile, Result, covers, file_of, function_of
+from kb.model.results import ONLY_WITHOUT, PROVING, CodeFile, Result, covers, file_of, function_of
 from kb.reasoning.check_reports import CheckReport, combined
 from kb.reasoning.facts import Facts
 from kb.reasoning.index import Index
+from kb.reasoning.notes import with_conditions
 
 
 def run_key(run: str) -> str:
@@ -19,6 +20,7 @@ def run_key(run: str) -> str:
 class Runs:
     def __init__(self, index: Index, facts: Facts) -> None:
         self.code, self.engine = facts.code, facts.engine
+        self.files, self.libraries = facts.surroundings
         self._digest = cache(index.formula_digest)
         self._by_function: dict[str, dict[str, Result]] = {}
         for key, result in facts.results["checks"].items():
@@ -51,7 +53,11 @@ class Runs:
             return CheckReport(check, run, "broken", missing)
         if not current:
             return CheckReport(check, run, "pending", next(iter(outdated.values()), "it has never run"))
-        return combined(check, run, current, whole=_is_whole(run, current, file))
+        report = combined(check, run, current, whole=_is_whole(run, current, file))
+        outside = [words for result in current.values() for words in result.get("outside", ())]
+        if outside and not check.without:
+            return report._replace(outcome="broken", message=f"{outside[0]}; {ONLY_WITHOUT}", method=None)
+        return with_conditions(report, assumes, shown)
 
     def _stored(self, run: str) -> dict[str, Result]:
         function = function_of(run)
@@ -65,6 +71,11 @@ class Runs:
         }
 
     def _outdated(self, result: Result, file: CodeFile, shown: Mapping[str, str]) -> str:
+        if "files" not in result:
+            return "another version of kb ran it"
+        if not result["files"].items() <= self.files.items():
+            use, then = next(item for item in result["files"].items() if item not in self.files.items())
+            return _change(use, then, self.files.get(use, ""))
         if result["code"] != file.digest:
             return "its test file or a helper has changed since it ran"
         if result.get("engine") != self.engine and any(e["method"] in PROVING for e in result["evidence"]):
@@ -76,6 +87,15 @@ class Runs:
             if result["shown"].get(address, now) != now:
                 return f"{address} has changed since it ran"
         return ""
+
+
+def _change(use: str, then: str, now: str) -> str:
+    how, _, path = use.encode(errors="replace").decode().partition(" ")
+    if not then:
+        return f"{path}, which it looked for, was not there when it ran"
+    verb = {"read": "read", "list": "listed", "stat": "looked at"}[how]
+    name = "the project's folder" if path == "." else path
+    return f"{name}, which it {verb}, has {'changed' if now else 'gone'} since it ran"
 
 
 def _is_whole(run: str, results: Mapping[str, Result], file: CodeFile) -> bool:

@@ -11,6 +11,7 @@ NO_EVIDENCE = (
     "asserted nothing: no `expect` comparison and no `assert` in the test file was executed. Nothing else "
     "counts, numpy.testing included; use expect.identical, expect.exact, expect.close or expect.mean"
 )
+ELSEWHERE = "It was raised in another thread or task, and nothing caught it."
 
 
 def fault_of(report: pytest.TestReport, call: pytest.CallInfo[Any]) -> tuple[RunOutcome, str] | None:
@@ -26,9 +27,10 @@ def fault_of(report: pytest.TestReport, call: pytest.CallInfo[Any]) -> tuple[Run
     words = str(error).strip()[:2000]
     if isinstance(error, Undecided):
         return "broken", words
-    if isinstance(error, AssertionError | pytest.fail.Exception) and report.when == "call":
-        return "failed", words or "an assertion failed"
-    place = "" if report.when == "call" else f" during {report.when}"
+    elsewhere = ELSEWHERE in getattr(error, "__notes__", ())
+    if isinstance(error, AssertionError | pytest.fail.Exception) and (report.when == "call" or elsewhere):
+        return "failed", "in another thread or task: " * elsewhere + (words or "an assertion failed")
+    place = " in another thread or task" if elsewhere else f" during {report.when}" * (report.when != "call")
     return "broken", f"raised {type(error).__name__}{place}{_line(call)}: {words}".removesuffix(": ")
 
 

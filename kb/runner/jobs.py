@@ -2,9 +2,11 @@
 
 import time
 from collections.abc import Mapping
+from functools import cache
 from typing import Any, NotRequired, TypedDict
 
 from kb.model.results import Result, blank, covers, file_of, function_of
+from kb.store.inputs import installed
 from kb.terms.question import Question
 
 
@@ -46,6 +48,7 @@ class Tally:
         self.wanted = {*job["runs"], *map(inline_key, job["inline"])}
         self.answered: set[str] = set()
         """Those of `wanted` that have at least one result."""
+        self._installed = cache(installed)
 
     def hear(self, event: str, key: str = "", detail: Any = None) -> None:
         if event == "start":
@@ -54,12 +57,13 @@ class Tally:
             self.started.pop(key, None)
         elif event == "result":
             self.started.pop(key, None)
+            detail["libraries"] = {name: self._installed(name) for name in detail["libraries"]}
             self._add(key, detail)
         elif event == "lost":
             self.lose(key, "its worker died")
         elif event == "uncollected":
             self.give_up(
-                [run for run in self.job["runs"] if covers(key, run) or run.startswith(f"{key}/")], detail
+                [run for run in self.job["runs"] if covers(key, run) or run.startswith(f"{key}/")], *detail
             )
 
     def lose(self, key: str, how: str) -> None:
@@ -70,13 +74,14 @@ class Tally:
         late = limit is not None and seconds > limit - min(0.5, limit / 4)
         message = f"timed out after {limit:g} s" if late else f"crashed: {how}"
         if key.endswith(".py") and "::" not in key:
-            self.hear("uncollected", key, f"importing {key} {message}")
+            self.hear("uncollected", key, [f"importing {key} {message}"])
         else:
             self._add(key, blank("broken", message, self.code.get(file_of(key), "")) | {"seconds": seconds})
 
-    def give_up(self, keys: list[str], message: str) -> None:
+    def give_up(self, keys: list[str], message: str, files: dict[str, str] | None = None) -> None:
         for key in keys:
-            self._add(key, blank("broken", message, self.code.get(file_of(key), "")) | {"cases": 0})
+            result = blank("broken", message, self.code.get(file_of(key), ""))
+            self._add(key, result | {"cases": 0, "files": files or {}})
 
     def _add(self, key: str, result: Result) -> None:
         self.results[key] = result

@@ -1,42 +1,79 @@
-"""`kb.formula`, and the ledger of which checks may have seen which formulas."""
+"""`kb.formula`, and the ledger of which checks may have seen which formulas, at which values."""
 
 import sys
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from types import FrameType
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from kb.model.address import split
+from kb.model.address import record_of, split
+from kb.model.results import ONLY_WITHOUT, Result
+from kb.runner.jobs import holders
+from kb.runner.tracker import Tracker
+from kb.store.checkcode import is_test_file
 
 if TYPE_CHECKING:
+    from kb.project import Project
+    from kb.reasoning.check_reports import CheckReport
     from kb.reasoning.index import Index
+    from kb.reasoning.statements import StatementReport
+    from kb.symbolic.side_conditions import Values
 
 Digests = dict[str, str]
+
+
+class Given(NamedTuple):
+    """The values of one call."""
+
+    records: set[str]
+    """Those whose symbols they are. Empty if it read a condition, which may well be meant to be false."""
+    values: "Values"
+    outside: list[str]
 
 
 @dataclass
 class Ledger:
     root: Path
+    tracker: Tracker | None = None
     altered: dict[str, str] = field(default_factory=dict)
+    check: str = ""
+    """The node ID of the check that is running."""
     body: str | None = None
     """The source of the test whose body is running."""
     by_body: Digests = field(default_factory=dict)
     by_file: dict[str, Digests] = field(default_factory=dict)
     """Reads in imports, fixtures and helpers, whose values can outlive the test that caused them."""
     by_reference: dict[str, Digests] = field(default_factory=dict)
+    given: dict[Hashable, list[Given]] = field(default_factory=dict)
+    """By the check, fixture or module that gave them."""
+
+    @cached_property
+    def project(self) -> "Project":
+        from kb.project import load
+
+        return load(self.root)
 
     @cached_property
     def index(self) -> "Index":
         from kb.model.outline import Shelf
-        from kb.project import load
         from kb.reasoning.index import Index
 
-        return Index(
-            Shelf(
-                {key: file.filed for key, file in load(self.root).by_id.items() if file.filed and file.whole}
-            )
-        )
+        files = self.project.by_id
+        return Index(Shelf({key: file.filed for key, file in files.items() if file.filed and file.whole}))
+
+    @cached_property
+    def _links(self) -> dict[str, list[tuple["StatementReport", "CheckReport"]]]:
+        links: dict[str, list[tuple[StatementReport, CheckReport]]] = {}
+        for statement in self.project.report.statements.values():
+            for check in statement.checks:
+                links.setdefault(check.key, []).append((statement, check))
+        return links
+
+    def _linked(self) -> Iterator[tuple["StatementReport", "CheckReport"]]:
+        for run in holders(self.check) if self.check else ():
+            yield from self._links.get(run, ())
 
     def note(self, reference: str, digests: Digests, caller: FrameType) -> None:
         self.by_reference[reference] = digests
@@ -50,15 +87,44 @@ class Ledger:
         importing = self._path(frames[-1]) if frames[-1].f_code.co_name == "<module>" else ""
         self.by_file.setdefault(importing or self._path(caller), {}).update(digests)
 
-    def seen(self, source: str, visible: set[str]) -> Digests:
-        """All that a finished test could have seen. Naming a formula counts, as a cache may have answered."""
-        shared = [digests for file, digests in self.by_file.items() if not file or file in visible]
-        named = [digests for reference, digests in self.by_reference.items() if _names(source, reference)]
-        return {
-            address: digest
-            for digests in (*shared, *named, self.by_body)
-            for address, digest in digests.items()
+    def admit(self, given: Given, caller: FrameType) -> bool:
+        if given.outside and not any(check.check.without for _, check in self._linked()):
+            return False
+        if self.tracker:
+            self.given.setdefault(self.tracker.nearest(caller), []).append(given)
+        return True
+
+    def close(self, result: Result, visible: set[Hashable]) -> None:
+        """Adds all that a test could have seen. Naming a formula counts, as a cache may have answered."""
+        shared = [found for file, found in self.by_file.items() if not is_test_file(file) or file in visible]
+        named = [
+            found for reference, found in self.by_reference.items() if _names(result["source"], reference)
+        ]
+        for digests in (*shared, *named, self.by_body):
+            result["read"] |= digests
+        calls = [given for holder, found in self.given.items() if holder in visible for given in found]
+        self.given.pop(self.check, None)
+        if outside := list(dict.fromkeys(words for given in calls for words in given.outside)):
+            result["outside"] = outside[:5]
+        if calls and result["outcome"] == "passed" and not self.altered:
+            result["breaks"] = self._breaks(calls)
+
+    def _breaks(self, calls: list[Given]) -> dict[str, str]:
+        from kb.symbolic.side_conditions import breaking
+
+        homes: dict[str, set[str]] = {}
+        for statement, _ in self._linked():
+            for address in filter(self.index.formula_source, statement.assumes):
+                homes.setdefault(address, {record_of(address)}).add(statement.record)
+        found = {
+            address: breaking(
+                self.index.formula_source(address),
+                self.index.scope(record_of(address)),
+                (given.values for given in calls if given.records & records),
+            )
+            for address, records in sorted(homes.items())
         }
+        return {address: values for address, values in found.items() if values}
 
     def _path(self, frame: FrameType) -> str:
         """Empty for code outside `checks/`."""
@@ -79,24 +145,36 @@ def formula(address: str, /, **values: object) -> Any:
     __tracebackhide__ = True
     from kb.model.problems import KbError
     from kb.symbolic.conversion import to_sympy
+    from kb.symbolic.side_conditions import outside_types
     from kb.terms.errors import FormulaError
 
-    ledger = open_ledgers[-1] if open_ledgers else Ledger(Path.cwd())
+    ledger, caller = open_ledgers[-1] if open_ledgers else Ledger(Path.cwd()), sys._getframe(1)
     index = ledger.index
     found = index.resolve(address)
     if found is None or not index.formula_source(found):
         # Its absence was read, so that adding it makes the check pending.
-        ledger.note(address, {address: ""}, sys._getframe(1))
+        ledger.note(address, {address: ""}, caller)
         raise KbError(f"there is no formula '{address}'{index.suggestion(address, wanted=('formulas',))}")
     reached = index.formulas_behind(found)
-    ledger.note(address, {other: index.formula_digest(other) or "" for other in reached}, sys._getframe(1))
+    ledger.note(address, {other: index.formula_digest(other) or "" for other in reached}, caller)
 
     record_id, name = split(origin := index.origin(found))
     scope = index.altered(record_id, index.scope(record_id), ledger.altered)
     # Its parameters are left free, for keywords to fill.
     free = dict.fromkeys(scope.parameters.get(name, ()), "real")
+
+    def vet(given: "Values") -> None:
+        # A parameter has no type, and hides the symbol of its name.
+        typed = {symbol: value for symbol, value in given.items() if symbol.name not in free}
+        outside = [f"{found}: {words}" for words in outside_types(typed)]
+        records = {record_id, record_of(found)} if index.groups[found] == "formulas" else set()
+        # A Python function would be called after the check has ended.
+        fixed = {symbol: value for symbol, value in typed.items() if hasattr(value, "free_symbols")}
+        if typed and not ledger.admit(Given(records, fixed, outside), caller):
+            raise KbError(f"{outside[0]}; {ONLY_WITHOUT}")
+
     try:
         source = ledger.altered.get(origin, index.formula_source(found))
-        return to_sympy(source, replace(scope, symbols={**free, **scope.symbols}), values)
+        return to_sympy(source, replace(scope, symbols={**free, **scope.symbols}), values, vet)
     except FormulaError as error:
         raise KbError(f"{found}: {error.message}") from None

@@ -22,12 +22,13 @@ class Listener:
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
         key = self.key(report.nodeid)
         self.emit("collected", key)
+        files = getattr(report, "kb_files", None)
         if report.skipped:
-            self.emit("uncollected", key, skip_reason(report))
+            self.emit("uncollected", key, [skip_reason(report), files])
         elif report.failed:
             lines = report.longreprtext.splitlines()
             cause = "\n".join(line[1:].strip() for line in lines if line.startswith("E ")) or lines[0]
-            self.emit("uncollected", key, f"{key} could not be imported: {cause[:1000]}")
+            self.emit("uncollected", key, [f"{key} could not be imported: {cause[:1000]}", files])
 
     def pytest_runtest_logstart(self, nodeid: str) -> None:
         self.emit("start", self.key(nodeid))

@@ -5,52 +5,59 @@ import importlib.util
 import inspect
 import json
 import os
-import platform
 import shutil
 import sys
 import textwrap
 from collections import Counter
 from collections.abc import Generator
-from contextlib import suppress
-from importlib.metadata import version
+from contextlib import nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
 import pytest
 
-from kb.expect.evidence import Sheet, Undecided, open_sheets
+from kb.expect.evidence import Sheet, Undecided, open_sheets, sheet
 from kb.model.results import Evidence, Result, blank, file_of, function_of, weakest
+from kb.runner import libraries
 from kb.runner.faults import NO_EVIDENCE, fault_of
 from kb.runner.jobs import Job, holders, inline_key
 from kb.runner.ledger import Ledger, open_ledgers
+from kb.runner.taps import tap
+from kb.runner.threads import Threads
+from kb.runner.tracker import Tracker
 from kb.runner.watchdog import IMPORT_SECONDS, Watchdog
-from kb.store.checkcode import code_digests, read_check_files, visible_files
+from kb.store.checkcode import code_digests
 from kb.store.engine import engine_digest
+from kb.store.folders import walk
 
 JOB = pytest.StashKey[Job]()
-_LIBRARIES = ("proof-kb", "sympy", "mpmath", "numpy", "scipy", "z3-solver", "python-flint")
 _MOST_ASSERTS = 20
 
 
 def attend(config: pytest.Config, root: Path) -> None:
     """Called before any of the project's code is imported."""
     watcher = CheckWatcher(config, root)
-    # Cached bytecode misses a same-size edit within one second, and lacks the hook for passing asserts.
+    # pytest's cached bytecode may lack the hook for passing asserts.
     for folder in {Path(importlib.util.cache_from_source(root / path)).parent for path in watcher.code}:
         shutil.rmtree(folder, ignore_errors=True)
     config._inicache["enable_assertion_pass_hook"] = True
     sys.path += [path for path in (str(root / "checks"), str(root)) if path not in sys.path]
     open_ledgers.append(watcher.ledger)
     config.add_cleanup(open_ledgers.clear)
+    config.add_cleanup(watcher.tracker.places.inputs.save)
+    config.add_cleanup((patch := pytest.MonkeyPatch()).undo)
+    tap(watcher.tracker, patch)
     config.pluginmanager.register(watcher, "kb-watcher")
 
 
 class CheckWatcher:
     def __init__(self, config: pytest.Config, root: Path) -> None:
         self.config, self.root = config, root
-        contents = read_check_files(root)
-        self.code, self.visible = code_digests(contents), visible_files(contents)
-        self.ledger = Ledger(root)
+        self.code, self.tracker = code_digests(root), Tracker(root)
+        self.ledger = Ledger(root, self.tracker)
+        self.fixtures: dict[str, set[pytest.FixtureDef[Any]]] = {}
+        """By name, those that serve several checks."""
+        self._used: list[pytest.FixtureDef[Any]] = []
         self.cases: Counter[str] = Counter()
         self.result: Result | None = None
         self.sheet = Sheet()
@@ -70,7 +77,8 @@ class CheckWatcher:
         self._wanted = files.union(*(file.parents for file in files))
         self.limit, self.watchdog = self.job.get("timeout"), Watchdog()
         self.ledger.altered = self.job.get("altered", {})
-        self.versions = {"python": platform.python_version(), **{name: version(name) for name in _LIBRARIES}}
+        config.add_cleanup((patch := pytest.MonkeyPatch()).undo)
+        self.threads = Threads(patch)
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_configure_node(self, node: Any) -> None:
@@ -89,13 +97,32 @@ class CheckWatcher:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_ignore_collect(self, collection_path: Path) -> bool | None:
-        return collection_path not in self._wanted if self.limit else None
+        if self.limit:
+            return collection_path not in self._wanted
+        # pytest would follow a loop of links.
+        if collection_path.is_relative_to(self.root / "checks") and collection_path.is_symlink():
+            return (collection_path.is_dir() and collection_path not in self._folders) or None
+        return None
+
+    @functools.cached_property
+    def _folders(self) -> set[Path]:
+        return {folder for folder, _ in walk(self.root / "checks")}
 
     @pytest.hookimpl(wrapper=True)
-    def pytest_make_collect_report(self) -> Generator[None, pytest.CollectReport, pytest.CollectReport]:
+    def pytest_make_collect_report(
+        self, collector: pytest.Collector
+    ) -> Generator[None, pytest.CollectReport, pytest.CollectReport]:
         if self.limit:
             self.watchdog.allow(max(self.limit, IMPORT_SECONDS))
-        report = yield
+        file = file_of(self.key(collector.nodeid))
+        with (
+            self.tracker.within(file)
+            if isinstance(collector, pytest.Module | pytest.Class)
+            else nullcontext()
+        ):
+            report = yield
+        if not report.passed:
+            report.kb_files = self.tracker.seen(file).files  # type: ignore[attr-defined]
         # Counted before any selection, so that a partial run is known to be partial.
         found = Counter(function_of(self.key(n.nodeid)) for n in report.result if isinstance(n, pytest.Item))
         self.cases |= found
@@ -126,11 +153,45 @@ class CheckWatcher:
             self.result = blank("passed", "", self.code.get(file_of(key), ""))
             self.result["source"] = _source(getattr(item, "function", None))
             self.result["cases"] = self.cases[function_of(key)] or 1
+            self.ledger.check = key
+            self.threads.begin(self.sheet)
+        self.tracker.begin(key, getattr(item, "function", None))
         if self.limit:
             self.watchdog.allow(self.limit)
         done = yield
+        self.ledger.check = ""
+        self.threads.begin(None)
         self._pause()
         return done
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_fixture_setup(
+        self, fixturedef: pytest.FixtureDef[Any], request: pytest.FixtureRequest
+    ) -> Generator[None, object, object]:
+        __tracebackhide__ = True
+        self.tracker.enter(fixturedef.func)
+        if request.scope == "function":
+            return (yield)
+        # What it reads and starts is not this check's alone.
+        self.fixtures.setdefault(fixturedef.argname, set()).add(fixturedef)
+        running, self.threads.running = self.threads.running, None
+        try:
+            with self.tracker.within(fixturedef):
+                return (yield)
+        finally:
+            self.threads.running = running
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_teardown(self, item: pytest.Item) -> Generator[None, None, None]:
+        __tracebackhide__ = True
+        # The request also knows the fixtures that were asked for by name at run time.
+        names = getattr(getattr(item, "_request", None), "fixturenames", ())
+        self._used = [
+            fixture for name in names for fixture in self.fixtures.get(name, ()) if fixture.cached_result
+        ]
+        yield
+        if self.result and self.result["outcome"] == "passed":
+            self.threads.raise_uncaught()
 
     def pytest_collection_finish(self) -> None:
         self._pause()
@@ -150,6 +211,7 @@ class CheckWatcher:
         finally:
             open_sheets.clear()
             self.ledger.body = None
+        self.threads.raise_uncaught()
         # pytest should not show green for a linked check that kb will not.
         if self._is_linked(item) and not self._shown() and not self.sheet.remark:
             raise Undecided(NO_EVIDENCE)
@@ -179,7 +241,7 @@ class CheckWatcher:
             frame = frame.f_back
         in_test_file = frame.f_back and frame.f_back.f_code.co_filename == str(item.path)
         if (
-            open_sheets
+            sheet() is self.sheet
             and in_test_file
             and sum(e["method"] == "asserted" for e in self._shown()) < _MOST_ASSERTS
         ):
@@ -219,14 +281,24 @@ class CheckWatcher:
             self.sheet.figures,
             self.sheet.tables,
         )
-        result["versions"], result["engine"] = self.versions, engine_digest()
+        result["engine"] = engine_digest()
         if self.sheet.certificate:
             result["certificate"] = self.sheet.certificate
         if self.sheet.steps:
             result["steps"], result["partial"] = self.sheet.steps, self.sheet.partial
-        if file_of(key) in self.visible:
-            result["read"] = self.ledger.seen(result["source"], self.visible[file_of(key)])
+        self._add_inputs(file_of(key), result)
         return result
+
+    def _add_inputs(self, file: str, result: Result) -> None:
+        seen, used = self.tracker.seen(file, self._used), {"python"}
+        if file in self.code:
+            result["files"] = seen.files
+            self.ledger.close(result, seen.holders)
+            used.update(libraries.behind(seen.modules), libraries.FOR_FORMULAS if result["read"] else ())
+        if file not in self.code or any(item["method"] == "symbolic" for item in result["evidence"]):
+            used.update(libraries.FOR_RELATIONS)
+        result["libraries"] = {name: libraries.version(name) for name in sorted(used)}
+        result["versions"] = {n: libraries.version(n) for n in libraries.ALWAYS_LISTED} | result["libraries"]
 
     def _shown(self) -> list[Evidence]:
         return [item for item in self.sheet.evidence if item["holds"]]

@@ -14,7 +14,7 @@ def send_project(gateway: Any, root: Path) -> None:
         if (root / name).is_file():
             files[name] = (root / name).read_bytes()
     channel = gateway.remote_exec(_unpack)
-    channel.send(files)
+    channel.send((files, str(root)))
     channel.waitclose()
 
 
@@ -27,7 +27,9 @@ def _unpack(channel):  # type: ignore[no-untyped-def]  # execnet sends this func
 
     root = pathlib.Path(tempfile.mkdtemp(prefix="kb-", dir=".")).resolve()
     atexit.register(shutil.rmtree, root, ignore_errors=True)
-    for path, content in channel.receive().items():
+    # A worker on this machine can still import from the project's own folder.
+    files, os.environ["KB_COPY_OF"] = channel.receive()
+    for path, content in files.items():
         (root / path).parent.mkdir(parents=True, exist_ok=True)
         (root / path).write_bytes(content)
     os.chdir(root)

@@ -16,6 +16,7 @@ from kb.model.results import file_of
 from kb.runner import remote_copy
 from kb.runner.jobs import Job
 from kb.runner.listener import Listener
+from kb.runner.places import Places
 from kb.runner.pytest_plugin import JOB
 from kb.runner.watchdog import IMPORT_SECONDS, Watchdog
 
@@ -76,11 +77,10 @@ def run(job: Job, emit: Callable[..., None]) -> int:
     options += ["-p", "no:faulthandler"]
     status = pytest.main([*options, *job.get("options", ())], plugins=[Driver(job, emit)])
     Watchdog().rest()
-    # The next job must import the checks afresh: they may have read a formula on the way in.
-    ours = (str(Path.cwd() / "checks") + os.sep, str(Path.cwd() / "conftest.py"))
-    for name, module in list(sys.modules.items()):
-        if name == "checks" or str(vars(module).get("__file__") if module else "").startswith(ours):
-            del sys.modules[name]
+    # The next job must import the project afresh: it may have read a formula or a file on the way in.
+    places = Places(Path.cwd())
+    for name in [name for name, module in list(sys.modules.items()) if places.holds(module)]:
+        del sys.modules[name]
     return int(status)
 
 

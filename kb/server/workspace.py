@@ -111,4 +111,4 @@ class Workspace:
 
 
 def _parts(project: Project) -> tuple[object, ...]:
-    return project.settings, project.files, project.code, project.lock, project.results
+    return project.settings, project.files, project.code, project.lock, project.results, project.surroundings

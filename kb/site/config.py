@@ -10,6 +10,7 @@ from markupsafe import escape
 from mkdocs.config.defaults import MkDocsConfig
 
 from kb.model.problems import KbError
+from kb.store.folders import read_file
 
 _RUNS_CODE = ("hooks", "extra_templates", "INHERIT")
 
@@ -51,7 +52,7 @@ def read_config(root: Path, output: Path, empty: Path) -> tuple[MkDocsConfig, di
 
 def _settings(file: Path) -> dict[str, Any]:
     try:
-        settings = yaml.safe_load(file.read_text(encoding="utf-8-sig")) if file.exists() else None
+        settings = yaml.safe_load(read_file(file).decode("utf-8-sig")) if file.exists() else None
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         hint = (

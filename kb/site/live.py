@@ -14,6 +14,7 @@ from kb.site.content import Content, Page, assets, sections
 from kb.site.frame import Frame
 from kb.site.layout import lay_out
 from kb.site.scaffold import scaffold
+from kb.store.folders import walk
 
 _TYPES = {
     ".js": "text/javascript",
@@ -100,7 +101,8 @@ def _scaffolding(project: Project) -> _Scaffolding:
 
 def _basis(project: Project, frame: Frame) -> object:
     folders = [project.root / "site", *frame.sources]
-    files = [project.root / "mkdocs.yml", *(file for folder in folders for file in folder.rglob("*"))]
+    files = [project.root / "mkdocs.yml"]
+    files += [folder / name for top in folders for folder, names in walk(top) for name in names]
     stats = {file: file.stat() for file in files if file.is_file()}
     return sections(project), {file: (stat.st_mtime_ns, stat.st_size) for file, stat in stats.items()}
 

@@ -28,9 +28,11 @@ from kb.site.config import look, read_config
 from kb.site.content import sections
 from kb.site.frame import Frame
 from kb.site.search import Excerpt
+from kb.store.folders import is_shown, walk
 
 _MATHEMATICS = re.compile(r'<(span|div) class="arithmatex">\\[(\[](.*?)\\[)\]]</\1>', re.DOTALL)
 _WRAPPER = '<div id="kb-page" class="kb-written"><div id="kb-actions"></div>{}</div>'
+_MOST_PATHS = 20
 
 
 class Options(base.Config):  # type: ignore[no-untyped-call]
@@ -47,6 +49,7 @@ class Scaffold(BasePlugin[Options]):  # type: ignore[no-untyped-call]
     def on_config(self, config: MkDocsConfig) -> None:
         if config.theme.name != "material":
             raise PluginError("mkdocs.yml: kb's pages need `theme: material`")
+        _require_an_end(Path(config.docs_dir))
         settings, stock = look(), Theme("material")
         for key, value in settings["theme"].items():
             if config.theme.get(key) == stock.get(key):
@@ -112,6 +115,18 @@ class Scaffold(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         index = (folder / "index.md").read_text("utf-8-sig", "replace") if "index.md" in names else ""
         ordered = dict.fromkeys(["index.md", *re.findall(r"\]\(([^)#]+)", index), *names])
         return [f"manual/{name}" for name in ordered if name in names and name.endswith(".md")]
+
+
+def _require_an_end(pages: Path) -> None:
+    """MkDocs follows every link in this folder, and reads whatever it finds there."""
+
+    def refuse(path: Path, fault: str = "links lead round to this folder again and again") -> None:
+        raise PluginError(f"{path.relative_to(pages.parent).as_posix()}: {fault}; remove it")
+
+    for folder, names in walk(pages, most=_MOST_PATHS, on_loop=refuse):
+        for name in filter(is_shown, names):
+            if not (folder / name).is_file():
+                refuse(folder / name, "this is not an ordinary file, or a link to one")
 
 
 def _is_home(entry: object) -> bool:

@@ -4,79 +4,58 @@ import ast
 import os
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from kb.model.digests import digest, digest_bytes
+from kb.model.digests import digest
 from kb.model.results import CodeFile
+from kb.store.folders import read_file, walk
+from kb.store.inputs import Inputs, is_litter
 
-_CACHES = {"__pycache__", ".pytest_cache", ".hypothesis", ".mypy_cache", ".ruff_cache", ".ipynb_checkpoints"}
-_LITTER = re.compile(r"\.DS_Store|\..*\.sw.|.*~|\.#.*|#.*#")
 _TEST_FILE = re.compile(r"(?:.*/)?(test_[^/]*|[^/]*_test)\.py")
 _ADDRESS = re.compile(rb"""["']([A-Za-z][A-Za-z0-9]*-[\w.-]+/[^\s"']+)["']""")
-_IMPORT = re.compile(rb"^.*\bimport(?:_module)?\b.*$", re.MULTILINE)
 
 
 def is_test_file(path: str) -> bool:
     return bool(_TEST_FILE.fullmatch(path))
 
 
-def read_check_files(root: Path) -> dict[str, bytes]:
-    """By path from the root. The root's own `conftest.py` also shapes every check."""
-    files = [root / "conftest.py"]
-    for folder, folders, names in os.walk(root / "checks", followlinks=True):
-        folders[:] = [name for name in folders if name not in _CACHES]
-        files += [Path(folder, name) for name in names if not _LITTER.fullmatch(name)]
+def _check_paths(root: Path) -> list[str]:
+    """From the root. The root's own `conftest.py` also shapes every check."""
+    paths = ["conftest.py"]
+    for folder, names in walk(root / "checks", lambda name: not is_litter(name)):
+        prefix = folder.relative_to(root).as_posix()
+        paths += [f"{prefix}/{name}" for name in names]
+    return sorted(path for path in paths if os.path.isfile(root / path))  # noqa: PTH113 - it never raises
+
+
+def read_check_files(root: Path, paths: Iterable[str] | None = None) -> dict[str, bytes]:
     contents = {}
-    for file in sorted(files):
+    for path in _check_paths(root) if paths is None else paths:
         with suppress(OSError):
-            contents[file.relative_to(root).as_posix()] = file.read_bytes()
+            contents[path] = read_file(root / path)
     return contents
 
 
-def visible_files(contents: dict[str, bytes]) -> dict[str, set[str]]:
-    """For each Python file, the files that can shape its results: itself, every helper, what those import."""
-    helpers = [path for path in contents if not is_test_file(path)]
-    modules: dict[bytes, list[str]] = {}
-    for path in filter(is_test_file, contents):
-        modules.setdefault(os.fsencode(Path(path).stem), []).append(path)
-    imports = {
-        path: [
-            other
-            for word in re.findall(rb"\w+", b" ".join(_IMPORT.findall(content)))
-            for other in modules.get(word, ())
-        ]
-        for path, content in contents.items()
-        if path.endswith(".py")
-    }
-    visible = {}
-    for path in imports:
-        seen, stack = set(), [path, *helpers]
-        while stack:
-            if (file := stack.pop()) not in seen:
-                seen.add(file)
-                stack += imports.get(file, ())
-        visible[path] = seen
-    return visible
-
-
-def code_digests(contents: dict[str, bytes]) -> dict[str, str]:
-    own = {path: digest_bytes(content) for path, content in contents.items()}
-    return {
-        path: digest({file: own[file] for file in files}) for path, files in visible_files(contents).items()
-    }
+def code_digests(root: Path) -> dict[str, str]:
+    """For each Python file, of itself and of every file that is not a test file."""
+    inputs = Inputs(root)
+    own = {path: inputs.state("read", path) for path in _check_paths(root)}
+    inputs.save()
+    helpers = digest({path: state for path, state in own.items() if not is_test_file(path)})
+    return {path: digest(state, helpers) for path, state in own.items() if path.endswith(".py")}
 
 
 def read_code(root: Path) -> dict[str, CodeFile]:
-    contents = read_check_files(root)
+    digests = code_digests(root)
     return {
         path: CodeFile(
-            digest=code,
-            tests=_tests(path, contents[path]) if is_test_file(path) else None,
-            addresses=frozenset(found.decode(errors="replace") for found in _ADDRESS.findall(contents[path])),
+            digest=digests[path],
+            tests=_tests(path, content) if is_test_file(path) else None,
+            addresses=frozenset(found.decode(errors="replace") for found in _ADDRESS.findall(content)),
         )
-        for path, code in code_digests(contents).items()
+        for path, content in read_check_files(root, digests).items()
     }
 
 

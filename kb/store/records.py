@@ -1,6 +1,5 @@
 """Reads the files under `records/`. Reading never changes them."""
 
-import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -14,6 +13,7 @@ from kb.model.records import Record
 from kb.model.shapes import Filled, filled
 from kb.notation.spans import Mention
 from kb.store.cache import Cache
+from kb.store.folders import is_shown, read_file, walk
 from kb.store.settings import Settings
 from kb.store.validation import validate
 from kb.store.yaml.parser import parse
@@ -62,8 +62,7 @@ def read_records(
     files = {}
     for path in sorted(_record_paths(root)):
         try:
-            with open(f"{root}/{path}", "rb", buffering=0) as stream:  # noqa: PTH123 - thrice as fast
-                content = stream.read(min(os.fstat(stream.fileno()).st_size, MAX_BYTES + 1))
+            content = read_file(f"{root}/{path}", MAX_BYTES + 1)
         except OSError as error:
             files[path] = _refused(path, b"", 1, "unreadable", f"cannot be read: {error.strerror}")
             continue
@@ -77,16 +76,9 @@ def read_records(
 
 
 def _record_paths(root: Path) -> Iterator[str]:
-    for folder, folders, names in os.walk(root / "records", followlinks=True):
-        here = Path(folder)
-        if here.is_symlink() and any(here.samefile(parent) for parent in here.parents):
-            folders.clear()
-            continue
-        folders[:] = [name for name in folders if not name.startswith(".")]
-        prefix = here.relative_to(root).as_posix()
-        for name in names:
-            if name.lower().endswith((".yaml", ".yml")) and not name.startswith("."):
-                yield f"{prefix}/{name}"
+    for folder, names in walk(root / "records", is_shown):
+        prefix = folder.relative_to(root).as_posix()
+        yield from (f"{prefix}/{name}" for name in names if name.lower().endswith((".yaml", ".yml")))
 
 
 def read_record(

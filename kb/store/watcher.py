@@ -1,20 +1,19 @@
 """Tells when a project's files change."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from threading import Event
 
 import watchfiles
 
+from kb.store.folders import walk
+from kb.store.inputs import files_used, is_litter
+from kb.store.results import read_results
+
 _FOLDERS = ("records", "checks", "site", "docs")
-_FILES = (
-    "mkdocs.yml",
-    "pyproject.toml",
-    "conftest.py",
-    "kb.lock",
-    "build/results.json",
-    "build/mutations.json",
-)
+_RESULTS = "build/results.json"
+_FILES = ("mkdocs.yml", "pyproject.toml", "conftest.py", "kb.lock", _RESULTS, "build/mutations.json")
 
 
 def changes(root: Path, stop: Event) -> Iterator[set[str]]:
@@ -31,35 +30,56 @@ def changes(root: Path, stop: Event) -> Iterator[set[str]]:
     def matters(change: watchfiles.Change, path: str) -> bool:
         return not_litter(change, relative(path)) and not path.endswith(".tmp")
 
-    # Watching the root would take in .venv and the built site, so what lies directly in it is polled.
-    before, paths, fresh = _stamps(root), set[str](), True
+    # Watching the root would take in .venv and the built site, so what lies outside `_FOLDERS` is polled.
+    polled = _polled(root)
+    before, paths, fresh = _stamps(root, polled), set[str](), True
     while not stop.wait(0.05):
-        folders = [root / name for name in _FOLDERS if before[name]]
+        # Left to itself, watchfiles would follow every link.
+        folders, unsure = _folders(root), True
         batches = watchfiles.watch(
             *folders, watch_filter=matters, debounce=400, rust_timeout=150, yield_on_timeout=True,
-            stop_event=stop, ignore_permission_denied=True,
+            stop_event=stop, ignore_permission_denied=True, recursive=False,
         )  # fmt: skip
-        for batch in batches if folders else [set()]:
-            now = _stamps(root)
-            stamped, before = {name for name in now if now[name] != before[name]}, now
-            paths |= stamped | {relative(path) for _, path in batch}
-            if stamped.intersection(_FOLDERS):
-                # A new folder is reported only once it is watched, or a file put in it could be missed.
-                break
-            if paths or fresh:
-                yield paths
-                paths, fresh = set(), False
+        # A folder may go before it is watched.
+        with suppress(FileNotFoundError):
+            for batch in batches if folders else [set()]:
+                now = _stamps(root, polled)
+                if now[_RESULTS] != before[_RESULTS]:
+                    polled = _polled(root)
+                    now = _stamps(root, polled) | {_RESULTS: now[_RESULTS]}
+                stamped, before = {name for name in now if now[name] != before.get(name, ())}, now
+                paths |= stamped | {relative(path) for _, path in batch}
+                remade = any(Path(path) in folders for change, path in batch if change != change.modified)
+                if (
+                    remade
+                    or stamped.intersection(_FOLDERS)
+                    or ((paths or unsure) and _folders(root) != folders)
+                ):
+                    # A new folder is reported only once it is watched, or a file put in it could be missed.
+                    break
+                unsure = False
+                if paths or fresh:
+                    yield paths
+                    paths, fresh = set(), False
 
 
-def _stamps(root: Path) -> dict[str, tuple[int, ...] | None]:
-    """A folder's stamp changes only when it is made, removed or replaced."""
+def _folders(root: Path) -> set[Path]:
+    return {folder for name in _FOLDERS for folder, _ in walk(root / name, lambda name: not is_litter(name))}
+
+
+def _polled(root: Path) -> set[str]:
+    used = files_used(read_results(root)["checks"].values())
+    return {*_FOLDERS, *_FILES, *(use.partition(" ")[2] for use in used)}
+
+
+def _stamps(root: Path, names: set[str]) -> dict[str, tuple[int, ...] | None]:
+    """The stamp of one of `_FOLDERS` changes only when it is made, removed or replaced."""
     stamps: dict[str, tuple[int, ...] | None] = {}
-    for name in (*_FOLDERS, *_FILES):
+    for name in names:
         try:
             found = (root / name).stat()
-            stamps[name] = (
-                (found.st_ino,) if name in _FOLDERS else (found.st_ino, found.st_mtime_ns, found.st_size)
-            )
+            times = () if name in _FOLDERS else (found.st_mtime_ns, found.st_ctime_ns, found.st_size)
+            stamps[name] = (found.st_ino, *times)
         except OSError:
             stamps[name] = None
     return stamps

@@ -1,7 +1,7 @@
 """Builds sympy objects from terms, never from text, and terms from sympy objects."""
 
 import operator
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from fractions import Fraction
 from functools import reduce
@@ -61,8 +61,16 @@ def _of_numbers(name: str) -> Expr:
 _DIVISORS = {name: _of_numbers(name) for name in ("gcd", "lcm")}
 
 
-def to_sympy(source: str, scope: Scope, values: Mapping[str, object] = _NOTHING) -> Expr:
-    """The formula as a sympy object, with values put in by symbol name. Raises `FormulaError`."""
+def to_sympy(
+    source: str,
+    scope: Scope,
+    values: Mapping[str, object] = _NOTHING,
+    vet: Callable[[Mapping[Term, Any]], None] = lambda given: None,
+) -> Expr:
+    """The formula as a sympy object, with values put in by symbol name. Raises `FormulaError`.
+
+    `vet` sees the values first, as sympy objects.
+    """
     if is_shaped(scope.expand(source), scope):
         # A parameter has no type of its own, so it takes the shape of its value.
         tables = {n: v for n, v in values.items() if scope.symbols.get(n) == "real" and _is_table(v)}
@@ -70,6 +78,7 @@ def to_sympy(source: str, scope: Scope, values: Mapping[str, object] = _NOTHING)
         scope = replace(scope, symbols={**scope.symbols, **{n: f"matrix{s}" for n, s in shapes.items()}})
     given = matrices.with_sizes(dict(_given(name, value, scope) for name, value in values.items()))
     require_sound(source, scope)
+    vet(given)
     try:
         result = build(read(source, scope), given, expand=bool(given), shaped=True)
     except (TypeError, ValueError, AttributeError, NotImplementedError) as error:
