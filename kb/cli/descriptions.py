@@ -71,8 +71,8 @@ def route_line(route: ResolvedRoute) -> str:
 
 def print_evidence(check: CheckReport, margin: str) -> None:
     """Its message, and both sides of a failed comparison that the message does not already give."""
-    if check.message:
-        say(indent(check.message, margin))
+    for text in filter(None, (check.bare_message, *(f"note: {note}" for note in check.notes))):
+        say(indent(text, margin))
     for result in check.results.values() if check.outcome == "failed" else ():
         for item in result["evidence"][-1:]:
             if not item["holds"] and not (item["left"] in check.message and item["right"] in check.message):

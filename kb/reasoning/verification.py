@@ -13,6 +13,7 @@ from kb.reasoning.facts import Facts
 from kb.reasoning.fingerprints import changes, fingerprint, shown_digests
 from kb.reasoning.graph import Graph, Node
 from kb.reasoning.lint.checks import derivation_faults
+from kb.reasoning.notes import with_libraries
 from kb.reasoning.questions import givens_of, key_of, own_texts, pose
 from kb.reasoning.routes import OUTRIGHT
 from kb.reasoning.runs import Runs, run_key
@@ -75,7 +76,7 @@ class Outcomes:
             uses = tuple(dict.fromkeys(givens))
             route = OUTRIGHT._replace(uses=uses, discharges=self._established(report.question))
             report = report._replace(route=route, uncertified=uses, unproved=uses)
-        return report._replace(without=without)
+        return with_libraries(report._replace(without=without), self.runs.libraries)
 
     def _established(self, question: Question | None) -> frozenset[str]:
         """The assumptions of its givens that have a condition, which must be proved wherever one is used."""

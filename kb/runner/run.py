@@ -42,7 +42,7 @@ def verify(
     chosen = [statement.address for statement in statements if statement.checks]
     wanted = set(chosen)
     job = job_for(
-        project, lambda statement, check: statement.address in wanted and check.own_outcome in outcomes
+        project, lambda s, check: s.address in wanted and (check.own_outcome in outcomes or check.due)
     )
     job["timeout"] = timeout or project.settings.timeout
     job["options"] = _distribution(workers, tx)
