@@ -19,7 +19,7 @@ def readers(statements: Iterable[StatementReport]) -> dict[str, dict[str, CheckR
 
 def basis(index: Index, formula: str, checks: Mapping[str, CheckReport]) -> str:
     runs = {
-        key: [(result["outcome"], result["code"], result["read"]) for result in check.results.values()]
+        key: [(r["outcome"], r["code"], r.get("files"), r["read"]) for r in check.results.values()]
         for key, check in checks.items()
     }
     loose = index.groups.get(formula) == "formulas" and bool(index.entry(formula).loose)
