@@ -57,7 +57,7 @@ class Tally:
             self.started.pop(key, None)
         elif event == "result":
             self.started.pop(key, None)
-            detail["libraries"] = {name: self._installed(name) for name in detail["libraries"]}
+            detail["libraries"] = {name: self._installed(name) for name in detail.get("libraries", ())}
             self._add(key, detail)
         elif event == "lost":
             self.lose(key, "its worker died")

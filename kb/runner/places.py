@@ -9,10 +9,11 @@ from kb.store.inputs import Inputs
 
 class Places:
     def __init__(self, root: Path) -> None:
-        self.inputs = Inputs(root)
-        self._roots = [self.inputs]
+        self._roots = [Inputs(root)]
         if original := os.environ.get("KB_COPY_OF"):
-            self._roots.append(Inputs(Path(original)))
+            # xdist puts pytest itself in a worker's copy.
+            self._roots = [Inputs(root, "pytest", "_pytest"), Inputs(Path(original))]
+        self.inputs = self._roots[0]
         self._sources: dict[str, str] = {}
 
     def find(self, file: str) -> tuple[Inputs, str] | None:

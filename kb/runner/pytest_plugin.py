@@ -57,7 +57,7 @@ class CheckWatcher:
         self.ledger = Ledger(root, self.tracker)
         self.fixtures: dict[str, set[pytest.FixtureDef[Any]]] = {}
         """By name, those that serve several checks."""
-        self._used: list[pytest.FixtureDef[Any]] = []
+        self._used: dict[pytest.FixtureDef[Any], object] = {}
         self.cases: Counter[str] = Counter()
         self.result: Result | None = None
         self.sheet = Sheet()
@@ -122,7 +122,7 @@ class CheckWatcher:
         ):
             report = yield
         if not report.passed:
-            report.kb_files = self.tracker.seen(file).files  # type: ignore[attr-defined]
+            report.kb_files = self.tracker.seen(file, {}).files  # type: ignore[attr-defined]
         # Counted before any selection, so that a partial run is known to be partial.
         found = Counter(function_of(self.key(n.nodeid)) for n in report.result if isinstance(n, pytest.Item))
         self.cases |= found
@@ -174,6 +174,7 @@ class CheckWatcher:
             return (yield)
         # What it reads and starts is not this check's alone.
         self.fixtures.setdefault(fixturedef.argname, set()).add(fixturedef)
+        self.ledger.given.pop(fixturedef, None)
         running, self.threads.running = self.threads.running, None
         try:
             with self.tracker.within(fixturedef):
@@ -186,9 +187,8 @@ class CheckWatcher:
         __tracebackhide__ = True
         # The request also knows the fixtures that were asked for by name at run time.
         names = getattr(getattr(item, "_request", None), "fixturenames", ())
-        self._used = [
-            fixture for name in names for fixture in self.fixtures.get(name, ()) if fixture.cached_result
-        ]
+        shared = (fixture for name in names for fixture in self.fixtures.get(name, ()))
+        self._used = {fixture: fixture.cached_result[0] for fixture in shared if fixture.cached_result}
         yield
         if self.result and self.result["outcome"] == "passed":
             self.threads.raise_uncaught()

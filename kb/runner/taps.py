@@ -110,14 +110,16 @@ def _looking(original: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def _importing(original: Callable[..., Any]) -> Callable[..., Any]:
-    told: set[tuple[object, str, int]] = set()
+    told: set[tuple[object, ...]] = set()
 
     def tapped(name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0) -> Any:
         try:
             return original(name, globals, locals, fromlist, level)
         finally:
             # sympy imports inside its functions, very often.
-            if (key := (globals and globals.get("__name__"), name, level)) not in told:
+            if (
+                key := (globals.get("__file__") if globals else None, name, level, *(fromlist or ()))
+            ) not in told:
                 relative = "." * level + name, globals and globals.get("__package__")
                 if _tell(_imported, sys._getframe().f_back, *relative, fromlist or ()) and key[0]:
                     told.add(key)

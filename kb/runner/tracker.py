@@ -10,7 +10,7 @@ import re
 import sys
 import threading
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path, PurePosixPath
 from types import CodeType, FrameType, ModuleType
@@ -24,6 +24,7 @@ _EVERY_CHECK = "every check"
 _BYSTANDERS = ("kb", "_pytest", "linecache", "inspect", "importlib.metadata")
 """What these read is for their own purposes, whoever called them."""
 _FOR_ITS_FOLDER = re.compile(r"(.*/)?conftest\.py|checks/(.*/)?__init__\.py")
+_STORES = {dis.opmap["STORE_GLOBAL"], dis.opmap["STORE_ATTR"]}
 _TAPS = ("kb.runner.taps", "kb.runner.threads")
 
 
@@ -132,17 +133,19 @@ class Tracker:
     def imported(self, frame: FrameType, name: str, parts: Iterable[str]) -> bool:
         """Returns whether the same import by the same module would tell nothing new."""
         top, caller = name.partition(".")[0], _name_of(frame).partition(".")[0]
-        ours = self.places.holds(sys.modules.get(top))
+        ours = self.places.module(sys.modules.get(top)) or self.places.holds(sys.modules.get(top))
         if not ours and (top in sys.stdlib_module_names or top in ("kb", "_pytest") or caller == "kb"):
             return True
         on_behalf = caller in sys.stdlib_module_names or caller == "_pytest"
-        if not (ours or on_behalf or self.places.source(frame.f_code.co_filename)):
+        importer = self.places.source(frame.f_code.co_filename)
+        if not (ours or on_behalf or importer):
             libraries.imports[caller].add(top)
             return True
+        is_held = bool(importer) and frame.f_code not in self._entries
         if not ours and top in sys.modules:
             if any(self.places.source(each.f_code.co_filename) for each in _outwards(frame)):
                 self._charge(frame, Library(top))
-            return False
+            return is_held
         known = namespace(sys.modules.get(name))
         words = name.split(".")
         for count, word in enumerate(words):
@@ -150,7 +153,7 @@ class Tracker:
         for part in known.get("__all__", ()) if "*" in parts else parts:
             if "__path__" in known and (f"{name}.{part}" in sys.modules or part not in known):
                 self._imported_part(frame, name, part)
-        return False
+        return is_held
 
     def _imported_part(self, frame: FrameType, package: str, word: str) -> None:
         module, parent = sys.modules.get(f"{package}.{word}" if package else word), sys.modules.get(package)
@@ -214,7 +217,7 @@ class Tracker:
     def _keepers(self, frame: FrameType, path: str) -> Iterator[str]:
         """The modules in which a test or a fixture can leave something, going by the names in its code."""
         names, spaces = frame.f_code.co_names, [frame.f_globals]
-        if dis.opmap["STORE_GLOBAL"] in frame.f_code.co_code[::2] or frame.f_code.co_freevars:
+        if _STORES.intersection(frame.f_code.co_code[::2]) or frame.f_code.co_freevars:
             yield path
         for space in spaces:
             for value in [space[name] for name in names if name in space]:
@@ -233,11 +236,12 @@ class Tracker:
         is_ours = self.places.module(sys.modules.get(kind.__module__))
         return bool(issubclass(kind, dict | list | set) or hasattr(kind, "cache_info") or is_ours)
 
-    def seen(self, file: str, fixtures: Iterable[Hashable] = ()) -> Seen:
-        """By a check of this file that has just ended, or else by the file's import."""
+    def seen(self, file: str, fixtures: Mapping[Any, object]) -> Seen:
+        """By a check that has just ended, given its shared fixtures' values, or by a failed import."""
+        keepers = [fixture for fixture, value in fixtures.items() if self._can_keep(value)]
         above = [
             str(folder / name)
-            for folder in PurePosixPath(file).parents
+            for folder in PurePosixPath(file, "_").parents
             for name in ("conftest.py", "__init__.py")
         ]
         reached = self._reached([self._check, _EVERY_CHECK, file, *above, *fixtures])
@@ -249,7 +253,7 @@ class Tracker:
         for use in {*self._unsettled, *(each for each in reached if isinstance(each, Use))}:
             if not _is_under(use.path, written):
                 settled = self._with_own_files(use, written)
-                for holder in self._unsettled.get(use, ()):
+                for holder in (*self._unsettled[use], *keepers) if use in self._unsettled else ():
                     self._holds[holder].add(settled)
                 key = f"{use.how} {use.path}"
                 files[key] = settled.state if files.get(key, settled.state) == settled.state else "unsteady"
@@ -291,9 +295,10 @@ class Tracker:
 
 
 def _outwards(frame: FrameType | None) -> Iterator[FrameType]:
+    """As far as pytest's session, which a script of the project's may have started."""
     while frame:
         yield frame
-        frame = frame.f_back
+        frame = None if _name_of(frame) in ("_pytest.main", "_pytest.config") else frame.f_back
 
 
 def _name_of(frame: FrameType) -> str:

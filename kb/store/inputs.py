@@ -22,7 +22,7 @@ _LITTER = re.compile(
     r"|\.DS_Store|\..*\.sw.|.*~|\.#.*|#.*#"
 )
 _FOREIGN = (".git", ".cache", "site-packages")
-_WRITTEN_BY_KB = ("kb.lock", "certificates")
+_WRITTEN_BY_KB = ("build", "kb.lock", "certificates")
 _ENGINE = Path(__file__).resolve().parents[1]
 _LARGE = 100_000
 _SETTLED = 2 * 10**9
@@ -36,9 +36,9 @@ def is_litter(name: str) -> bool:
 class Inputs:
     """Paths are from the root, with forward slashes. The state of what is not there is empty."""
 
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, *untracked: str) -> None:
         self.root, self._store = root, root / "build/cache/digests.json"
-        self._tracked = {".": True, "build": False}
+        self._tracked = {".": True, **dict.fromkeys((*_WRITTEN_BY_KB, *untracked), False)}
         self._unsaved = False
 
     def is_tracked(self, path: str) -> bool:
@@ -71,9 +71,7 @@ class Inputs:
     def names(self, folder: str) -> list[str]:
         prefix = "" if folder == "." else f"{folder}/"
         return sorted(
-            file.name
-            for file in (self.root / folder).iterdir()
-            if prefix + file.name not in _WRITTEN_BY_KB and self.is_tracked(prefix + file.name)
+            file.name for file in (self.root / folder).iterdir() if self.is_tracked(prefix + file.name)
         )
 
     def _content(self, path: str, found: os.stat_result) -> str:

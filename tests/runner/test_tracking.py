@@ -22,6 +22,8 @@ FILES = {
         import pytest
         @pytest.fixture(scope="session")
         def wide(): return open("data/wide").read()
+        @pytest.fixture(scope="session")
+        def memory(): return {}
         @pytest.fixture
         def narrow(): return open("data/narrow").read()
         """,
@@ -34,7 +36,7 @@ FILES = {
     **dict.fromkeys(["build/x", "folder/a.csv", "outputs/old"], "1"),
     **{
         f"data/{name}": "1"
-        for name in ("cached", "wide", "narrow", "top", "table", "fd", "moved", "one", "two", "pool", "kept")
+        for name in ("cached", "wide", "narrow", "top", "table", "fd", "moved", "one", "late", "pool", "kept")
     },
 }
 # A file each: its imports, and for each test its arguments and what it asserts.
@@ -52,6 +54,8 @@ CHECKS = [
     ("import shared", {"table_again": "shared.table('data/table')"}),
     ("", {"wide(wide)": "wide", "narrow(narrow)": "narrow"}),
     ("", {"wide_again(request)": "request.getfixturevalue('wide')"}),
+    ("", {"fills(memory)": "memory.get(1) or memory.setdefault(1, open('data/late').read())"}),
+    ("", {"filled(memory)": "memory.get(1) or open('data/late').read()"}),
     ("TOP = open('data/top').read()", {"top": "TOP"}),
     ("KEPT = {}", {"keeps": "KEPT.setdefault(1, open('data/kept').read())", "kept": "KEPT.get(1, 1)"}),
     (
@@ -86,6 +90,7 @@ AFFECTED = {
     "data/table": "table table_again",
     "data/wide": "wide wide_again",
     "data/narrow": "narrow",
+    "data/late": "fills filled",
     "data/top": "top",
     "data/array.npy": "npy",
     "data/fd": "fd",
