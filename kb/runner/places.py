@@ -6,6 +6,8 @@ from typing import Any
 
 from kb.store.inputs import Inputs
 
+_STANDARD = f"{Path(os.__file__).parent}{os.sep}"
+
 
 class Places:
     def __init__(self, root: Path) -> None:
@@ -35,7 +37,12 @@ class Places:
         if not isinstance(file, str) or not file or file.startswith("<"):
             return ""
         if file not in self._sources:
-            found = self.find(file)
+            # Most are libraries' modules, for which finding the real path is the slow part.
+            found = (
+                None
+                if f"{os.sep}site-packages{os.sep}" in file or file.startswith(_STANDARD)
+                else self.find(file)
+            )
             self._sources[file] = found[1] if found else ""
         return self._sources[file]
 

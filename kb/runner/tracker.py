@@ -12,6 +12,7 @@ import threading
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path, PurePosixPath
 from types import CodeType, FrameType, ModuleType
 from typing import Any, NamedTuple
@@ -21,7 +22,7 @@ from kb.runner import libraries
 from kb.runner.places import Places, namespace
 
 _EVERY_CHECK = "every check"
-_BYSTANDERS = ("kb", "_pytest", "linecache", "inspect", "importlib.metadata")
+_BYSTANDERS = ("kb.", "_pytest.", "linecache.", "inspect.", "importlib.metadata.")
 """What these read is for their own purposes, whoever called them."""
 _FOR_ITS_FOLDER = re.compile(r"(.*/)?conftest\.py|checks/(.*/)?__init__\.py")
 _STORES = {dis.opmap["STORE_GLOBAL"], dis.opmap["STORE_ATTR"]}
@@ -197,7 +198,7 @@ class Tracker:
                 return False
             name = _name_of(each)
             is_library_loading = each.f_code.co_name == "<module>" and each.f_code.co_filename[:1] != "<"
-            if is_library_loading or (name not in _TAPS and _is_in(name, _BYSTANDERS)):
+            if is_library_loading or (name not in _TAPS and f"{name}.".startswith(_BYSTANDERS)):
                 return True
         return False
 
@@ -239,12 +240,7 @@ class Tracker:
     def seen(self, file: str, fixtures: Mapping[Any, object]) -> Seen:
         """By a check that has just ended, given its shared fixtures' values, or by a failed import."""
         keepers = [fixture for fixture, value in fixtures.items() if self._can_keep(value)]
-        above = [
-            str(folder / name)
-            for folder in PurePosixPath(file, "_").parents
-            for name in ("conftest.py", "__init__.py")
-        ]
-        reached = self._reached([self._check, _EVERY_CHECK, file, *above, *fixtures])
+        reached = self._reached([self._check, _EVERY_CHECK, file, *_around(file), *fixtures])
         for holder, use in self._updatable:
             if self.places.inputs.state("read", use.path) != use.state:
                 self._written[holder].add(use.path)
@@ -305,8 +301,11 @@ def _name_of(frame: FrameType) -> str:
     return str(frame.f_globals.get("__name__"))
 
 
-def _is_in(module: str, packages: tuple[str, ...]) -> bool:
-    return any(module == package or module.startswith(f"{package}.") for package in packages)
+@cache
+def _around(file: str) -> list[str]:
+    """What pytest loads on its way to a file or a folder."""
+    folders = PurePosixPath(file, "_").parents
+    return [str(folder / name) for folder in folders for name in ("conftest.py", "__init__.py")]
 
 
 def _is_under(path: str, paths: set[str]) -> bool:
