@@ -4,6 +4,7 @@ import functools
 import importlib.util
 import inspect
 import json
+import linecache
 import os
 import shutil
 import sys
@@ -12,6 +13,7 @@ from collections import Counter
 from collections.abc import Generator
 from contextlib import nullcontext, suppress
 from pathlib import Path
+from tokenize import TokenError
 from typing import Any
 
 import pytest
@@ -308,6 +310,9 @@ class CheckWatcher:
 
 
 def _source(function: Any) -> str:
-    with suppress(OSError, TypeError):
-        return textwrap.dedent(inspect.getsource(function))
+    """`inspect.getsource` would look at the file again for each test."""
+    with suppress(AttributeError, IndexError, TokenError):
+        code = inspect.unwrap(function).__code__
+        lines = linecache.getlines(code.co_filename)[code.co_firstlineno - 1 :]
+        return textwrap.dedent("".join(inspect.getblock(lines)))
     return ""

@@ -194,10 +194,10 @@ class Tracker:
 
     def _is_bystander(self, frame: FrameType) -> bool:
         for each in _outwards(frame):
-            if self.places.source(each.f_code.co_filename):
+            code, name = each.f_code, _name_of(each)
+            if self.places.source(code.co_filename):
                 return False
-            name = _name_of(each)
-            is_library_loading = each.f_code.co_name == "<module>" and each.f_code.co_filename[:1] != "<"
+            is_library_loading = code.co_name == "<module>" and not code.co_filename.startswith("<")
             if is_library_loading or (name not in _TAPS and f"{name}.".startswith(_BYSTANDERS)):
                 return True
         return False
