@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from kb.model.lock import LockLines
 from kb.model.records import Record
-from kb.model.results import CodeFile, Results
+from kb.model.results import CodeFile, Results, Surroundings
 from kb.notation.spans import Mention
 
 
@@ -20,3 +20,4 @@ class Facts:
     unloaded: Collection[str] = ()
     engine: str = ""
     """The digest of the code that decides relations. What another version decided does not count."""
+    surroundings: Surroundings = field(default_factory=Surroundings)

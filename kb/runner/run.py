@@ -50,7 +50,7 @@ def verify(
 
     def run(project: Project, holders: Collection[str]) -> Tally:
         job = job_for(
-            project, lambda holder, check: holder.address in holders and check.own_outcome in outcomes
+            project, lambda holder, c: holder.address in holders and (c.own_outcome in outcomes or c.due)
         )
         return run_job(project, settings | job, progress, stop)
 

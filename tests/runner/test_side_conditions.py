@@ -1,109 +1,107 @@
-"""What an assumption implies is decided, and `condition: True` says that it concerns no symbol."""
+"""Values outside a symbol's type are refused, and those that break a condition are pointed out."""
 
-import shutil
-
+import numpy as np
 import pytest
+from sympy import I, Rational, Symbol, oo, sqrt
 
-from kb.site.content import Content
+import kb
 
-FILE = "records/NOTE-1.yaml"
 RECORD = """
 title: t
-symbols: {eta: positive, L: positive}
+symbols:
+  {sigma: positive, r: nonnegative, n: positive integer, x: real, y: real, z: complex, A: "matrix(2, 2)"}
+formulas:
+  bound: sigma + x
+  trace_of: trace(A)
+  own(sigma): 2*sigma
 assumptions:
-  loose: {text: Loose., condition: eta <= 2/L, implies: tight}
-  tight: {text: Tight., condition: eta <= 1/(2*L), implies: middle}
-  middle: {text: In words., implies: unit}
-  unit: {text: Unit., condition: eta <= 1/L}
-  regular: {text: All is well., implies: unit}
-claims:
-  half: {text: Half., assumes: loose, checks: {holds: eta*L <= 1/2, complete: true}}
-  one: {text: One., assumes: loose, checks: {holds: eta*L <= 1, complete: true}}
-  two: {text: Two., assumes: loose, checks: {holds: eta*L <= 2, complete: true}}
-  both: {text: Both., assumes: [loose, tight], checks: {holds: eta*L < 1, complete: true}}
-  worded: {text: Worded., assumes: regular, checks: {holds: eta*L <= 1, complete: true}}
+  small: {condition: x < 1 and y < 1}
+  whole: {condition: x + y == 3/10}
+  vague: Nothing to read.
 """
-HONEST = {"half": "failing", "one": "failing", "two": "proved", "both": "proved", "worded": "proved"}
 
 
-def verdicts(box):
-    return {s.name: s.verification for s in box.load().report.statements.values()}
-
-
-def test_nothing_is_proved_from_a_false_implication(box):
+@pytest.fixture
+def inside(box, monkeypatch):
     box.record("NOTE-1", RECORD)
-    assert "NOTE-1/loose implies NOTE-1/tight: Counterexample" in box.kb("verify", status=1)
-    assert verdicts(box) == HONEST
-    assert "It does not assume NOTE-1/middle, NOTE-1/tight" in box.statement("NOTE-1/half").checks[0].message
-    project = box.load()
-    (task,) = [task for task in project.report.work if "implication" in task.kind]
-    assert (task.kind, task.address) == ("false-implication", "NOTE-1/loose")
-    assert "does not imply NOTE-1/tight. Counterexample: at L = 1, eta = 1" in task.reason
-    assert "is <strong>false</strong>" in Content(project).page("NOTE-1/").body
-    assert box.json("show", "NOTE-1/tight")["implications"]["NOTE-1/unit"]["certified"]
-    shutil.rmtree(box.root / "build")
-    assert box.json("audit")["accepted"] == ["NOTE-1/two", "NOTE-1/both", "NOTE-1/worded"]
+    monkeypatch.chdir(box.root)
 
 
-@pytest.mark.parametrize(
-    "command", [("pytest", "."), ("kb", "verify", "--locked", "NOTE-1/half", "NOTE-1/two")]
-)
-def test_every_way_of_running_decides_it_first(box, command):
-    box.record("NOTE-1", RECORD)
-    box.write("checks/helper.py", "")
-    box.confirm("NOTE-1")
-    box.run(*command, status=1)
-    assert [verdicts(box)[name] for name in ("half", "two")] == ["failing", "proved"]
+def test_a_value_is_refused_only_when_it_is_provably_outside(inside):
+    for name, allowed, refused in [
+        (
+            "sigma",
+            [0.5, sqrt(2), Symbol("t"), Symbol("t", real=True)],
+            [0, -1, -0.5, Symbol("t", negative=True)],
+        ),
+        ("r", [0, 0.0], [-1e-300, 1 - sqrt(2)]),
+        ("n", [2, 2.0, np.int64(2), Symbol("t")], [2.5, Rational(1, 2), 0, sqrt(2)]),
+        ("x", [-1, 1 + 0j], [I, 1j, float("nan"), oo]),
+        ("z", [I, 1], [float("nan")]),
+    ]:
+        for value in allowed:
+            assert kb.formula("NOTE-1/bound", **{name: value}) is not None
+        for value in refused:
+            with pytest.raises(kb.KbError, match=f"'{name}' is declared"):
+                kb.formula("NOTE-1/bound", **{name: value})
+    with pytest.raises(kb.KbError, match=r"'A' is declared matrix\(2, 2\), and was given the entry I"):
+        kb.formula("NOTE-1/trace_of", A=[[1, I], [0, 1]])
+    assert kb.formula("NOTE-1/own", sigma=-1) == -2
 
 
-def test_a_false_one_through_words_or_across_records_is_found(box):
-    box.record("NOTE-1", RECORD.replace("eta <= 1/L", "eta <= 1/(3*L)").partition("claims")[0])
-    box.record(
-        "NOTE-2",
+def test_only_a_without_check_may_leave_a_type_and_conditions_give_notes(box, outcomes):
+    box.write(
+        "checks/test_a.py",
         """
-        title: t
-        symbols: {eta: positive, L: positive}
-        assumptions:
-          mine: {condition: eta < 3/L, implies: NOTE-1/loose}
-          silent: {text: Smooth., condition: True, implies: mine}
+        import kb, pytest
+        def bound(**values): return kb.formula("NOTE-1/bound", **values)
+        @pytest.fixture(scope="module")
+        def far(): return bound(x=7)
+        def test_negative(): assert bound(sigma=-1, x=3)
+        def test_shared(): assert bound(sigma=-1)
+        def test_unexcused(): assert bound(sigma=-1)
+        def test_large():
+            for x in range(4): assert bound(sigma=1, x=x)
+        def test_rounded(): assert bound(x=0.1, y=0.2)
+        def test_condition(): assert not kb.formula("NOTE-1/small", x=2)
+        def test_fixture(far): assert far
+        def test_fixture_again(far): assert far
         """,
     )
-    box.kb("verify")
-    false = {task.address for task in box.load().report.work if task.kind == "false-implication"}
-    assert false == {"NOTE-1/loose", "NOTE-1/tight", "NOTE-2/mine", "NOTE-2/silent"}
-
-
-def test_an_audit_certifies_through_an_implication_only_with_its_certificate(box):
-    box.record("NOTE-1", RECORD.replace("eta <= 2/L", "eta <= 1/(4*L)"))
-    box.verify()
-    shutil.rmtree(box.root / "build")
-    assert box.json("audit")["missing"] == []
-    assert all(s.certified for s in box.load().report.statements.values())
-    shutil.rmtree(box.root / "build")
-    box.edit("certificates/NOTE-1.json", '"loose"', '"gone"')
-    found = box.json("audit")
-    assert "NOTE-1/half" not in found["accepted"] and found["missing"][:2] == ["NOTE-1/loose", "NOTE-1/half"]
-    assert verdicts(box) == HONEST | dict.fromkeys(["half", "one", "two"], "pending")
-
-
-def test_a_condition_of_true_lets_a_counterexample_count(box):
-    box.record(
-        "NOTE-1",
-        """
-        title: t
-        symbols: {x: real}
-        assumptions: {smooth: f is smooth.}
-        claims:
-          bad: {text: Bad., assumes: smooth, checks: {holds: x > 0}}
-          good: {text: Good., assumes: smooth, checks: {holds: x**2 >= 0, complete: true}}
-          user: {text: User., checks: {holds: x**2 + 1 > 0, given: good, complete: true}}
-        """,
+    links = {
+        "without": ("negative", "small", ", without: small"),
+        "both": ("shared", "small", ", without: small"),
+        "support": ("shared", "small", ""),
+        "plain": ("unexcused", "small", ""),
+        "refutes": ("unexcused", "small", ", refutes: true"),
+        "large": ("large", "[small, vague]", ""),
+        "free": ("large", "[]", ""),
+        "rounded": ("rounded", "whole", ""),
+        "condition": ("condition", "small", ""),
+        "fixture": ("fixture", "vague", ""),
+        "again": ("fixture_again", "small", ""),
+    }
+    claims = "".join(
+        f"  {name}_: {{text: t, assumes: {assumes}, checks: {{run: checks/test_a.py::test_{test}{role}}}}}\n"
+        for name, (test, assumes, role) in links.items()
     )
-    bad = box.verify()["NOTE-1/bad"]
-    assert bad.verification == "broken" and "`condition: True`" in bad.checks[0].message
-    box.edit(FILE, "f is smooth.", "{text: f is smooth., condition: true}")
-    statements = box.verify()
-    assert verdicts(box) == {"bad": "failing", "good": "proved", "user": "proved"}
-    assert statements["NOTE-1/user"].needs == {"NOTE-1/smooth"}
-    assert not box.load().errors
-    assert "It says nothing of the symbols." in Content(box.load()).page("NOTE-1/").body
+    box.record("NOTE-1", f"{RECORD}claims:\n{claims}")
+    box.kb("verify", status=1)
+    checks = {s.name[:-1]: s.checks[0] for s in box.load().report.statements.values()}
+    broken = {name: check.message for name, check in checks.items() if check.outcome != "passed"}
+    assert set(broken) == {"support", "plain", "refutes"}
+    assert all("'sigma' is declared positive, and was given -1" in message for message in broken.values())
+    note = "It gave x = {}, which breaks the condition of NOTE-1/small."
+    notes = {name: check.notes for name, check in checks.items() if check.notes}
+    assert notes == {"large": (note.format(1),), "again": (note.format(7),)}
+    assert note.format(1) in box.kb("show", "NOTE-1/large_")
+
+    box.edit("records/NOTE-1.yaml", "test_negative, without: small", "test_negative")
+    assert outcomes()["without_"] == "broken"
+    box.edit("records/NOTE-1.yaml", "assumes: vague", "assumes: small")
+    box.kb("confirm", "NOTE-1/fixture_")
+    box.kb("verify", "NOTE-1/fixture_")
+    assert box.statement("NOTE-1/fixture_").checks[0].notes == (note.format(7),)
+
+    box.kb("build")
+    assert box.read("build/site/NOTE-1/large_/index.html").count(note.format(1)) == 1
