@@ -43,11 +43,9 @@ def mathml(tex: str, *, display: bool = False) -> str:
     _allow_depth((token == "{") - (token == "}") for token in _TOKEN.findall(tex, 0, MAX_LENGTH))
     if len(tex) > MAX_LENGTH:
         raise LimitError(f"this TeX has {len(tex):,} characters; the limit is {MAX_LENGTH:,}")
-    # A macro could repeat an open bracket any number of times.
-    allowed, where = (0, " beside a definition") if DEFINES.search(tex) else (MAX_UNCLOSED, "")
-    if (unclosed := most_unclosed(tex, _arity)) > allowed:
-        raise LimitError(f"this TeX leaves {unclosed:,} of its brackets open; the limit{where} is {allowed}")
-    markup = _on_a_large_stack(tex, display, _expansions(tex))
+    if (unclosed := most_unclosed(tex, _arity)) > MAX_UNCLOSED:
+        raise LimitError(f"this TeX leaves {unclosed:,} of its brackets open; the limit is {MAX_UNCLOSED}")
+    markup = _on_a_large_stack(tex, display, _expansions(tex, unclosed))
     # Only the result shows all that nests without braces, such as \sqrt\sqrt x.
     _allow_depth(-1 if closes else 0 if empty else 1 for closes, empty in _TAG.findall(markup))
     return markup
@@ -77,8 +75,8 @@ def _allow_depth(steps: Iterable[int]) -> None:
         raise LimitError(f"this TeX is nested more than {MAX_DEPTH} deep, which is the limit")
 
 
-def _expansions(tex: str) -> int:
-    """How many stay within `MAX_GROWTH`, even if each repeats the whole formula as its argument."""
+def _expansions(tex: str, unclosed: int) -> int:
+    """How many stay within the limits, even if each repeats the whole formula as its argument."""
     if not DEFINES.search(tex):
         return _MAX_EXPANSIONS
     # The library allows no definition inside another, so each lies within one of these parts.
@@ -86,10 +84,15 @@ def _expansions(tex: str) -> int:
     parts = [tex[start:end] for start, end in pairwise([0, *starts, len(tex)])]
     uses = (Counter(re.findall(r"#\d", _HEAD.sub("", part))) for part in parts)
     copies = max(max(each.values(), default=1) for each in uses)
-    count, size, longest = 0, len(tex), max(map(len, parts))
-    while count < _MAX_EXPANSIONS and (size := size * copies + longest) <= len(tex) + MAX_GROWTH:
-        count += 1
-    return count
+
+    def steps(size: int, added: int, limit: int) -> int:
+        count = 0
+        while count < _MAX_EXPANSIONS and (size := size * copies + added) <= limit:
+            count += 1
+        return count
+
+    by_length = steps(len(tex), max(map(len, parts)), len(tex) + MAX_GROWTH)
+    return min(by_length, steps(unclosed, unclosed, MAX_UNCLOSED))
 
 
 def _on_a_large_stack(tex: str, display: bool, expansions: int) -> str:

@@ -31,7 +31,7 @@ def test_open_brackets_have_a_limit(opening):
 
 def test_brackets_that_close_do_not_count():
     assert mathml(r"[0, 1) \bigl(\left[x\right.\bigr)^2 \sqrt[3]{(x)}" * 50).count("<mroot>") == 50
-    with pytest.raises(LimitError, match="beside a definition"):
+    with pytest.raises(LimitError, match="expands macros more than 11 times"):
         mathml(r"\let\o(" + r"\o" * 50)
 
 
@@ -58,6 +58,7 @@ def test_macros_without_end_meet_a_limit(tex):
 
 
 def test_ordinary_macros_work():
+    assert plain(mathml(r"\newcommand{\la}{\langle}\newcommand{\ra}{\rangle} \la x \ra")) == "⟨x⟩"
     assert plain(mathml(r"\newcommand{\n}[1]{|#1|}\def\p#1{(#1)}" + r"\n{x}\p y" * 30)) == "|x|(y)" * 30
     assert plain(mathml(r"\def\twice#1{#1#1}\twice a \twice{\twice b}")) == "aabbbb"
 
