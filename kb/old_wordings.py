@@ -41,7 +41,7 @@ class OldWordings:
         self._found: dict[tuple[str, ...], list[Rewording]] = {}
 
     def of(self, user: str, premise: str) -> list[Rewording]:
-        """Whichever of the premise, its assumptions and its definitions read otherwise now."""
+        """Whichever of the premise, its parts, its assumptions and its definitions read otherwise now."""
         key = (premise, *self.project.report.agreements.heard(user).get(premise, ()))
         if key not in self._found and len(self._found) < MOST_PREMISES:
             self._found[key] = []
@@ -51,8 +51,11 @@ class OldWordings:
 
     def _search(self, premise: str, *heard: str) -> list[Rewording]:
         now, (record_id, name) = self.project.report, split(premise)
-        shown = (behind for address in now.shown_digests(premise) for behind in now.formulas_behind(address))
-        records = set(map(record_of, (*now.passages(premise), *shown)))
+        passages = now.passages(premise)
+        shown = (
+            address for each in passages if each in now.statements for address in now.shown_digests(each)
+        )
+        records = set(map(record_of, (*passages, *(a for each in shown for a in now.formulas_behind(each)))))
         ids = sorted(records.union(*(now.entry(each).formerly for each in records)))
         names = [
             join(old_id, old)

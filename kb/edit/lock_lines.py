@@ -1,6 +1,8 @@
 """Takes the lines of `kb.lock` along when something is renamed. What was stale or suspect stays so."""
 
 from collections.abc import Callable, Mapping
+from operator import eq
+from typing import TypeVar
 
 from kb.edit.changes import Changes, content_of
 from kb.model.address import join
@@ -11,6 +13,7 @@ from kb.project import Project
 from kb.store.lockfile import format_lock
 
 Readdress = Callable[[str], str]
+T = TypeVar("T")
 
 
 def readdressed(project: Project, new: Readdress) -> Changes:
@@ -19,20 +22,27 @@ def readdressed(project: Project, new: Readdress) -> Changes:
 
 
 def inherited(project: Project, changes: Changes) -> Changes:
-    """For records that were rewritten freely. A statement that goes as its like comes was renamed."""
-    files, moves = project.with_changes(changes).files, {}
+    """For records that were rewritten freely. An entry was renamed if its like stands under another name."""
+    files, moves = project.with_changes(changes).files, dict[str, str]()
     for path in changes.keys() & project.files.keys():
-        old, new = (
-            {join(file.id, name): s for _, name, s in file.record.statements()} if file.record else {}
-            for file in (project.files[path], files[path])
-        )
-        come = [address for address in new if address not in old]
-        for gone in (address for address in old if address not in new):
-            if heir := max(come, key=lambda a: _likeness(old[gone], new[a]), default=""):
-                if _likeness(old[gone], new[heir]):
-                    moves[gone] = heir
-                    come.remove(heir)
+        file, record = project.files[path], files[path].record
+        if file.record and record:
+            old, new = ({name: s for _, name, s in each.statements()} for each in (file.record, record))
+            found = _renamed(old, new, _likeness) | _renamed(file.record.assumptions, record.assumptions, eq)
+            moves |= {join(file.id, was): join(file.id, now) for was, now in found.items()}
     return readdressed(project, lambda address: moves.get(address, address)) if moves else {}
+
+
+def _renamed(old: Mapping[str, T], new: Mapping[str, T], likeness: Callable[[T, T], int]) -> dict[str, str]:
+    """The most alike pair off first. One that keeps its name and anything else is not renamed."""
+    kept = {name for name in old.keys() & new.keys() if likeness(old[name], new[name])}
+    gone, come = ([name for name in each if name not in kept] for each in (old, new))
+    pairs = sorted((-likeness(old[was], new[now]), was, now) for was in gone for now in come)
+    found: dict[str, str] = {}
+    for alike, was, now in pairs:
+        if alike and was not in found and now not in found.values():
+            found[was] = now
+    return found
 
 
 def _likeness(old: Statement, new: Statement) -> int:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from itertools import takewhile
 
 from kb.notation.layout import (
     AND,
@@ -136,16 +137,22 @@ def _as_tex(found: re.Match[str] | None) -> str:
 
 def _nearest(place: Place, step: int) -> Mark:
     row, index, _ = place
-    broken = False
+    apart = False
     for at in range(index + step, len(row) if step > 0 else -1, step):
         mark = row[at]
-        if mark.kind is Kind.BREAK:
-            broken = True
-        elif broken:
+        if mark.kind in (Kind.BREAK, Kind.CELL):
+            apart |= mark.kind is Kind.CELL or _starts_anew(row, at)
+        elif apart:
             return mark if mark.kind in (Kind.PLUS, Kind.MINUS, Kind.TIMES, Kind.SLASH) else _EDGE
         elif step > 0 or mark.kind is not Kind.SCRIPT:
             return mark  # What follows `\log_2` follows `\log`.
     return _EDGE
+
+
+def _starts_anew(row: list[Mark], at: int) -> bool:
+    """Whether the line after this break is a relation with a left side of its own."""
+    line = list(takewhile(lambda mark: not mark.text.startswith("\\\\"), row[at + 1 :]))
+    return row[at].text != "&" and any(m.kind is Kind.RELATION for m in line) and line[0].text != "&"
 
 
 def _fits_after(left: Mark, piece: Piece) -> bool:

@@ -14,7 +14,9 @@ class Kind(Enum):
     CLOSE = auto()
     SEPARATOR = auto()
     BREAK = auto()
-    """Between two lines or cells, which may be the middle of a product."""
+    """Between two lines, or where they are aligned, which may be the middle of a product."""
+    CELL = auto()
+    """The same in a matrix or among cases."""
     ARROW = auto()
     CONNECTIVE = auto()
     RELATION = auto()
@@ -87,15 +89,22 @@ _COMMANDS = {
 """Those that have no `Kind` leave no mark."""
 _ARGUMENTS = {name: roles for roles, words in _COMMANDS.items() for name in _names(words)}
 
+_OPERATES = (
+    r"[^{}]*\b(?:times|minus|less|over|per|divided|multiplied|squared|cubed)\b"
+    r"|(?!(?:if|where|when|for|and|or|with|then|so|since|let)\b)[a-z]\w*\s+\}"
+)
+"""Words that act on what is beside them: arithmetic, or one that may name a function, as `diam ` does."""
+_TABLE = re.compile("matrix|cases|array")
 _TOKEN = re.compile(
     r"(?P<blank>\s+|\\\s|%[^\n]*|\\(?:left|right)\s*\.|\\(?:m?kern|[hm]skip)\s*-?[\d.]+\s*[a-z]{2}"
-    r"|\\(?:begin|end)\s*\{(?:aligned|gathered|split|matrix)\})"
+    r"|\\text\w*\s*\{\s*\}|\\(?:begin|end)\s*\{(?:aligned|gathered|split|matrix)\})"
     rf"|{FORMULA.pattern}"
     r"|(?P<OPEN>\\begin\s*\{[^{}]*\}(?:\{[lcr| ]+\})?|\\left\s*(?:\\[A-Za-z]+|\\?[^A-Za-z\s]))"
     r"|(?P<CLOSE>\\end\s*\{[^{}]*\}|\\right\s*(?:\\[A-Za-z]+|\\?[^A-Za-z\s]))"
     r"|(?P<BREAK>&|\\\\(?:\[[^\[\]]*\])?)"
     # Words are set off by spaces. Without any, they are the name of a function or a unit.
-    r"|(?P<SEPARATOR>\\q?quad\s*\\text\w*\s*\{[^{}]*\}|\\text\w*\s*\{(?=[^{}]*\s)[^{}]*\}|\.(?!\d))"
+    r"|(?P<SEPARATOR>\\q?quad\s*\\text\w*\s*\{[^{}]*\}|\.(?!\d)"
+    rf"|\\text\w*\s*\{{(?=[^{{}}]*\s)(?!{_OPERATES})[^{{}}]*\}})"
     r"|(?P<FUNCTION>\\(?:text(?:rm|it|bf|sf|tt)?\s*\{[^{}]*|math[a-z]{2}\s*\{[A-Za-z]{2,})\}"
     r"|\\operatorname\*?\s*\{[^{}]*\})"
     r"|\\[A-Za-z]+|\\?.",
@@ -115,6 +124,7 @@ class Rows:
         self._waiting = [token for token in _TOKEN.finditer(tex) if not token["blank"]][::-1]
         self._bars: list[list[str]] = [[]]
         """For each open bracket, the bars inside it that are still open."""
+        self._tables = 0
         with suppress(RecursionError):
             while self._waiting:
                 self._read(self.main)
@@ -178,9 +188,11 @@ class Rows:
         kind = Kind[token.lastgroup] if token.lastgroup else usual
         if kind is Kind.OPEN:
             self._bars.append([])
+            self._tables += bool(_TABLE.search(text))
         elif kind is Kind.CLOSE:
             self._leave()
-        return kind
+            self._tables -= bool(_TABLE.search(text))
+        return Kind.CELL if kind is Kind.BREAK and self._tables > 0 else kind
 
     def _leave(self) -> None:
         self._bars = self._bars[:-1] or [[]]

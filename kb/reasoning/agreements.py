@@ -1,7 +1,7 @@
 """Which lines of `kb.lock` are each statement's, how it differs from them, and what they should become."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache, partial
+from functools import cache, cached_property, partial
 
 from kb.model.address import join, name_of, record_of, split
 from kb.model.lock import LockLine, LockLines
@@ -22,8 +22,11 @@ class Agreements:
         for address in sorted(lock.keys() - self._lines.keys()):
             if (present := self.index.resolve(address)) not in graph.nodes:
                 self.strays[address] = lock[address]
-            elif present and not any(line.parts for line in self._lines.get(present, ())):
-                self._lines[present] = [*self._lines.get(present, ()), *lock[address]]
+            elif present:
+                # A version 1 line gives way to one under the present address, as it always has.
+                own = self._lines.get(present, ())
+                is_filed = any(line.parts for line in own)
+                self._lines[present] = [*own, *(x for x in lock[address] if x.version > 1 or not is_filed)]
         self._bequeath(lock)
 
     def lines(self, address: str) -> list[LockLine]:
@@ -35,7 +38,7 @@ class Agreements:
 
     def current(self, address: str) -> LockLine:
         """The line that `kb confirm` would write."""
-        premises = {premise: said for premise in self._premises(address) if (said := self.said(premise))}
+        premises = self._unreadable(address) | self._saying(address)
         if "checked" not in self.index.marks.get(address, ""):
             return LockLine(premises=premises)
         return self._accepted(address)._replace(premises=premises)
@@ -48,7 +51,7 @@ class Agreements:
     def suspects(self) -> dict[str, tuple[str, ...]]:
         """For each statement that has any, the premises that have changed since its route was accepted."""
         found = {}
-        for address in filter(self.graph.premises.__contains__, self._lines):
+        for address in self.graph.premises if self._lines else ():
             heard = self.heard(address)
             if suspects := [p for p, then in heard.items() if self.said(p) not in (*then, None)]:
                 found[address] = tuple(suspects)
@@ -56,14 +59,14 @@ class Agreements:
 
     def heard(self, address: str) -> dict[str, list[str]]:
         """What each of its accepted premises said then."""
-        then: dict[str, list[str]] = {}
-        for line in self._lines.get(address, ()):
-            for premise, said in line.premises.items():
-                then.setdefault(self._present(premise), []).append(said)
+        then = self._noted(address)
         # One that was renamed with no `formerly` has vanished, and a new one stands in its place.
         vanished = [premise for premise in then if self._has_vanished(premise)]
         found = {
-            premise: then.get(premise) or [s for old in vanished if _are_kin(old, premise) for s in then[old]]
+            premise: [then[premise]]
+            if premise in then
+            else [then[old] for old in vanished if _are_kin(old, premise)]
+            or self._let_go.get((record_of(address), premise), [])
             for premise in self._premises(address)
         }
         return {premise: said for premise, said in found.items() if said}
@@ -90,23 +93,55 @@ class Agreements:
         (line, changed), now = found, self._accepted(address)
         if line.version == 1:
             return line if changed or self.index.unloaded else now
-        # Counterexamples are noted as they come. Other new checks leave the line alone.
-        is_news = {**line.checks, "supports": ()} != {**now.checks, "supports": ()}
-        have_passed = all(check.own_outcome in _PASSED for check in checks if check.seeks_failure)
-        if is_news and have_passed and not any(fingerprints.turned(line, now)):
-            line = line._replace(checks=now.checks)
+        # Counterexamples are noted as they pass. Without any, a new check leaves the line alone.
+        known = _marks(line).difference(line.checks.get("supports", ()))
+        noted = now._replace(
+            checks=fingerprints.purposes(
+                [
+                    c.check
+                    for c in checks
+                    if not c.seeks_failure
+                    or c.own_outcome in _PASSED
+                    or fingerprints.mark_of(c.check) in known
+                ]
+            )
+        )
+        if (known or _counterexamples(noted)) and not any(fingerprints.turned(line, noted)):
+            line = line._replace(checks=noted.checks)
         return line if changed else line._replace(parts=now.parts)
 
     def _renewed_premises(self, address: str) -> dict[str, str]:
-        heard, premises = self.heard(address), self._premises(address)
-        found = {}
-        if not all(map(self.said, premises)):
-            # A mistyped premise must not make kb forget the one that was meant.
-            found = {premise: said for line in self.lines(address) for premise, said in line.premises.items()}
-        for premise in premises:
-            if now := self.said(premise):
-                then = heard.get(premise, [now])
-                found[premise] = now if now in then else then[0]
+        # Taking a changed premise out for a while does not accept it.
+        found = {p: then for p, then in self._noted(address).items() if self.said(p) not in (then, None)}
+        found |= self._unreadable(address)
+        heard = self.heard(address)
+        for premise, now in self._saying(address).items():
+            then = heard.get(premise, [now])
+            found[premise] = now if now in then else then[0]
+        return found
+
+    def _saying(self, address: str) -> dict[str, str]:
+        return {premise: said for premise in self._premises(address) if (said := self.said(premise))}
+
+    def _unreadable(self, address: str) -> dict[str, str]:
+        """A mistyped premise must not make kb forget the one that was meant."""
+        return {} if all(map(self.said, self._premises(address))) else self._noted(address)
+
+    def _noted(self, address: str) -> dict[str, str]:
+        """The premises of its nearest line, and those that only another line has."""
+        lines = self._lines.get(address, ())
+        lines = [line for line, _ in reversed(self._ranked(address))] if len(lines) > 1 else lines
+        return {self._present(premise): said for line in lines for premise, said in line.premises.items()}
+
+    @cached_property
+    def _let_go(self) -> dict[tuple[str, str], list[str]]:
+        """By record, the premises that a line has and its statement does not use, as after renumbering."""
+        found: dict[tuple[str, str], list[str]] = {}
+        for address in self._lines:
+            used = self._premises(address)
+            for premise, said in self._noted(address).items():
+                if premise not in used:
+                    found.setdefault((record_of(address), premise), []).append(said)
         return found
 
     def _accepted(self, address: str) -> LockLine:
@@ -114,13 +149,25 @@ class Agreements:
         return LockLine(fingerprints.fingerprint(self.graph, address), checks)
 
     def _nearest(self, address: str) -> tuple[LockLine, tuple[str, ...]] | None:
-        if not (lines := [line for line in self.lines(address) if line.parts]):
-            return None
-        now = self._accepted(address)
-        found = [(line, fingerprints.changes(self.index, line, now)) for line in lines]
+        return next((found for found in self._ranked(address) if found[0].parts), None)
+
+    def _ranked(self, address: str) -> list[tuple[LockLine, tuple[str, ...]]]:
+        """Its lines, the nearest first, each with how its parts differ."""
+        if not (lines := self.lines(address)):
+            return []
+        now = self._accepted(address) if any(line.parts for line in lines) else LockLine()
         # A line that knows of more counterexamples is the later word, and an older one must not undo it.
-        most = max(map(_counterexamples, lines))
-        return min(found, key=lambda f: (_counterexamples(f[0]) < most, len(f[1]), -f[0].version))
+        fullest = max(lines, key=_counterexamples)
+        if most := _counterexamples(fullest):
+            lines = [x._replace(checks=fullest.checks) if x.parts and x.version > 1 else x for x in lines]
+
+        def distance(found: tuple[LockLine, tuple[str, ...]]) -> tuple[int, ...]:
+            line, changed = found
+            unheard = sum(self.said(premise) != said for premise, said in line.premises.items())
+            return not line.parts, _counterexamples(line) < most, len(changed), unheard, -line.version
+
+        found = [(x, fingerprints.changes(self.index, x, now) if x.parts else ()) for x in lines]
+        return sorted(found, key=distance) if found[1:] else found
 
     def _premises(self, address: str) -> list[str]:
         """Of its recorded routes. What a check takes as given is checked again instead."""
@@ -144,20 +191,35 @@ class Agreements:
             marks = () if home in self.index.records else (m for line in lock[address] for m in _marks(line))
             for key in (home, f"/{name_of(address)}", *marks):
                 kin.setdefault(key, []).append(address)
+        reworded = cache(partial(self._reworded, lock))
         candidates = [*self.index.marked("checked"), *(self.graph.premises if kin else ())]
         for heir in dict.fromkeys(a for a in candidates if a not in self._lines and a in self.graph.nodes):
             earlier = list(self._former(heir))
             keys = [record_of(heir), *(f"/{name_of(address)}" for address in earlier)]
             keys += map(fingerprints.mark_of, self.index.entry(heir).checks if kin else ())
             earlier += [address for key in keys for address in kin.get(key, ())]
-            if not (earlier := [address for address in earlier if address in lock]):
+            earlier = [address for address in earlier if address in lock]
+            if not earlier and not reworded(record_of(heir)):
                 continue
             now = self.current(heir)
-            old = max(earlier, key=lambda address: _likeness(lock[address], now))
-            if _likeness(lock[old], now):
+            # After renumbering, another statement stands under its old name. That one keeps the line too.
+            earlier += [a for a, own in reworded(record_of(heir)).items() if _likeness(lock[a], now) > own]
+            old = max(earlier, key=lambda address: _likeness(lock[address], now), default="")
+            if old and _likeness(lock[old], now):
                 move = partial(self._moved, record_of(old), record_of(heir))
                 self._lines[heir] = [line.readdressed(move) for line in lock[old]]
                 self.strays.pop(old, None)
+
+    def _reworded(self, lock: LockLines, record_id: str) -> dict[str, int]:
+        """Those of a record's statements whose text is not their line's, with what the two still share."""
+        return {
+            address: _likeness(lock[address], self.current(address))
+            for address, *_ in self.index.records.outlines[record_id].statements
+            if any(
+                line.parts and line.parts.get("text") != self._accepted(address).parts["text"]
+                for line in lock.get(address, ())
+            )
+        }
 
     def _former(self, address: str) -> Iterator[str]:
         """Its earlier addresses, which others may have taken since."""

@@ -36,9 +36,16 @@ def _assumptions(graph: Graph, address: str) -> list[str]:
     return sorted(filter(graph.implies.__contains__, graph.nodes[address].assumes))
 
 
-def passages(graph: Graph, address: str) -> list[str]:
-    """The entries whose words make up what a statement says: itself, its assumptions and its definitions."""
+def _own_passages(graph: Graph, address: str) -> list[str]:
     return [address, *_assumptions(graph, address), *definitions_used(graph, address)]
+
+
+def passages(graph: Graph, address: str) -> list[str]:
+    """The entries whose words make up a premise: it and its parts, with their assumptions and definitions."""
+    if not graph.nodes[address].parts:
+        return _own_passages(graph, address)
+    pieces = reachable([address], lambda whole: filter(graph.nodes.__contains__, graph.nodes[whole].parts))
+    return list(dict.fromkeys(each for piece in pieces for each in _own_passages(graph, piece)))
 
 
 def _shown_in(index: Index, holder: str) -> list[str]:
@@ -47,7 +54,8 @@ def _shown_in(index: Index, holder: str) -> list[str]:
 
 
 def formulas_shown(graph: Graph, address: str) -> list[str]:
-    return list(dict.fromkeys(f for each in passages(graph, address) for f in _shown_in(graph.index, each)))
+    holders = _own_passages(graph, address)
+    return list(dict.fromkeys(formula for each in holders for formula in _shown_in(graph.index, each)))
 
 
 def shown_digests(graph: Graph, address: str) -> dict[str, str]:

@@ -1,5 +1,6 @@
 """Gathers what an inline check depends on, so that its result can be filed under exactly that."""
 
+import re
 from collections.abc import Mapping, Sequence
 
 from kb.model.address import join, name_of, record_of, relative
@@ -119,6 +120,13 @@ def _shared(question: Question, symbols: Mapping[str, str]) -> list[str]:
     """The symbols onto which those of its givens map by name."""
     theirs = set[str]().union(*(symbols_in(given["question"]) for given in question.get("given", ())))
     return sorted(theirs.intersection(symbols))
+
+
+def with_names(message: str, question: Question) -> str:
+    """Checks share a result whatever their assumptions are called, so its message may name another's."""
+    unconditioned = " or ".join(f"'{name}'" for name, text in question["conditions"].items() if not text)
+    message = re.sub("(?<=may not meet )'.*'(?=, for want)", lambda _: unconditioned, message)
+    return re.sub("^'[^']*'(?= is not needed)", lambda _: f"'{question['dropped']}'", message)
 
 
 def key_of(question: Question, shown: Mapping[str, str], engine: str) -> str:

@@ -149,9 +149,8 @@ class Report:
         return assumptions.strongest(self._graph, among)
 
     def tone(self, address: str) -> Tone:
-        return trust.tone_of(
-            self.statements[address], doubted=bool(self.doubts(address) or self.marks(address))
-        )
+        doubted = self.doubts(address) or self.marks(address) or self._unimplied(address)
+        return trust.tone_of(self.statements[address], doubted=bool(doubted))
 
     def marks(self, address: str) -> list[str]:
         """Any of `at risk`, `suspect`, `part failing` and `part refuted`."""
@@ -164,7 +163,16 @@ class Report:
     def trust(self, address: str) -> str:
         """One plain sentence on how far to trust a statement, and why."""
         parts = self.faulty_parts(address) + self.unchecked_parts(address)
-        return trust.sentence(self.statements[address], self.doubts(address), parts)
+        return trust.sentence(self.statements[address], self.doubts(address), parts, self._unimplied(address))
+
+    def _unimplied(self, address: str) -> list[str]:
+        """What its premises need, and it has only by an implication that kb could not prove."""
+        in_force = self._outcomes.implications.in_force
+        if self.statements[address].certified or not (left_out := in_force(address).left_out):
+            return []
+        premises = filter(self.statements.__contains__, self._graph.premises.get(address, ()))
+        needed = (self.statements[premise].needs - in_force(premise).left_out for premise in premises)
+        return sorted(left_out & frozenset[str]().union(*needed))
 
     def doubts(self, address: str) -> list[StatementReport]:
         """The premises, near or far and on any route, that are failing, broken, stale, suspect or out."""

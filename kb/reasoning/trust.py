@@ -61,7 +61,12 @@ def tone_of(statement: StatementReport, *, doubted: bool) -> Tone:
     return "plain" if statement.standing == "open" and own == "good" else own
 
 
-def sentence(statement: StatementReport, doubts: list[StatementReport], parts: list[StatementReport]) -> str:
+def sentence(
+    statement: StatementReport,
+    doubts: list[StatementReport],
+    parts: list[StatementReport],
+    unimplied: list[str],
+) -> str:
     """`parts` are those that are worth a word."""
     clauses = [f"{_STANDING[statement.standing]}: {statement.standing_reason}"]
     if statement.statement.untestable and not statement.checks:
@@ -74,6 +79,8 @@ def sentence(statement: StatementReport, doubts: list[StatementReport], parts: l
         clauses.append(f"it is suspect, as {changed_premises(statement)}")
     if doubts:
         clauses.append(f"but among its premises {some_of([f'{s.address} is {trouble(s)}' for s in doubts])}")
+    if unimplied:
+        clauses.append(f"a premise needs {some_of(unimplied)}, which kb could not prove from what it assumes")
     if "at risk" in marks(statement, []):
         clauses.append("it is at risk, as every derivation goes through a statement that is failing")
     return "; ".join(clauses) + "."

@@ -16,7 +16,7 @@ from kb.reasoning.graph import Graph, Node
 from kb.reasoning.implications import Implications
 from kb.reasoning.lint.checks import derivation_faults
 from kb.reasoning.notes import with_libraries
-from kb.reasoning.questions import givens_of, key_of, own_texts, pose
+from kb.reasoning.questions import givens_of, key_of, own_texts, pose, with_names
 from kb.reasoning.routes import OUTRIGHT
 from kb.reasoning.runs import Runs, run_key
 from kb.terms.question import Question
@@ -123,6 +123,7 @@ class Outcomes:
         reads = tuple(self.graph.index.formulas_reached(node.record, *own_texts(question)))
         if key in self.results:
             report = combined(check, key, {key: self.results[key]}, whole=True)
+            report = report._replace(message=with_names(report.message, question))
         else:
             report = CheckReport(check, key, "pending", "it has not run in its present form")
         if awaited and report.outcome == "passed" and question["goal"] == "hold":

@@ -47,6 +47,7 @@ def attend(config: pytest.Config, root: Path) -> None:
     open_ledgers.append(watcher.ledger)
     config.add_cleanup(open_ledgers.clear)
     config.add_cleanup(watcher.tracker.places.inputs.save)
+    config.add_cleanup(watcher.tracker.forks.close)
     config.add_cleanup((patch := pytest.MonkeyPatch()).undo)
     tap(watcher.tracker, patch)
     config.pluginmanager.register(watcher, "kb-watcher")

@@ -6,6 +6,7 @@ import sys
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
+from multiprocessing.pool import ApplyResult
 from multiprocessing.process import BaseProcess
 from typing import Any
 
@@ -31,6 +32,10 @@ class Threads:
             (Future, "__init__", self._begin),
             (Future, "result", self._ask),
             (Future, "exception", self._ask),
+            (Future, "add_done_callback", self._call_back),
+            (ApplyResult, "__init__", self._begin),
+            (ApplyResult, "get", self._fetch),
+            (ApplyResult, "successful", self._fetch),
             (BaseProcess, "start", self._begin),
             (asyncio.BaseEventLoop, "create_task", self._schedule),
             (asyncio.BaseEventLoop, "run_in_executor", self._schedule),
@@ -55,6 +60,13 @@ class Threads:
             code = None if vars(work)["_closed"] else self._exit_code(work)
             return (
                 Undecided(f"its child process failed, with exit code {code}") if code and code > 0 else None
+            )
+        if isinstance(work, ApplyResult):
+            state = vars(work)
+            return (
+                state["_value"]
+                if work.ready() and not (state["_success"] or state["_error_callback"])
+                else None
             )
         # This is how asyncio itself knows that an exception was never retrieved.
         if not work.done() or work.cancelled() or not getattr(work, "_log_traceback", True):
@@ -90,8 +102,20 @@ class Threads:
 
         return original(pool, employed, *args, **options)
 
-    def _begin(self, original: Any, work: Any) -> None:
-        original(work)
+    def _call_back(self, original: Any, future: Future[Any], fn: Any) -> None:
+        """A future only logs what its callback raises."""
+
+        def watched(done: Future[Any]) -> None:
+            try:
+                fn(done)
+            except Exception as error:
+                self._errors += [error] * self._is_current()
+                raise
+
+        original(future, watched)
+
+    def _begin(self, original: Any, work: Any, *args: Any, **options: Any) -> None:
+        original(work, *args, **options)
         if self._is_current():
             self._unasked[work] = None
 
@@ -108,6 +132,13 @@ class Threads:
             # `wait` peeks at exceptions, and tells nobody.
             if future.done() and not (original.__name__ == "exception" and _is_from("concurrent.")):
                 self._unasked.pop(future, None)
+
+    def _fetch(self, original: Any, work: Any, *args: Any, **options: Any) -> Any:
+        try:
+            return original(work, *args, **options)
+        finally:
+            if work.ready():
+                self._unasked.pop(work, None)
 
     def _ask_process(self, original: Any, process: BaseProcess) -> Any:
         if (code := original(process)) is not None:

@@ -19,10 +19,11 @@ from typing import Any, NamedTuple
 
 from kb.model.digests import digest
 from kb.runner import libraries
+from kb.runner.forks import Forks
 from kb.runner.places import Places, namespace
 
 _EVERY_CHECK = "every check"
-_BYSTANDERS = ("kb.", "_pytest.", "linecache.", "inspect.", "importlib.metadata.")
+_BYSTANDERS = ("kb.", "_pytest.", "inspect.", "importlib.metadata.")
 """What these read is for their own purposes, whoever called them."""
 _FOR_ITS_FOLDER = re.compile(r"(.*/)?conftest\.py|checks/(.*/)?__init__\.py")
 _STORES = {dis.opmap["STORE_GLOBAL"], dis.opmap["STORE_ATTR"]}
@@ -49,7 +50,7 @@ class Seen(NamedTuple):
 
 class Tracker:
     def __init__(self, root: Path) -> None:
-        self.places = Places(root)
+        self.places, self.forks = Places(root), Forks()
         self._running: Hashable = _EVERY_CHECK
         """The file being collected, the fixture being made for several checks, or the check."""
         self._entries: set[CodeType | None] = set()
@@ -100,12 +101,13 @@ class Tracker:
         if frame is None:
             return
         file = os.fsdecode(file)
-        is_source, matters = how == "read" and file.endswith(".py"), not self._is_bystander(frame)
+        is_source, matters = how == "read" and file.endswith(".py"), not self._is_bystander(frame, file)
         if not (matters or is_source) or not (found := self.places.find(file)):
             return
         (inputs, path), nearest = found, self.nearest(frame)
         if how == "write":
             self._written[nearest].add(path)
+            self.forks.tell(how, path, "")
             return
         if how == "read" and os.path.isdir(file):  # noqa: PTH112 - it never raises
             how = "stat"
@@ -116,13 +118,14 @@ class Tracker:
             self._before_import[path] = use.state
         if not matters:
             return
+        self.forks.tell(*use._replace(how=how))
         if how == "list" and use.state:
             self._listings[use.state] = set(inputs.names(path))
         if how == "update":
             self._updatable.append((nearest, use))
         if nearest == self._check:
             self._unsettled[use] |= self._holders(frame)
-        elif not _is_under(path, self._written[nearest]):
+        elif not self._is_own(use, self._written[nearest]):
             self._charge(frame, use)
 
     def executed(self, frame: FrameType | None, code: Any) -> None:
@@ -192,13 +195,15 @@ class Tracker:
         for holder in self._holders(frame):
             self._holds[holder].add(held)
 
-    def _is_bystander(self, frame: FrameType) -> bool:
+    def _is_bystander(self, frame: FrameType, file: str) -> bool:
+        # Tracebacks and warnings quote source through `linecache`.
+        bystanders = (*_BYSTANDERS, "linecache.") if file.endswith(".py") else _BYSTANDERS
         for each in _outwards(frame):
             code, name = each.f_code, _name_of(each)
             if self.places.source(code.co_filename):
                 return False
             is_library_loading = code.co_name == "<module>" and not code.co_filename.startswith("<")
-            if is_library_loading or (name not in _TAPS and f"{name}.".startswith(_BYSTANDERS)):
+            if is_library_loading or (name not in _TAPS and f"{name}.".startswith(bystanders)):
                 return True
         return False
 
@@ -239,6 +244,7 @@ class Tracker:
 
     def seen(self, file: str, fixtures: Mapping[Any, object]) -> Seen:
         """By a check that has just ended, given its shared fixtures' values, or by a failed import."""
+        self._hear_forks()
         keepers = [fixture for fixture, value in fixtures.items() if self._can_keep(value)]
         reached = self._reached([self._check, _EVERY_CHECK, file, *_around(file), *fixtures])
         for holder, use in self._updatable:
@@ -247,7 +253,7 @@ class Tracker:
         written = set[str]().union(*(self._written.get(holder, ()) for holder in reached))
         files: dict[str, str] = {}
         for use in {*self._unsettled, *(each for each in reached if isinstance(each, Use))}:
-            if not _is_under(use.path, written):
+            if not self._is_own(use, written):
                 settled = self._with_own_files(use, written)
                 for holder in (*self._unsettled[use], *keepers) if use in self._unsettled else ():
                     self._holds[holder].add(settled)
@@ -258,6 +264,22 @@ class Tracker:
         self._unsettled.clear()
         modules = {each.module for each in reached if isinstance(each, Library)}
         return Seen(reached, dict(sorted(files.items())), modules)
+
+    def _hear_forks(self) -> None:
+        for how, path, state in self.forks.told():
+            use = Use("read" if how == "update" else how, path, state)
+            if how == "write":
+                self._written[self._check].add(path)
+            else:
+                self._unsettled[use].add(self._check)
+                self._updatable += [(self._check, use)] * (how == "update")
+
+    def _is_own(self, use: Use, written: set[str]) -> bool:
+        """In a folder that it made, only a file that it looked for in vain can be someone else's."""
+        if not written or use.path in written:
+            return bool(written)
+        is_inside = any(str(folder) in written for folder in PurePosixPath(use.path).parents)
+        return is_inside and bool(use.state or self.places.inputs.state("stat", use.path))
 
     def _reached(self, waiting: list[Hashable]) -> set[Hashable]:
         reached: set[Hashable] = set()
@@ -306,10 +328,6 @@ def _around(file: str) -> list[str]:
     """What pytest loads on its way to a file or a folder."""
     folders = PurePosixPath(file, "_").parents
     return [str(folder / name) for folder in folders for name in ("conftest.py", "__init__.py")]
-
-
-def _is_under(path: str, paths: set[str]) -> bool:
-    return bool(paths) and (path in paths or any(str(p) in paths for p in PurePosixPath(path).parents))
 
 
 def _names_in(code: CodeType) -> Iterator[str]:

@@ -162,3 +162,46 @@ def test_new_takes_an_id(box):
         ("../x", 2, "cannot be an ID"),
     ]:
         assert words in box.kb("new", "theory", "Title", "--id", wanted, status=status)
+
+
+def with_a_lemma(box):
+    box.record("NOTE-1", "title: t\nresults: {L: {text: At most 4., support: {by: citation}}}")
+    box.edit(FILE, "First.", "First.\n    support: {uses: NOTE-1/L}")
+    box.kb("init")
+    box.verify()
+    box.commit()
+
+
+def test_a_text_and_a_premise_that_were_confirmed_apart_are_not_confirmed_together(box):
+    with_a_lemma(box)
+
+    def weaken():
+        box.edit("records/NOTE-1.yaml", "4", "400")
+        box.confirm("THEORY-001/C1")
+
+    branches(box, lambda: reword(box, "First", "THEORY-001/C1"), weaken)
+    for _ in range(2):
+        assert box.verify()["THEORY-001/C1"].suspect == ("NOTE-1/L",)
+
+
+def test_a_confirmation_survives_the_other_branchs_new_counterexample(box):
+    box.edit(FILE, "claims:", "assumptions: {small: {condition: x < 1}}\nclaims:")
+    box.edit(FILE, "Second.", "Second.\n    assumes: small")
+    box.confirm("THEORY-001")
+    with_a_lemma(box)
+
+    def counter():
+        box.edit(FILE, "4 >= 0, complete: true}", "4 >= 0, complete: true}, {holds: x < 2, without: small}")
+        box.verify()
+
+    branches(box, lambda: reword(box, "Second", "THEORY-001/C2"), counter)
+    assert box.verify()["THEORY-001/C2"].verification == "proved"
+    box.edit(FILE, ", without: small", "")
+    assert box.statement("THEORY-001/C2").changed == ("a check lost its 'without'",)
+
+
+def test_a_confirmation_survives_the_other_branchs_rename(box):
+    with_a_lemma(box)
+    branches(box, lambda: reword(box, "First", "THEORY-001/C1"), lambda: box.rename("THEORY-001", "THEORY-9"))
+    assert box.verify()["THEORY-9/C1"].verification == "proved"
+    assert "THEORY-001" not in box.read("kb.lock")

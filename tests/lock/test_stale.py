@@ -203,3 +203,32 @@ def test_a_first_pass_is_for_the_words_that_the_run_began_with(box, monkeypatch)
     during_the_run(monkeypatch, lambda: box.edit(FILE, "It is bounded.", "It is unbounded."))
     box.verify()
     assert changed(box) == {"bounded": ("the text changed",)}
+
+
+@pytest.mark.parametrize("edit", [in_the_editor, lambda box, old, new: box.edit(FILE, old, new)])
+def test_renumbering_does_not_clear_stale(box, edit):
+    box.edit(FILE, "It is positive.", "It is above 400.")
+    edit(box, "  whole:", "  whole: A new one.\n  second:")
+    assert box.verify()["NOTE-1/second"].verification == "stale"
+
+
+def test_an_assumption_that_the_editor_renames_makes_nothing_stale(box):
+    in_the_editor(box, "small", "tiny")
+    assert changed(box) == {}
+
+
+def test_a_counterexample_is_noted_while_another_does_not_pass(box):
+    others = "{run: checks/test_a.py::test_other, refutes: true}, {holds: x == x, without: smooth}"
+    box.edit(FILE, "[{holds: spare > x}]", f"[{{holds: spare > x}}, {others}]")
+    assert [c.outcome for c in box.verify()["NOTE-1/part"].checks] == ["passed", "passed", "failed"]
+    box.edit(FILE, ", {holds: x == x, without: smooth}", "")
+    assert changed(box) == {}
+    box.edit(FILE, "test_other, refutes: true", "test_other")
+    assert changed(box) == {"part": ("a check lost its 'refutes'",)}
+
+
+def test_a_check_that_was_added_earlier_is_not_taken_for_a_turned_counterexample(box):
+    box.edit(FILE, "::test_for", "::test_for\n      - run: checks/test_a.py::test_other")
+    box.verify()
+    box.edit(FILE, "- {run: checks/test_a.py::test_against, without: small}", "")
+    assert changed(box) == {}

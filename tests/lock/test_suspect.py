@@ -158,3 +158,38 @@ def test_the_old_wording_comes_from_git(box):
         assert "<mn>4</mn>" in said and "<mn>400</mn>" in says
     for url in ("", "claims/", "work/"):
         assert "kb-is-suspect" in content.page(url).body
+
+
+def test_confirming_beside_a_mistyped_premise_forgets_nothing(box):
+    box.edit(THEOREMS, "It converges.,", "It converges., checks: {holds: 1 < 2},")
+    box.verify()
+    box.edit(LEMMAS, "4*x", "400*x")
+    box.edit(THEOREMS, "It converges", "It settles")
+    box.edit(THEOREMS, "[NOTE-1/lemma]", "[NOTE-1/lamma]")
+    assert box.confirm("THEORY-1/main") == {"THEORY-1/main": ("the text changed",)}
+    box.edit(THEOREMS, "lamma", "lemma")
+    assert box.verify()["THEORY-1/main"].suspect == ("NOTE-1/lemma",)
+
+
+def test_taking_a_changed_premise_out_for_a_while_does_not_accept_it(box):
+    box.edit(LEMMAS, "4*x", "400*x")
+    box.edit(THEOREMS, "[NOTE-1/lemma]", "[NOTE-1/other]")
+    assert box.verify()["THEORY-1/main"].suspect == ()
+    box.edit(THEOREMS, "[NOTE-1/other]", "[NOTE-1/lemma]")
+    assert box.verify()["THEORY-1/main"].suspect == ("NOTE-1/lemma",)
+    assert "other" not in box.read("kb.lock")
+
+
+def test_it_follows_a_statement_that_is_renumbered_by_hand(box):
+    box.edit(LEMMAS, "4*x", "400*x")
+    box.edit(THEOREMS, "  main:", "  main: A new one.\n  second:")
+    assert box.verify()["THEORY-1/second"].suspect == ("NOTE-1/lemma",)
+
+
+def test_a_premise_says_what_its_parts_say(box):
+    box.edit(LEMMAS, "    assumes:", "    parts: other\n    assumes:")
+    box.confirm("THEORY-1")
+    box.git("init")
+    box.commit()
+    box.edit(LEMMAS, "Another.", "A third.")
+    assert box.json("show", "THEORY-1/main")["old_wordings"] == {"NOTE-1/lemma": {"NOTE-1/other": "Another."}}

@@ -75,6 +75,7 @@ def test_a_false_one_through_words_or_across_records_is_found(box):
 
 def test_an_audit_certifies_through_an_implication_only_with_its_certificate(box):
     box.record("NOTE-1", RECORD.replace("eta <= 2/L", "eta <= 1/(4*L)"))
+    box.edit(FILE, "eta*L <= 1/2", "eta <= 1/(2*L)")
     box.verify()
     shutil.rmtree(box.root / "build")
     assert box.json("audit")["missing"] == []
@@ -107,3 +108,34 @@ def test_a_condition_of_true_lets_a_counterexample_count(box):
     assert statements["NOTE-1/user"].needs == {"NOTE-1/smooth"}
     assert not box.load().errors
     assert "It says nothing of the symbols." in Content(box.load()).page("NOTE-1/").body
+
+
+def test_statements_that_share_a_result_each_name_their_own_assumptions(box):
+    claims = "".join(
+        f"  {name}-{kind}: {{text: t, assumes: {name}, checks: {{holds: {check}}}}}\n"
+        for name in ("smooth", "convex")
+        for kind, check in [("false", "x > 0"), ("needless", f"x == x, without: {name}")]
+    )
+    box.record(
+        "NOTE-1", "title: t\nsymbols: {x: real}\nassumptions: {smooth: S., convex: C.}\nclaims:\n" + claims
+    )
+    for statement in box.verify().values():
+        assert f"'{statement.name.partition('-')[0]}'" in statement.checks[0].message
+
+
+def test_a_route_says_when_it_meets_a_premises_assumption_only_by_a_false_implication(box):
+    box.record(
+        "NOTE-1",
+        RECORD.partition("claims")[0]
+        + "claims:\n"
+        + "".join(
+            f"  {name}-lemma: {{text: t, assumes: {name}, support: {{by: citation}}}}\n"
+            f"  {name}-user: {{text: t, assumes: loose, support: {{uses: {name}-lemma}},"
+            " checks: {holds: L > 0}}\n"
+            for name in ("tight", "loose")
+        ),
+    )
+    box.verify()
+    report = box.load().report
+    assert "a premise needs NOTE-1/middle" in report.trust("NOTE-1/tight-user")
+    assert [report.tone(f"NOTE-1/{name}-user") == "warn" for name in ("tight", "loose")] == [True, False]

@@ -7,6 +7,7 @@ import pytest
 CHECKS = """
 import asyncio, multiprocessing, sys, pytest
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+from multiprocessing.pool import ThreadPool
 from threading import Event, Thread
 from kb import expect
 
@@ -23,6 +24,10 @@ def forked(work):
     (child := multiprocessing.get_context("fork").Process(target=work)).start()
     child.join()
     return child
+def pooled(work, **options):
+    result = (pool := ThreadPool(1)).apply_async(work, **options)
+    pool.close(), pool.join()
+    return result
 async def soon(work): work()
 async def spawning(work):
     task = asyncio.create_task(soon(work))
@@ -68,6 +73,14 @@ def test_broken_next_gets_nothing():
     POOL.submit(int).result()
 def test_failed_task(): right(); asyncio.run(spawning(wrong))
 def test_passed_task_asked(): right(); asyncio.run(spawning(wrong)).exception()
+def test_failed_callback():
+    right()
+    with ThreadPoolExecutor() as pool: pool.submit(int).add_done_callback(lambda _: wrong())
+def test_failed_unfetched(): right(); pooled(wrong)
+def test_passed_handled(): right(); pooled(wrong, error_callback=repr)
+def test_passed_fetched():
+    right()
+    with pytest.raises(AssertionError): pooled(wrong).get()
 def test_broken_child(): right(); forked(wrong)
 def test_passed_child(): right(); forked(right)
 def test_passed_child_asked(): assert forked(wrong).exitcode == 1

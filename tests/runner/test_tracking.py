@@ -32,11 +32,25 @@ FILES = {
     "pytest.ini": "[pytest]\npythonpath = src",
     "env/pyvenv.cfg": "",
     **dict.fromkeys(["src/laid_out.py", "by_path.py", "env/lib.py"], "N = 1"),
-    **{f"pkg/{name}.py": "N = 1" for name in ("deep", "lazy", "named", "below", "unused")},
+    **{f"pkg/{name}.py": "N = 1" for name in ("deep", "lazy", "named", "below", "unused", "far")},
     **dict.fromkeys(["build/x", "folder/a.csv", "outputs/old"], "1"),
     **{
         f"data/{name}": "1"
-        for name in ("cached", "wide", "narrow", "top", "table", "fd", "moved", "one", "late", "pool", "kept")
+        for name in (
+            "cached",
+            "wide",
+            "narrow",
+            "top",
+            "table",
+            "fd",
+            "moved",
+            "one",
+            "late",
+            "pool",
+            "kept",
+            "far",
+            "line",
+        )
     },
 }
 # A file each: its imports, and for each test its arguments and what it asserts.
@@ -76,6 +90,21 @@ CHECKS = [
             "untracked": "open('build/x') and open('env/lib.py') and kb.load()",
         },
     ),
+    (
+        "import multiprocessing\nfrom concurrent.futures import ProcessPoolExecutor\n"
+        "def work():\n    import pkg.far\n    open('data/out', 'w').close()\n"
+        "    return open('data/far').read()\n"
+        "def away():\n    with ProcessPoolExecutor(1, multiprocessing.get_context('fork')) as pool:\n"
+        "        return pool.submit(work).result()",
+        {"forked": "away() and open('data/out')"},
+    ),
+    (
+        "import linecache, os",
+        {
+            "line": "linecache.getline('data/line', 1)",
+            "made": "not os.makedirs('data/made') and not os.path.exists('data/made/override')",
+        },
+    ),
     ("try: import optional\nexcept ImportError: pass", {"optional": "1"}),
 ]
 AFFECTED = {
@@ -97,6 +126,9 @@ AFFECTED = {
     "data/moved": "moved",
     "data/db": "sqlite",
     "data/pool": "pool",
+    "data/far": "forked",
+    "pkg/far.py": "forked",
+    "data/line": "line",
     "folder/a.csv": "",
     "outputs/new": "",
     "build/x": "",
@@ -146,6 +178,7 @@ def test_a_check_depends_on_what_it_could_have_seen(box, linked, command):
         "absent": "override, which it looked for, was not there when it ran",
         "walks": "the project's folder, which it listed, has changed since it ran",
     }
+    assert set(after("data/made/override", b"")) == {"made"}
     assert set(after("optional.py", b"")) == {"optional", "walks"}
     box.write("data/two", "2")
     (box.root / "link").unlink()
