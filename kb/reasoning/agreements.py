@@ -16,6 +16,7 @@ class Agreements:
     def __init__(self, graph: Graph, lock: LockLines) -> None:
         self.graph, self.index = graph, graph.index
         self.said = cache(partial(fingerprints.said, graph))
+        self._accepted, self._ranked = cache(self._as_it_is), cache(self._by_distance)
         self._lines = {address: each for address, each in lock.items() if address in graph.nodes}
         self.strays: dict[str, Sequence[LockLine]] = {}
         """The lines that are no statement's: it was deleted, or its record did not load."""
@@ -51,7 +52,10 @@ class Agreements:
     def suspects(self) -> dict[str, tuple[str, ...]]:
         """For each statement that has any, the premises that have changed since its route was accepted."""
         found = {}
-        for address in self.graph.premises if self._lines else ():
+        for address, premises in self.graph.premises.items() if self._lines else ():
+            lines = self._lines.get(address, ())
+            if len(lines) == 1 and all(lines[0].premises.get(p) == self.said(p) for p in premises):
+                continue
             heard = self.heard(address)
             if suspects := [p for p, then in heard.items() if self.said(p) not in (*then, None)]:
                 found[address] = tuple(suspects)
@@ -144,14 +148,14 @@ class Agreements:
                     found.setdefault((record_of(address), premise), []).append(said)
         return found
 
-    def _accepted(self, address: str) -> LockLine:
+    def _as_it_is(self, address: str) -> LockLine:
         checks = fingerprints.purposes(self.index.entry(address).checks)
         return LockLine(fingerprints.fingerprint(self.graph, address), checks)
 
     def _nearest(self, address: str) -> tuple[LockLine, tuple[str, ...]] | None:
         return next((found for found in self._ranked(address) if found[0].parts), None)
 
-    def _ranked(self, address: str) -> list[tuple[LockLine, tuple[str, ...]]]:
+    def _by_distance(self, address: str) -> list[tuple[LockLine, tuple[str, ...]]]:
         """Its lines, the nearest first, each with how its parts differ."""
         if not (lines := self.lines(address)):
             return []

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
 from kb.model.address import join, name_of, record_of
-from kb.model.digests import digest, text_digest, unwrapped
+from kb.model.digests import digest, digest_bytes, text_digest, unwrapped
 from kb.model.lock import LockLine, Purpose
 from kb.model.records import SILENT, Check
 from kb.notation.spans import shown_formulas
@@ -29,7 +29,8 @@ def definitions_used(graph: Graph, address: str) -> list[str]:
         used = (premise for route in graph.nodes[user].routes for premise in route.uses)
         return [premise for premise in used if graph.index.groups.get(premise) == "definitions"]
 
-    return reachable([address], definitions)[1:] if address in graph.premises else []
+    has_any = "definitions" in map(graph.index.groups.get, graph.premises.get(address, ()))
+    return reachable([address], definitions)[1:] if has_any else []
 
 
 def _assumptions(graph: Graph, address: str) -> list[str]:
@@ -66,7 +67,7 @@ def shown_digests(graph: Graph, address: str) -> dict[str, str]:
 
 def wording(index: Index, address: str) -> str:
     """Of one passage, with its formulas and its condition."""
-    if plain := index.records.outlines[record_of(address)].wordings.get(address):
+    if plain := index.wordings.get(address):
         return plain
     condition = index.formula_digest(address) if index.groups[address] == "assumptions" else None
     formulas = [*map(index.formula_digest, _shown_in(index, address)), condition != _DUMMY and condition]
@@ -81,8 +82,8 @@ def said(graph: Graph, address: str) -> str | None:
     """What a premise says, whatever its parts are called. None while some of that did not load."""
     if address not in graph.nodes or not graph.implies.keys() >= graph.nodes[address].assumes:
         return None
-    own, *others = (wording(graph.index, each) for each in passages(graph, address))
-    return digest(own, sorted(others)) if others else own
+    own, *others = [wording(graph.index, each) for each in passages(graph, address)]
+    return digest_bytes("".join([own, *sorted(others)]).encode()) if others else own
 
 
 def fingerprint(graph: Graph, address: str) -> dict[str, str]:
@@ -139,6 +140,8 @@ def purposes(checks: Sequence[Check]) -> dict[Purpose, list[str]]:
 
 def changes(index: Index, agreed: LockLine, now: LockLine) -> tuple[str, ...]:
     """Each difference in words, such as "the assumption THEORY-1/domain changed"."""
+    if (agreed.parts, agreed.checks) == (now.parts, now.checks):
+        return ()
     words = []
     for part in sorted(agreed.parts.keys() | now.parts.keys(), key=lambda part: (part != "text", part)):
         old, new, (kind, _, address) = agreed.parts.get(part), now.parts.get(part), part.partition(":")

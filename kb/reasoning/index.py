@@ -31,8 +31,11 @@ class Index:
         self.groups = dict.fromkeys(records, RECORD)
         """The group of every address."""
         self.marks: dict[str, str] = {}
+        self.wordings: dict[str, str] = {}
+        """The digest of each text that stands alone, with no formula or condition."""
         for outline in self.records.outlines.values():
             self.groups.update(outline.groups)
+            self.wordings.update(outline.wordings)
             self.marks.update(outline.marks)
         self._scopes: dict[str, Scope] = {}
         self._paths: dict[tuple[str, str], KeyPath] = {}

@@ -193,3 +193,7 @@ def test_a_premise_says_what_its_parts_say(box):
     box.commit()
     box.edit(LEMMAS, "Another.", "A third.")
     assert box.json("show", "THEORY-1/main")["old_wordings"] == {"NOTE-1/lemma": {"NOTE-1/other": "Another."}}
+
+
+def test_what_a_premise_says_is_a_released_format(box):
+    assert box.load().lock.lines["THEORY-1/main"][0].premises == {"NOTE-1/lemma": "fb162baaa077"}
