@@ -9,6 +9,7 @@ import typer
 from kb.cli.terminal import AsJson, print_json, say, styled
 from kb.model.problems import KbError
 from kb.notation.plurals import counted
+from kb.store.folders import real
 
 if TYPE_CHECKING:
     from kb.edit.changes import Changes, Preview
@@ -76,14 +77,14 @@ def rename(
     from kb.edit import rename
 
     root = _root()
-    file = Path(old).parent.resolve() / Path(old).name
+    file = real(Path(old).parent) / Path(old).name
     old = file.relative_to(root).as_posix() if file.is_file() and file.is_relative_to(root) else old
     warnings: list[str] = []
 
     def plan(project: "Project") -> "Changes":
         changes = rename.rename(project, old, new)
         warnings.extend(
-            f"{path} was a link; the new file is a copy, and {(root / path).resolve()} is left as it is"
+            f"{path} was a link; the new file is a copy, and {real(root / path)} is left as it is"
             for path, content in changes.items()
             if content is None and (root / path).is_symlink()
         )

@@ -74,7 +74,7 @@ def carried(before: Project, after: Project, new: Readdress) -> Changes:
             marks = dict(
                 zip(before.report.check_marks(address), after.report.check_marks(new(address)), strict=True)
             )
-        return line._replace(
+        return line.readdressed(new)._replace(
             parts=_carried(line.parts, then.parts, now.parts, lambda part: with_address(part, new)),
             checks={purpose: sorted(marks.get(m, m) for m in each) for purpose, each in line.checks.items()},
             premises=_carried(line.premises, then.premises, now.premises, new),

@@ -17,6 +17,7 @@ from kb.site.config import look
 from kb.site.content import Content
 from kb.site.frame import Frame
 from kb.site.scaffold import scaffold
+from kb.store.folders import real
 
 _MANIFEST = ".kb-export"
 """A hash and a path for each file written, so that the next export can tell its own files from yours."""
@@ -27,7 +28,7 @@ _FENCE = re.compile(r"^([ \t]*)([`~])", re.MULTILINE)
 
 def export_pages(project: Project, folder: Path) -> int:
     """Returns the number of pages. The folder is not touched until all of them are ready."""
-    if any(folder.resolve().is_relative_to(project.root / name) for name in ("records", "checks", "site")):
+    if any(real(folder).is_relative_to(project.root / name) for name in ("records", "checks", "site")):
         raise KbError(f"{folder} is part of the project; choose another --output")
     try:
         earlier = _earlier_export(folder)
@@ -43,9 +44,7 @@ def _earlier_export(folder: Path) -> dict[str, str]:
     manifest = folder / _MANIFEST
     if manifest.is_file():
         rows = (row.partition(" ") for row in manifest.read_text("utf-8", "replace").splitlines())
-        return {
-            name: seal for seal, _, name in rows if (folder / name).resolve().is_relative_to(folder.resolve())
-        }
+        return {name: seal for seal, _, name in rows if real(folder / name).is_relative_to(real(folder))}
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise KbError(f"{folder} is neither empty nor an earlier export; choose another --output")
     return {}

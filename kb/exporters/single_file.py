@@ -6,6 +6,7 @@ from typing import Any
 from kb.model.problems import KbError
 from kb.project import Project
 from kb.store.atomic import replace
+from kb.store.folders import real
 
 
 def as_json(project: Project) -> dict[str, Any]:
@@ -18,12 +19,12 @@ def as_json(project: Project) -> dict[str, Any]:
 
 
 def write(project: Project, file: Path, text: str) -> None:
-    if any(file.resolve().is_relative_to(project.root / name) for name in ("records", "checks", "kb.lock")):
+    if any(real(file).is_relative_to(project.root / name) for name in ("records", "checks", "kb.lock")):
         raise KbError(f"{file} is part of the project; choose another --output")
     if file.exists() and not file.is_file():
         raise KbError(f"{file} is not a regular file; choose another --output")
     try:
         file.parent.mkdir(parents=True, exist_ok=True)
-        replace(file, text.encode())
+        replace(real(file), text.encode())
     except OSError as error:
         raise KbError(f"cannot write {file}: {error.strerror}") from None

@@ -16,11 +16,14 @@ class LockLine(NamedTuple):
     premises: Mapping[str, str] = {}
     """What each premise said when its route was accepted, by address."""
     version: int = VERSION
+    dropped: Mapping[str, str] = {}
+    """The same for those that were taken out after they had changed."""
 
     def readdressed(self, new: Callable[[str], str]) -> "LockLine":
         return self._replace(
             parts={with_address(part, new): value for part, value in self.parts.items()},
             premises={new(address): value for address, value in self.premises.items()},
+            dropped={new(address): value for address, value in self.dropped.items()},
         )
 
 

@@ -32,7 +32,7 @@ _TAG = re.compile(r"<(/?)[^>]*?(/?)>")
 
 
 class LimitError(LatexError):
-    """TeX that is past one of kb's limits."""
+    """TeX that is too long or too deep. The other limits are estimates, which harmless TeX can meet."""
 
 
 def mathml(tex: str, *, display: bool = False) -> str:
@@ -43,8 +43,10 @@ def mathml(tex: str, *, display: bool = False) -> str:
     _allow_depth((token == "{") - (token == "}") for token in _TOKEN.findall(tex, 0, MAX_LENGTH))
     if len(tex) > MAX_LENGTH:
         raise LimitError(f"this TeX has {len(tex):,} characters; the limit is {MAX_LENGTH:,}")
-    if (unclosed := most_unclosed(tex, _arity)) > MAX_UNCLOSED:
-        raise LimitError(f"this TeX leaves {unclosed:,} of its brackets open; the limit is {MAX_UNCLOSED}")
+    # The library's time is in proportion to the length, and doubles with each open bracket.
+    allowed = MAX_UNCLOSED + (MAX_LENGTH // max(len(tex), MAX_DEPTH)).bit_length() - 1
+    if (unclosed := most_unclosed(tex, _arity)) > allowed:
+        raise LatexError(f"it leaves {unclosed:,} of its brackets open; the limit for it is {allowed}")
     markup = _on_a_large_stack(tex, display, _expansions(tex, unclosed))
     # Only the result shows all that nests without braces, such as \sqrt\sqrt x.
     _allow_depth(-1 if closes else 0 if empty else 1 for closes, empty in _TAG.findall(markup))
@@ -103,5 +105,5 @@ def _on_a_large_stack(tex: str, display: bool, expansions: int) -> str:
         finally:
             threading.stack_size(usual)
     if "Too many expansions" in str(job.exception()):
-        raise LimitError(f"this TeX expands macros more than {expansions:,} times, which is the limit for it")
+        raise LatexError(f"it expands macros more than {expansions:,} times, which is the limit for it")
     return job.result()

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cache, cached_property, partial
 
 from kb.model.address import join, name_of, record_of, split
-from kb.model.lock import LockLine, LockLines
+from kb.model.lock import PURPOSES, LockLine, LockLines, Purpose
 from kb.reasoning import fingerprints
 from kb.reasoning.check_reports import CheckReport
 from kb.reasoning.graph import Graph
@@ -14,7 +14,7 @@ _PASSED = ("passed", "stale")
 
 class Agreements:
     def __init__(self, graph: Graph, lock: LockLines) -> None:
-        self.graph, self.index = graph, graph.index
+        self.graph, self.index, self._lock = graph, graph.index, lock
         self.said = cache(partial(fingerprints.said, graph))
         self._accepted, self._ranked = cache(self._as_it_is), cache(self._by_distance)
         self._lines = {address: each for address, each in lock.items() if address in graph.nodes}
@@ -69,7 +69,7 @@ class Agreements:
         found = {
             premise: [then[premise]]
             if premise in then
-            else [then[old] for old in vanished if _are_kin(old, premise)]
+            else [then[old] for old in vanished if _are_kin(old, premise) and premise not in self._known]
             or self._let_go.get((record_of(address), premise), [])
             for premise in self._premises(address)
         }
@@ -81,13 +81,16 @@ class Agreements:
         checked = filter(self.graph.nodes.__contains__, self.index.marked("checked"))
         for address in {*self._lines, *self.graph.premises, *checked}:
             line, premises = self._renewed(address, checks_of(address)), self._renewed_premises(address)
+            # Taking a changed premise out for a while does not accept it.
+            dropped = {
+                premise: then
+                for premise, then in self._noted(address).items()
+                if premise not in premises and self.said(premise) not in (then, None)
+            }
             # A version 1 line that does not match stays just as it is.
-            lines = (
-                [line, LockLine(premises=premises)]
-                if line.version == 1
-                else [line._replace(premises=premises)]
-            )
-            if kept := [line for line in lines if line.parts or line.premises]:
+            *old, line = [line, LockLine()] if line.version == 1 else [line]
+            lines = [*old, line._replace(premises=premises, dropped=dropped)]
+            if kept := [line for line in lines if line.parts or line.premises or line.dropped]:
                 found[address] = kept
         return found
 
@@ -115,10 +118,7 @@ class Agreements:
         return line if changed else line._replace(parts=now.parts)
 
     def _renewed_premises(self, address: str) -> dict[str, str]:
-        # Taking a changed premise out for a while does not accept it.
-        found = {p: then for p, then in self._noted(address).items() if self.said(p) not in (then, None)}
-        found |= self._unreadable(address)
-        heard = self.heard(address)
+        found, heard = self._unreadable(address), self.heard(address)
         for premise, now in self._saying(address).items():
             then = heard.get(premise, [now])
             found[premise] = now if now in then else then[0]
@@ -135,7 +135,13 @@ class Agreements:
         """The premises of its nearest line, and those that only another line has."""
         lines = self._lines.get(address, ())
         lines = [line for line, _ in reversed(self._ranked(address))] if len(lines) > 1 else lines
-        return {self._present(premise): said for line in lines for premise, said in line.premises.items()}
+        noted = (item for line in lines for item in (*line.dropped.items(), *line.premises.items()))
+        return {self._present(premise): said for premise, said in noted}
+
+    @cached_property
+    def _known(self) -> set[str]:
+        """The statements that plainly had their names before."""
+        return set(self._lock).union(*(line.premises for lines in self._lock.values() for line in lines))
 
     @cached_property
     def _let_go(self) -> dict[tuple[str, str], list[str]]:
@@ -143,7 +149,7 @@ class Agreements:
         found: dict[tuple[str, str], list[str]] = {}
         for address in self._lines:
             used = self._premises(address)
-            for premise, said in self._noted(address).items():
+            for premise, said in (item for line in self.lines(address) for item in line.premises.items()):
                 if premise not in used:
                     found.setdefault((record_of(address), premise), []).append(said)
         return found
@@ -161,9 +167,9 @@ class Agreements:
             return []
         now = self._accepted(address) if any(line.parts for line in lines) else LockLine()
         # A line that knows of more counterexamples is the later word, and an older one must not undo it.
-        fullest = max(lines, key=_counterexamples)
-        if most := _counterexamples(fullest):
-            lines = [x._replace(checks=fullest.checks) if x.parts and x.version > 1 else x for x in lines]
+        if (most := max(map(_counterexamples, lines))) and lines[1:]:
+            checks = _pooled(lines, now)
+            lines = [x._replace(checks=checks) if x.parts and x.version > 1 else x for x in lines]
 
         def distance(found: tuple[LockLine, tuple[str, ...]]) -> tuple[int, ...]:
             line, changed = found
@@ -238,6 +244,16 @@ class Agreements:
 
 def _counterexamples(line: LockLine) -> int:
     return len(line.checks.get("without", ())) + len(line.checks.get("refutes", ()))
+
+
+def _pooled(lines: Sequence[LockLine], now: LockLine) -> dict[Purpose, Sequence[str]]:
+    """The checks of several lines, with the counterexamples of each. A renamed one counts once."""
+    found = dict(max(lines, key=_counterexamples).checks)
+    for purpose in PURPOSES[1:]:
+        each = [line.checks.get(purpose, ()) for line in lines]
+        if marks := max(sorted(_marks(now) & set().union(*each)), *each, key=len):
+            found[purpose] = marks
+    return found
 
 
 def _are_kin(one: str, other: str) -> bool:

@@ -43,10 +43,13 @@ def _own_passages(graph: Graph, address: str) -> list[str]:
 
 def passages(graph: Graph, address: str) -> list[str]:
     """The entries whose words make up a premise: it and its parts, with their assumptions and definitions."""
-    if not graph.nodes[address].parts:
-        return _own_passages(graph, address)
-    pieces = reachable([address], lambda whole: filter(graph.nodes.__contains__, graph.nodes[whole].parts))
-    return list(dict.fromkeys(each for piece in pieces for each in _own_passages(graph, piece)))
+    return list(
+        dict.fromkeys(each for piece in _pieces(graph, address) for each in _own_passages(graph, piece))
+    )
+
+
+def _pieces(graph: Graph, address: str) -> list[str]:
+    return reachable([address], lambda whole: filter(graph.nodes.__contains__, graph.nodes[whole].parts))
 
 
 def _shown_in(index: Index, holder: str) -> list[str]:
@@ -82,7 +85,18 @@ def said(graph: Graph, address: str) -> str | None:
     """What a premise says, whatever its parts are called. None while some of that did not load."""
     if address not in graph.nodes or not graph.implies.keys() >= graph.nodes[address].assumes:
         return None
-    own, *others = [wording(graph.index, each) for each in passages(graph, address)]
+    if not graph.nodes[address].parts:
+        return _said_alone(graph, address)
+    return _joined([_said_alone(graph, piece) for piece in _pieces(graph, address)])
+
+
+def _said_alone(graph: Graph, address: str) -> str:
+    return _joined([wording(graph.index, each) for each in _own_passages(graph, address)])
+
+
+def _joined(digests: list[str]) -> str:
+    """The order of all but the first does not count."""
+    own, *others = digests
     return digest_bytes("".join([own, *sorted(others)]).encode()) if others else own
 
 

@@ -165,13 +165,16 @@ class Report:
         parts = self.faulty_parts(address) + self.unchecked_parts(address)
         return trust.sentence(self.statements[address], self.doubts(address), parts, self._unimplied(address))
 
+    def left_out(self, address: str) -> frozenset[str]:
+        """The assumptions that a statement has only by an implication that kb could not prove."""
+        return self._outcomes.implications.in_force(address).left_out
+
     def _unimplied(self, address: str) -> list[str]:
-        """What its premises need, and it has only by an implication that kb could not prove."""
-        in_force = self._outcomes.implications.in_force
-        if self.statements[address].certified or not (left_out := in_force(address).left_out):
+        """Those of them that its premises need."""
+        if self.statements[address].certified or not (left_out := self.left_out(address)):
             return []
         premises = filter(self.statements.__contains__, self._graph.premises.get(address, ()))
-        needed = (self.statements[premise].needs - in_force(premise).left_out for premise in premises)
+        needed = (self.statements[premise].needs - self.left_out(premise) for premise in premises)
         return sorted(left_out & frozenset[str]().union(*needed))
 
     def doubts(self, address: str) -> list[StatementReport]:

@@ -3,10 +3,11 @@
 import time
 from collections.abc import Mapping
 from functools import cache
+from pathlib import Path
 from typing import Any, NotRequired, TypedDict
 
 from kb.model.results import Result, blank, covers, file_of, function_of
-from kb.store.inputs import installed
+from kb.store.inputs import Inputs, installed
 from kb.terms.question import Question
 
 
@@ -49,6 +50,7 @@ class Tally:
         self.answered: set[str] = set()
         """Those of `wanted` that have at least one result."""
         self._installed = cache(installed)
+        self._upkeep: set[str] = set()
 
     def hear(self, event: str, key: str = "", detail: Any = None) -> None:
         if event == "start":
@@ -59,12 +61,22 @@ class Tally:
             self.started.pop(key, None)
             detail["libraries"] = {name: self._installed(name) for name in detail.get("libraries", ())}
             self._add(key, detail)
+        elif event == "upkeep":
+            self._upkeep.update(detail)
         elif event == "lost":
             self.lose(key, "its worker died")
         elif event == "uncollected":
             self.give_up(
                 [run for run in self.job["runs"] if covers(key, run) or run.startswith(f"{key}/")], *detail
             )
+
+    def settle(self, root: Path) -> None:
+        """Forget what the run's own upkeep changed after a check saw it: no run could be current for that."""
+        inputs = Inputs(root)
+        now = cache(lambda use: inputs.state(*use.split(" ", 1)))
+        for result in self.results.values() if self._upkeep else ():
+            seen = result["files"].items()
+            result["files"] = {use: then for use, then in seen if use not in self._upkeep or now(use) == then}
 
     def lose(self, key: str, how: str) -> None:
         """A process ended while it was running this test, or importing this file."""

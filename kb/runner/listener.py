@@ -13,7 +13,7 @@ class Listener:
     def __init__(self, config: pytest.Config, emit: Callable[..., None]) -> None:
         self.emit = emit
         watcher: Any = config.pluginmanager.get_plugin("kb-watcher")
-        self.key = watcher.key
+        self.key, self.tracker = watcher.key, watcher.tracker
 
     def pytest_collectstart(self, collector: pytest.Collector) -> None:
         if isinstance(collector, pytest.Module):
@@ -36,6 +36,12 @@ class Listener:
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         if hasattr(report, "kb"):
             self.emit("result", *json.loads(report.kb))
+        if uses := getattr(report, "kb_upkeep", None):
+            self.emit("upkeep", "", uses)
+
+    @pytest.hookimpl(trylast=True)
+    def pytest_sessionfinish(self) -> None:
+        self.emit("upkeep", "", self.tracker.upkeep())
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_handlecrashitem(self, crashitem: str) -> None:

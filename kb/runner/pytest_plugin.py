@@ -267,6 +267,7 @@ class CheckWatcher:
             if report.when == "teardown":
                 key = self.key(item.nodeid)
                 report.kb = json.dumps([key, self._finished(key, result)])  # type: ignore[attr-defined]
+                report.kb_upkeep = self.tracker.upkeep()  # type: ignore[attr-defined]
         return report
 
     def _finished(self, key: str, result: Result) -> Result:

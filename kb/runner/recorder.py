@@ -32,10 +32,12 @@ class Recorder:
         self.project, self.tally = project, tally
         self.summary = ""
 
+    @pytest.hookimpl(trylast=True)
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
         options = session.config.option
         if not self.tally.results or options.collectonly or options.setuponly or options.setupplan:
             return
+        self.tally.settle(self.project.root)
         try:
             record(self.project, self.tally.results)
             self.summary = f"kb: recorded {len(self.tally.results)} results; see `kb status`"

@@ -48,18 +48,18 @@ def verify(
     settings = Job(runs=[], inline={}, timeout=timeout or project.settings.timeout)
     settings["options"] = _distribution(workers, tx)
 
-    def run(project: Project, holders: Collection[str]) -> Tally:
-        job = job_for(
-            project, lambda holder, c: holder.address in holders and (c.own_outcome in outcomes or c.due)
-        )
+    def run(project: Project, holders: Collection[str], wanted: Sequence[str]) -> Tally:
+        job = job_for(project, lambda of, c: of.address in holders and (c.own_outcome in wanted or c.due))
         return run_job(project, settings | job, progress, stop)
 
     # What a check may assume depends on the implications, so those are decided first.
     named = set(map(report.address, addresses))
     implying = {each.address for each in report.implications_behind(statements)}
     implying |= {a for a, each in report.implications.items() if not named or each.record in named}
-    project = record(project, run(project, implying).results, locked=True)
-    tally = run(project, set(chosen))
+    # One that is false or undecided fails no run, so it may stay that way, and is not worth trying each time.
+    again = outcomes if "passed" in outcomes else ["pending"]
+    project = record(project, run(project, implying, again).results, locked=True)
+    tally = run(project, set(chosen), outcomes)
     conflicted = {problem.file for problem in conflicts(project.root)}
     project = record(project, tally.results, locked=locked)
     mended = sorted(conflicted and conflicted - {problem.file for problem in conflicts(project.root)})
@@ -88,6 +88,7 @@ def run_job(project: Project, job: Job, progress: Progress, stop: Event) -> Tall
         advance()
         with closing(Supervisor(project.root, stop, advance)) as supervisor:
             supervisor.complete(job, tally)
+    tally.settle(project.root)
     return tally
 
 

@@ -23,7 +23,17 @@ _CHANGES = {
     "os.rename": [(0, 2), (1, 3)], "os.link": [(1, 3)], "os.symlink": [(1, 2)],
 }  # fmt: skip
 """Where each event has the paths that it changes, and their `dir_fd`s."""
-_EVENTS = {"open", "exec", "os.listdir", "os.scandir", "sqlite3.connect", "ctypes.dlopen", *_CHANGES}
+_SPAWNS = ("subprocess.Popen", "os.system", "os.posix_spawn")
+_EVENTS = {
+    "open",
+    "exec",
+    "os.listdir",
+    "os.scandir",
+    "sqlite3.connect",
+    "ctypes.dlopen",
+    *_CHANGES,
+    *_SPAWNS,
+}
 # An audit hook cannot be removed, so it looks here for someone to tell.
 _trackers: list[Tracker] = []
 _telling = threading.local()
@@ -74,6 +84,8 @@ def _heard(tracker: Tracker, frame: Any, event: str, args: tuple[Any, ...]) -> b
     importing = frame is not None and frame.f_code.co_filename.startswith("<frozen importlib")
     if event == "exec":
         tracker.executed(frame, args[0])
+    elif event in _SPAWNS:
+        tracker.spawning()
     elif event == "open" and importing:
         if (file := os.fsdecode(args[0])).endswith(".pyc"):
             return bool(tracker.places.source(importlib.util.source_from_cache(file)))
@@ -106,6 +118,7 @@ def _looking(original: Callable[..., Any]) -> Callable[..., Any]:
             _tell(Tracker.touched, sys._getframe().f_back, "stat", path)
         return original(path, *args, **options)
 
+    tapped.__module__ = "os"  # Where pickle must find it.
     return tapped
 
 

@@ -32,6 +32,7 @@ class Threads:
             (Future, "__init__", self._begin),
             (Future, "result", self._ask),
             (Future, "exception", self._ask),
+            (Future, "cancel", self._cancel),
             (Future, "add_done_callback", self._call_back),
             (ApplyResult, "__init__", self._begin),
             (ApplyResult, "get", self._fetch),
@@ -132,6 +133,12 @@ class Threads:
             # `wait` peeks at exceptions, and tells nobody.
             if future.done() and not (original.__name__ == "exception" and _is_from("concurrent.")):
                 self._unasked.pop(future, None)
+
+    def _cancel(self, original: Any, future: Future[Any]) -> Any:
+        """`map` raises its first failure and cancels the rest, for which nobody can then ask."""
+        if isinstance(sys.exception(), Exception) and _is_from("concurrent."):
+            self._unasked.pop(future, None)
+        return original(future)
 
     def _fetch(self, original: Any, work: Any, *args: Any, **options: Any) -> Any:
         try:

@@ -14,9 +14,11 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path, PurePosixPath
+from time import time_ns
 from types import CodeType, FrameType, ModuleType
 from typing import Any, NamedTuple
 
+from kb.expect.evidence import open_sheets
 from kb.model.digests import digest
 from kb.runner import libraries
 from kb.runner.forks import Forks
@@ -27,6 +29,8 @@ _BYSTANDERS = ("kb.", "_pytest.", "inspect.", "importlib.metadata.")
 """What these read is for their own purposes, whoever called them."""
 _FOR_ITS_FOLDER = re.compile(r"(.*/)?conftest\.py|checks/(.*/)?__init__\.py")
 _STORES = {dis.opmap["STORE_GLOBAL"], dis.opmap["STORE_ATTR"]}
+_CLOCK_TICK = 10**7
+"""Nanoseconds by which a file's times may lag."""
 _TAPS = ("kb.runner.taps", "kb.runner.threads")
 
 
@@ -58,6 +62,9 @@ class Tracker:
         self._main = threading.get_ident()
         self._holds: defaultdict[Hashable, set[Hashable]] = defaultdict(set)
         self._written: defaultdict[Hashable, set[str]] = defaultdict(set)
+        self._upkeep: set[str] = set()
+        self._spawned: int | None = None
+        """When the running check first started another program."""
         self._unsettled: defaultdict[Use, set[Hashable]] = defaultdict(set)
         """The running check's, which are charged to others only if it does not go on to write the file."""
         self._updatable: list[tuple[Hashable, Use]] = []
@@ -72,6 +79,7 @@ class Tracker:
 
     def begin(self, check: str, test: Any) -> None:
         self._running = self._check = check
+        self._spawned = None
         self._unsettled.clear()
         self.enter(test)
 
@@ -106,7 +114,7 @@ class Tracker:
             return
         (inputs, path), nearest = found, self.nearest(frame)
         if how == "write":
-            self._written[nearest].add(path)
+            self._wrote(nearest, path, is_upkeep=not open_sheets and nearest in (self._check, _EVERY_CHECK))
             self.forks.tell(how, path, "")
             return
         if how == "read" and os.path.isdir(file):  # noqa: PTH112 - it never raises
@@ -121,12 +129,34 @@ class Tracker:
         self.forks.tell(*use._replace(how=how))
         if how == "list" and use.state:
             self._listings[use.state] = set(inputs.names(path))
+        if self._is_programs_output(file):
+            self._wrote(nearest, path)
         if how == "update":
             self._updatable.append((nearest, use))
         if nearest == self._check:
             self._unsettled[use] |= self._holders(frame)
         elif not self._is_own(use, self._written[nearest]):
             self._charge(frame, use)
+
+    def spawning(self) -> None:
+        self._spawned = self._spawned or time_ns() - _CLOCK_TICK
+
+    def _is_programs_output(self, file: str) -> bool:
+        if self._spawned is None or file.endswith(".py") or not Path(file).is_file():
+            return False
+        return Path(file).stat().st_ctime_ns >= self._spawned
+
+    def _wrote(self, holder: Hashable, path: str, *, is_upkeep: bool = False) -> None:
+        """What a test's body writes may be data for another check, which must then run again."""
+        self._written[holder].add(path)
+        self._upkeep.add(f"list {PurePosixPath(path).parent}")
+        if is_upkeep and not path.endswith(".py"):
+            self._upkeep |= {f"read {path}", f"stat {path}"}
+
+    def upkeep(self) -> list[str]:
+        """The uses that the run has itself outdated since it was last asked, as by saving its timings."""
+        uses, self._upkeep = self._upkeep, set()
+        return sorted(uses)
 
     def executed(self, frame: FrameType | None, code: Any) -> None:
         if getattr(code, "co_name", "") == "<module>" and self.places.source(code.co_filename):
@@ -247,9 +277,7 @@ class Tracker:
         self._hear_forks()
         keepers = [fixture for fixture, value in fixtures.items() if self._can_keep(value)]
         reached = self._reached([self._check, _EVERY_CHECK, file, *_around(file), *fixtures])
-        for holder, use in self._updatable:
-            if self.places.inputs.state("read", use.path) != use.state:
-                self._written[holder].add(use.path)
+        self._infer_writes()
         written = set[str]().union(*(self._written.get(holder, ()) for holder in reached))
         files: dict[str, str] = {}
         for use in {*self._unsettled, *(each for each in reached if isinstance(each, Use))}:
@@ -260,16 +288,25 @@ class Tracker:
                 key = f"{use.how} {use.path}"
                 files[key] = settled.state if files.get(key, settled.state) == settled.state else "unsteady"
         self._holds.pop(self._check, None)
-        self._running, self._check, self._updatable = _EVERY_CHECK, None, []
+        self._running, self._check = _EVERY_CHECK, None
         self._unsettled.clear()
         modules = {each.module for each in reached if isinstance(each, Library)}
         return Seen(reached, dict(sorted(files.items())), modules)
+
+    def _infer_writes(self) -> None:
+        """Of files that are open for update."""
+        inputs = self.places.inputs
+        changed = [(by, use) for by, use in self._updatable if inputs.state("read", use.path) != use.state]
+        for holder, use in changed:
+            self._wrote(holder, use.path, is_upkeep=holder != self._check)
+        # What a module or a shared fixture opened stays open.
+        self._updatable = [each for each in self._updatable if each[0] != self._check and each not in changed]
 
     def _hear_forks(self) -> None:
         for how, path, state in self.forks.told():
             use = Use("read" if how == "update" else how, path, state)
             if how == "write":
-                self._written[self._check].add(path)
+                self._wrote(self._check, path)
             else:
                 self._unsettled[use].add(self._check)
                 self._updatable += [(self._check, use)] * (how == "update")

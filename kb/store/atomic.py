@@ -25,11 +25,11 @@ def writing(root: Path) -> Iterator[None]:
 
 
 def replace(file: Path, content: bytes) -> None:
-    """Call it while `writing`."""
-    file = file.resolve()
+    """Call it while `writing`. It never writes through a link, which a cloned project could aim anywhere."""
     draft = file.with_name(f".{file.name}.tmp")
     try:
-        with draft.open("wb") as stream:
+        draft.unlink(missing_ok=True)
+        with draft.open("xb") as stream:
             stream.write(content)
             stream.flush()
             os.fsync(stream.fileno())

@@ -22,13 +22,12 @@ def walk(
     Links are followed, but never upwards. A folder is entered by at `most` so many paths, its own first.
     """
     folders, links = deque([top]), deque[Path]()
-    entered: Counter[str] = Counter()
+    entered: Counter[Path] = Counter()
     while folders or links:
         folder = (folders or links).popleft()
-        real = os.path.realpath(folder)
-        entered[real] += 1
+        entered[place := real(folder)] += 1
         below = () if folder == top else (folder.parent, top)
-        if entered[real] > most or any(Path(os.path.realpath(b)).is_relative_to(real) for b in below):
+        if entered[place] > most or any(real(b).is_relative_to(place) for b in below):
             on_loop(folder)
             continue
         try:
@@ -45,6 +44,11 @@ def walk(
             else:
                 names.append(entry.name)
         yield folder, names
+
+
+def real(path: Path) -> Path:
+    """With links followed. `Path.resolve` raises `RuntimeError` at a loop, before Python 3.13."""
+    return Path(os.path.realpath(path))
 
 
 def is_shown(name: str) -> bool:

@@ -6,12 +6,12 @@ import os
 import platform
 import re
 import stat
-import time
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import cached_property
 from importlib import metadata
 from pathlib import Path
+from time import time_ns
 
 from kb.model.digests import digest
 from kb.model.results import Result, Surroundings
@@ -79,7 +79,7 @@ class Inputs:
         stamp = f"{found.st_ino} {found.st_size} {found.st_mtime_ns} {found.st_ctime_ns} "
         if found.st_size >= _LARGE and (known := self._large.get(path, "")).startswith(stamp):
             return known.removeprefix(stamp)
-        settled = time.time_ns() - max(found.st_mtime_ns, found.st_ctime_ns) > _SETTLED
+        settled = time_ns() - max(found.st_mtime_ns, found.st_ctime_ns) > _SETTLED
         content = hashlib.sha256()
         for piece in pieces(self.root / path):
             content.update(piece)
@@ -100,6 +100,7 @@ class Inputs:
             self._unsaved = False
             with suppress(OSError):
                 self._store.parent.mkdir(parents=True, exist_ok=True)
+                self._store.unlink(missing_ok=True)
                 self._store.write_text(json.dumps(self._large), encoding="utf-8")
 
 

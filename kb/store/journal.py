@@ -15,6 +15,7 @@ from pathlib import Path
 
 from kb.model.digests import digest_bytes
 from kb.model.problems import KbError
+from kb.store.folders import real
 
 FOLDER = "records/.kb-edit"
 JOURNAL = f"{FOLDER}/journal.json"
@@ -29,8 +30,8 @@ def target(root: Path, path: str) -> Path:
         raise KbError(
             f"cannot write {path}: an edit writes only YAML files under records/, certificates and kb.lock"
         )
-    file = (root / path).resolve()
-    if not (file == root.resolve() / path or file.is_relative_to((root / "records").resolve())):
+    file = real(root / path)
+    if not (file == real(root) / path or file.is_relative_to(real(root / "records"))):
         raise KbError(f"cannot write {path}: a link leads from it to {file}, outside records/")
     return file
 
@@ -104,7 +105,8 @@ def _move(source: Path, file: Path) -> None:
     if source.stat().st_dev == file.parent.stat().st_dev:
         source.replace(file)
     else:
-        shutil.copy2(source, beside := file.with_name(f".{file.name}.tmp"))
+        (beside := file.with_name(f".{file.name}.tmp")).unlink(missing_ok=True)
+        shutil.copy2(source, beside)
         beside.replace(file)
         source.unlink()
 

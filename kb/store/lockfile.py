@@ -7,11 +7,12 @@ from typing import NamedTuple
 from kb.model.lock import PURPOSES, VERSION, LockLine, LockLines, Purpose
 from kb.model.problems import Problem
 from kb.store.atomic import replace
+from kb.store.folders import real
 from kb.store.journal import on_disk
 
 _LINE = re.compile(r"(\S+/\S+)\s+v(\d{1,9})((?:\s+\S+=[0-9a-f]+(?:,[0-9a-f]+)*)+)")
 _MARKER = re.compile(r"<{7}|\|{7}|={7}|>{7}")
-_PREMISE = "uses:"
+_PREMISE, _DROPPED = "uses:", "used:"
 _CONFLICT = (
     "git left a merge conflict here: delete the marker lines, keep the lines of both sides, and run "
     "`kb verify`. The line `kb.lock merge=union` in .gitattributes has git do so itself"
@@ -49,17 +50,19 @@ def _read_line(text: str, lines: dict[str, list[LockLine]]) -> str | None:
     address, version, words = match[1], int(match[2]), match[3].split()
     if not 1 <= version <= VERSION:
         return f"this fingerprint is version {version}, and this kb reads up to version {VERSION}; upgrade kb"
-    parts, premises = {}, {}
+    parts, premises, dropped = {}, {}, {}
     checks: dict[Purpose, list[str]] = {}
     for word in words:
         key, _, value = word.rpartition("=")
         if key.startswith(_PREMISE):
             premises[key.removeprefix(_PREMISE)] = value
+        elif key.startswith(_DROPPED):
+            dropped[key.removeprefix(_DROPPED)] = value
         elif key in PURPOSES:
             checks[key] = value.split(",")
         else:
             parts[key] = value
-    line, earlier = LockLine(parts, checks, premises, version), lines.setdefault(address, [])
+    line, earlier = LockLine(parts, checks, premises, version, dropped), lines.setdefault(address, [])
     if line in earlier:
         return None
     if version == 1 and any(other.version == 1 for other in earlier):
@@ -71,7 +74,7 @@ def _read_line(text: str, lines: dict[str, list[LockLine]]) -> str | None:
 
 def write_lock(root: Path, lines: LockLines) -> None:
     """Call it while `writing`."""
-    replace(root / "kb.lock", format_lock(lines, like=on_disk(root / "kb.lock")))
+    replace(real(root / "kb.lock"), format_lock(lines, like=on_disk(root / "kb.lock")))
 
 
 def format_lock(lines: LockLines, like: bytes | None = None) -> bytes:
@@ -83,5 +86,6 @@ def format_lock(lines: LockLines, like: bytes | None = None) -> bytes:
 def _row(address: str, line: LockLine) -> str:
     words = [f"{part}={value}" for part, value in sorted(line.parts.items())]
     words += [f"{purpose}={','.join(line.checks[purpose])}" for purpose in PURPOSES if purpose in line.checks]
-    words += [f"{_PREMISE}{premise}={value}" for premise, value in sorted(line.premises.items())]
+    for prefix, premises in ((_PREMISE, line.premises), (_DROPPED, line.dropped)):
+        words += [f"{prefix}{premise}={value}" for premise, value in sorted(premises.items())]
     return f"{address} v{line.version} {' '.join(words)}\n"

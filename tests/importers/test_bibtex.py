@@ -146,10 +146,8 @@ def doubling(times):
     [
         (doubling(60), 17, "more than 100,000 characters in one value"),
         (doubling(15) + "".join(f"@misc{{k{n}, note = s15}}\n" for n in range(999)), 167, "10,000,000"),
-        ("\n@string{a = a # a}\n", 2, "the @string 'a' is defined by itself"),
-        ('@string{a = "x" # B}\n@string{b = a # a}\n', 1, "the @string 'a' is defined by itself"),
     ],
-    ids=["doubling", "many uses", "itself", "each other"],
+    ids=["doubling", "many uses"],
 )
 def test_strings_without_bounds_are_refused(box, text, line, cause):
     box.write("refs.bib", (text + "@misc{fine, title = {Fine}}").encode())
@@ -157,3 +155,9 @@ def test_strings_without_bounds_are_refused(box, text, line, cause):
     assert (problem["file"], problem["line"]) == ("refs.bib", line)
     assert cause in problem["message"]
     assert not list((box.root / "records").iterdir())
+
+
+def test_a_string_that_names_itself_stands_for_that_word(box):
+    box.write("refs.bib", "@string{ieee = ieee}\n@misc{fine, title = ieee}")
+    box.kb("import", "refs.bib")
+    assert box.load().report.entry("LIT-fine").title == "ieee"

@@ -205,3 +205,26 @@ def test_a_confirmation_survives_the_other_branchs_rename(box):
     branches(box, lambda: reword(box, "First", "THEORY-001/C1"), lambda: box.rename("THEORY-001", "THEORY-9"))
     assert box.verify()["THEORY-9/C1"].verification == "proved"
     assert "THEORY-001" not in box.read("kb.lock")
+
+
+def test_the_counterexamples_of_both_branches_are_held_to_their_purpose(box):
+    box.edit(FILE, "claims:", "assumptions: {small: {condition: x < 1}}\nclaims:")
+    box.edit(FILE, "[{holds: x**4 >= 0, complete: true}]", "\n      - holds: x**4 >= 0\n    assumes: small")
+    box.edit(FILE, "x**4 >= 0\n", "x**4 >= 0\n      - holds: x**6 >= 0\n")
+    box.confirm("THEORY-001")
+    with_a_lemma(box)
+
+    def counter(power, check):
+        box.edit(FILE, f"      - holds: x**{power}", f"      - {check}\n      - holds: x**{power}")
+        box.verify()
+
+    branches(
+        box,
+        lambda: counter(4, "{holds: x < 2, without: small}"),
+        lambda: counter(6, "{holds: x > 0, refutes: true}"),
+    )
+    for key in (", without: small}", ", refutes: true}"):
+        box.edit(FILE, key, " }")
+        assert box.statement("THEORY-001/C2").changed
+        box.edit(FILE, " }", key)
+    assert box.statement("THEORY-001/C2").changed == ()

@@ -197,3 +197,26 @@ def test_a_premise_says_what_its_parts_say(box):
 
 def test_what_a_premise_says_is_a_released_format(box):
     assert box.load().lock.lines["THEORY-1/main"][0].premises == {"NOTE-1/lemma": "fb162baaa077"}
+
+
+def test_a_part_says_which_assumptions_are_its_own(box):
+    box.edit(LEMMAS, "    assumes:", "    parts: other\n    assumes:")
+    box.confirm("THEORY-1")
+    box.edit(LEMMAS, "Another.,", "Another., assumes: small,")
+    assert suspects(box) == {"THEORY-1/main": ("NOTE-1/lemma",)}
+
+
+def test_a_new_route_is_accepted_although_another_dropped_its_premise(box):
+    box.edit(LEMMAS, "4*x", "400*x")
+    box.edit(THEOREMS, "[NOTE-1/lemma]", "[NOTE-1/other]")
+    box.verify()
+    box.edit(THEOREMS, "{uses: main}", "{uses: [main, NOTE-1/lemma]}")
+    assert box.verify()["THEORY-1/top"].suspect == ()
+
+
+def test_a_premise_that_was_there_before_does_not_stand_for_a_deleted_one(box):
+    box.edit(THEOREMS, "{uses: main}", "{uses: NOTE-1/other}")
+    box.verify()
+    box.edit(LEMMAS, "  other: {text: Another., support: {by: citation}}", "")
+    box.edit(THEOREMS, "NOTE-1/other", "NOTE-1/lemma")
+    assert suspects(box) == {}

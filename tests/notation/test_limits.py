@@ -1,7 +1,7 @@
 import pytest
 
 from kb.notation.html import plain
-from kb.notation.mathml import LimitError, mathml
+from kb.notation.mathml import LatexError, LimitError, mathml
 
 DEEP = "{" * 10_000 + "x" + "}" * 10_000
 NESTINGS = [
@@ -24,14 +24,16 @@ def test_every_way_to_nest_has_a_limit(opening, closing):
     "opening", ["(", "[x", r"\langle ", r"\sin(", "{(}", r"\bigl|", "⟨", r"(\frac1)", "(x^)"]
 )
 def test_open_brackets_have_a_limit(opening):
-    assert mathml(opening * 12).startswith("<math")
-    with pytest.raises(LimitError, match="leaves 13 of its brackets open; the limit is 12"):
-        mathml(opening * 13)
+    assert mathml(opening * 18).startswith("<math")
+    with pytest.raises(LatexError, match="leaves 19 of its brackets open; the limit for it is 18"):
+        mathml(opening * 19)
+    with pytest.raises(LatexError, match="the limit for it is 12"):
+        mathml(opening * 13 + "x" * 10_000)
 
 
 def test_brackets_that_close_do_not_count():
     assert mathml(r"[0, 1) \bigl(\left[x\right.\bigr)^2 \sqrt[3]{(x)}" * 50).count("<mroot>") == 50
-    with pytest.raises(LimitError, match="expands macros more than 11 times"):
+    with pytest.raises(LatexError, match="expands macros more than 11 times"):
         mathml(r"\let\o(" + r"\o" * 50)
 
 
@@ -53,7 +55,7 @@ def test_length_has_a_limit():
     ],
 )
 def test_macros_without_end_meet_a_limit(tex):
-    with pytest.raises(LimitError, match="expands macros more than"):
+    with pytest.raises(LatexError, match="expands macros more than"):
         mathml(tex)
 
 

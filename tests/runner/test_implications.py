@@ -139,3 +139,13 @@ def test_a_route_says_when_it_meets_a_premises_assumption_only_by_a_false_implic
     report = box.load().report
     assert "a premise needs NOTE-1/middle" in report.trust("NOTE-1/tight-user")
     assert [report.tone(f"NOTE-1/{name}-user") == "warn" for name in ("tight", "loose")] == [True, False]
+
+
+def test_an_implication_that_stays_false_is_not_decided_each_time(box):
+    box.record("NOTE-1", RECORD.partition("claims")[0])
+    box.verify()
+    before = box.load().results
+    box.verify()
+    assert box.load().results == before
+    box.kb("verify", "--all")
+    assert box.load().results != before

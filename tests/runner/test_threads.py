@@ -53,6 +53,10 @@ def test_passed_reused_pool(): POOL.submit(right).result()
 def test_failed_unread_map():
     right()
     with ThreadPoolExecutor() as pool: pool.map(expect.exact, [1], [2])
+def test_passed_caught_map():
+    right()
+    with ThreadPoolExecutor() as pool, pytest.raises(AssertionError):
+        list(pool.map(expect.exact, [1, 1], [2, 3]))
 def test_failed_in_teardown(pool): right()
 def test_passed_asked():
     right()

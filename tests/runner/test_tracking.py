@@ -5,7 +5,6 @@ import signal
 import sqlite3
 import subprocess
 import sys
-import time
 from contextlib import closing
 
 import numpy as np
@@ -275,7 +274,7 @@ def test_watch_notices_a_tracked_file_and_a_new_folder(box, linked, outcomes):
 
 def test_a_large_file_is_read_again_only_when_it_is_touched(tmp_path, monkeypatch):
     (tmp_path / "large").write_bytes(b"1" * 10**6)
-    monkeypatch.setattr(time, "time_ns", lambda: 2**63)
+    monkeypatch.setattr(inputs, "time_ns", lambda: 2**63)
     first = inputs.Inputs(tmp_path)
     state = first.state("read", "large")
     first.save()
@@ -334,3 +333,44 @@ def test_results_from_before_files_were_tracked_are_pending(box, linked, outcome
     del result["files"], result["libraries"]
     write_checks(box.root, {key: result})
     assert outcomes() == {"a": "pending"}
+
+
+@pytest.mark.parametrize("command", ["kb verify", "pytest checks", "kb verify -n 2"])
+def test_what_a_run_keeps_for_itself_leaves_nothing_pending(box, linked, command):
+    box.write("runs/0", "")
+    box.write(
+        "checks/conftest.py",
+        """
+        import pytest
+        from pathlib import Path
+        def load(name): return Path(name).read_text() if Path(name).exists() else ""
+        TIMINGS = load("timings")
+        def pytest_sessionfinish(): Path("timings").write_text(TIMINGS + "1")
+        @pytest.fixture(scope="session")
+        def table():
+            yield (old := load("table"))
+            Path("table").write_text(old + "1")
+        """,
+    )
+    body = """
+def test_{0}(table):
+    with DB: DB.execute("insert into t values (1)")
+    open(f"runs/{{len(os.listdir('runs'))}}", "w").close()
+    subprocess.run("echo {0} > solved", shell=True)
+    assert open("solved") and pickle.dumps(os.stat)
+"""
+    head = "import os, pickle, sqlite3, subprocess\nDB = sqlite3.connect('db')\n"
+    linked(head + "DB.execute('create table if not exists t (x)')" + "".join(map(body.format, "abc")))
+    for _ in range(2):
+        box.run(*command.split(), *["--all"] * command.startswith("kb"))
+        assert waiting(box) == {}
+
+
+def test_data_that_a_later_check_rewrites_leaves_its_reader_pending(box, linked):
+    box.write("data", "1")
+    linked(
+        "def test_reads(): assert open('data').read()\ndef test_makes(): assert open('data', 'w').write('2')"
+    )
+    box.kb("verify", status=1)
+    assert list(waiting(box)) == ["reads"]
+    box.kb("verify")

@@ -75,3 +75,19 @@ def test_pages_without_end_are_refused(box, links, words):
     for name, target in links.items():
         (box.root / "site" / name).symlink_to(target)
     assert words in box.kb("build", status=2)
+
+
+@pytest.mark.parametrize("path", [".kb.lock.tmp", "build/results.json", "build/.results.json.tmp"])
+def test_kb_does_not_write_its_own_files_through_a_link(box, tmp_path, path):
+    box.record("NOTE-1", "title: t\nclaims: {C1: {text: t, checks: {holds: 1 < 2}}}")
+    (outside := tmp_path / "outside").write_text("mine")
+    (box.root / "build").mkdir()
+    (box.root / path).symlink_to(outside)
+    assert box.verify()["NOTE-1/C1"].verification == "tested" and outside.read_text() == "mine"
+
+
+def test_a_loop_where_kb_writes_is_named(box):
+    box.record("NOTE-1", "title: t\nclaims: {C1: {text: t, checks: {holds: 1 < 2}}}")
+    (box.root / "certificates").symlink_to("certificates")
+    assert "certificates" in box.kb("verify", status=2)
+    assert "certificates" in box.kb("export", "--format", "json", "-o", "certificates/x", status=2)

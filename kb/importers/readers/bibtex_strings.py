@@ -2,12 +2,10 @@
 
 import re
 from collections.abc import Sequence
-from graphlib import CycleError, TopologicalSorter
 
 from bibtexparser.model import Block, String
 
 from kb.importers.drafts import bad_file
-from kb.model.problems import KbError
 from kb.notation.bibtex_text import is_balanced
 
 _MONTHS = "January February March April May June July August September October November December"
@@ -17,23 +15,13 @@ _MAX_IN_A_FILE = 10_000_000
 
 
 class Strings:
-    """Raises `KbError` for a file that is past a limit, or whose strings are defined by themselves."""
+    """Raises `KbError` for a file that is past a limit."""
 
     def __init__(self, file: str, length: int, definitions: Sequence[String]) -> None:
         self._file, self._limit, self._added = file, max(_MAX_IN_A_FILE, 10 * length), 0
         self._values = {month[:3].lower(): month for month in _MONTHS.split()}
-        uses: dict[str, list[str]] = {}
         for string in definitions:
-            name = string.key.lower()
-            if name not in self._values:
-                uses[name] = [part.lower() for part in _parts(string.value)]
-            self._values[name] = self.value(string.value, string) or ""
-        try:
-            TopologicalSorter(uses).prepare()
-        except CycleError as error:
-            cycle = set(error.args[1])
-            first = next(string for string in definitions if string.key.lower() in cycle)
-            raise self._refusal(first, "syntax", f"the @string '{first.key}' is defined by itself") from None
+            self._values[string.key.lower()] = self.value(string.value, string) or ""
 
     def value(self, source: str, block: Block) -> str | None:
         """`"A " # name # {B}` joined up, which bibtexparser leaves undone. None if it is not of that form."""
@@ -54,11 +42,8 @@ class Strings:
                 (_MAX_IN_A_VALUE, "one value") if added > _MAX_IN_A_VALUE else (self._limit, "the file")
             )
             message = f"@string names stand for more than {limit:,} characters in {where}, which is the limit"
-            raise self._refusal(block, "limit", message)
+            raise bad_file(self._file, (block.start_line or 0) + 1, "limit", message)
         return "".join(pieces)
-
-    def _refusal(self, block: Block, code: str, message: str) -> KbError:
-        return bad_file(self._file, (block.start_line or 0) + 1, code, message)
 
 
 def _parts(source: str) -> list[str]:
