@@ -29,7 +29,7 @@ def confirm(
         if confirmed:
             kept = {
                 address: lines
-                for address, lines in agreements.everything().items()
+                for address, lines in agreements.lineage.everything().items()
                 if address in report.statements or record_of(address) in report.unloaded
             }
             write_lock(root, kept | {address: [agreements.current(address)] for address in confirmed})

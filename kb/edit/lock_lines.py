@@ -84,7 +84,7 @@ def carried(before: Project, after: Project, new: Readdress) -> Changes:
 
 
 def _changes(project: Project, new: Readdress, carry: Callable[[str, LockLine], LockLine]) -> Changes:
-    old = project.report.agreements.everything()
+    old = project.report.agreements.lineage.everything()
     # A line left behind by something deleted gives way to the new holder of its address.
     taken = {new(address) for address in (*project.report.statements, *old) if new(address) != address}
     lines = {

@@ -19,6 +19,11 @@ class LockLine(NamedTuple):
     dropped: Mapping[str, str] = {}
     """The same for those that were taken out after they had changed."""
 
+    @property
+    def marks(self) -> set[str]:
+        """Of its checks, whatever they were for."""
+        return {mark for each in self.checks.values() for mark in each}
+
     def readdressed(self, new: Callable[[str], str]) -> "LockLine":
         return self._replace(
             parts={with_address(part, new): value for part, value in self.parts.items()},

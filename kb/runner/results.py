@@ -55,7 +55,7 @@ def record(project: Project, new: Mapping[str, Result], *, locked: bool = False)
 
     Returns the project as it is by now, which an edit during the run may have changed.
     """
-    if not new and (locked or not (_renewed(project, {}) or certificates.outdated_files(project))):
+    if not new and (locked or (_renewed(project, {}) is None and not certificates.outdated_files(project))):
         return project
     new = certificates.rechecked(project, new)
     with atomic.writing(project.root):
@@ -70,7 +70,7 @@ def record(project: Project, new: Mapping[str, Result], *, locked: bool = False)
             write_checks(now.root, _still_wanted(now))
         if locked:
             return now
-        if lines := _renewed(now, {} if is_same else _first_passes(ran, now)):
+        if (lines := _renewed(now, {} if is_same else _first_passes(ran, now))) is not None:
             write_lock(now.root, lines)
             now = replace(now, lock=Lock(lines, []))
         for record_id, wanted in certificates.outdated_files(now).items():
@@ -78,12 +78,12 @@ def record(project: Project, new: Mapping[str, Result], *, locked: bool = False)
     return now
 
 
-def _renewed(project: Project, more: LockLines) -> LockLines:
-    """Empty if `kb.lock` is to stay as it is."""
+def _renewed(project: Project, more: LockLines) -> LockLines | None:
+    """None if `kb.lock` is to stay as it is."""
     if project.lock.problems:
-        return {}
+        return None
     lines = {**project.report.renewed_lock(), **more}
-    return {} if lines == project.lock.lines else lines
+    return None if lines == project.lock.lines else lines
 
 
 def _first_passes(ran: Project, now: Project) -> LockLines:
