@@ -95,7 +95,7 @@ def verifying(work: Path) -> None:
 
 
 def shipped(work: Path) -> None:
-    for folder in ("records", "checks"):
+    for folder in ("records", "checks", "certificates"):
         shutil.copytree(REPOSITORY / folder, work / "shipped" / folder)
     for options in ([], ["-n", "2"]):
         command = ["verify", "--all", *options]
