@@ -59,7 +59,17 @@ def test_macros_without_end_meet_a_limit(tex):
         mathml(tex)
 
 
+@pytest.mark.parametrize(
+    "definition",
+    [r"\def\e#1{}", r"\newcommand{\e}[1]{}", r"\let\e\phantom", r"\def\e{\frac1}", r"\def\f#1{}\def\e{\f}"],
+)
+def test_a_macro_that_eats_a_closing_bracket_leaves_it_open(definition):
+    with pytest.raises(LatexError, match="of its brackets open"):
+        mathml(definition + r"(\e)" * 50)
+
+
 def test_ordinary_macros_work():
+    assert plain(mathml(r"\newcommand{\E}{{E}}" + r"(\E)" * 50)) == "(E)" * 50
     assert plain(mathml(r"\newcommand{\la}{\langle}\newcommand{\ra}{\rangle} \la x \ra")) == "⟨x⟩"
     assert plain(mathml(r"\newcommand{\n}[1]{|#1|}\def\p#1{(#1)}" + r"\n{x}\p y" * 30)) == "|x|(y)" * 30
     assert plain(mathml(r"\def\twice#1{#1#1}\twice a \twice{\twice b}")) == "aabbbb"
