@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
-from kb.model.address import join, record_of, split
+from kb.model.address import record_of
 from kb.model.problems import KbError
 from kb.project import Project
 from kb.reasoning.report import Report
@@ -50,18 +50,14 @@ class OldWordings:
         return self._found.get(key) or [(None, Passage(self.project.report, premise))]
 
     def _search(self, premise: str, *heard: str) -> list[Rewording]:
-        now, (record_id, name) = self.project.report, split(premise)
+        now = self.project.report
         passages = now.passages(premise)
         shown = (
             address for each in passages if each in now.statements for address in now.shown_digests(each)
         )
         records = set(map(record_of, (*passages, *(a for each in shown for a in now.formulas_behind(each)))))
         ids = sorted(records.union(*(now.entry(each).formerly for each in records)))
-        names = [
-            join(old_id, old)
-            for old_id in (record_id, *now.entry(record_id).formerly)
-            for old in (name, *now.entry(premise).formerly)
-        ]
+        names = list(now.agreements.lineage.former(premise))
         blank = replace(self.project, files={}, lock=Lock({}, []))
         for files in git.versions(self.project.root, ids, MOST_COMMITS):
             then = blank.with_changes(files).report

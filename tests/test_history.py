@@ -36,7 +36,10 @@ def changed(box):
 
 
 def test_each_kind_of_change(box):
-    assert as_markdown(since(box.load(), "HEAD")).startswith("No statement has changed since HEAD.\n")
+    assert as_markdown(since(box.load(), "HEAD")) == (
+        "No statement has changed since HEAD.\n\nThere are no results for the checks of THEORY-1/sum as they "
+        "were at HEAD, so a change in standing that rests on those checks may be missing here.\n"
+    )
     box.edit(RECORD, "Base.,", "Basis., assumes: small,")
     box.edit(RECORD, "spare: Spare.", "fresh: Fresh.")
     assert changed(box) == {

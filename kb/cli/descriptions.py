@@ -90,7 +90,7 @@ def print_statement_row(report: Report, statement: StatementReport, width: int) 
         f"  {headline(report, statement.address)}",
         *marks(report, statement),
     )
-    for part in report.faulty_parts(statement.address) + report.unchecked_parts(statement.address):
+    for part in report.parts_to_mention(statement.address):
         say(styled(f"  {'':<{width}}  its part {part.address} is {part.verification}", dim=True))
 
 

@@ -1,6 +1,5 @@
 """Gives a record, or a name in one, a new address, and takes along everything that refers to it."""
 
-import os
 import re
 from pathlib import Path
 from typing import Any
@@ -16,6 +15,7 @@ from kb.model.shapes import record_shape, texts
 from kb.notation.spans import occurrences
 from kb.project import Project
 from kb.store.checkcode import read_check_files
+from kb.store.folders import real
 from kb.store.records import RecordFile
 
 
@@ -59,9 +59,9 @@ def _parted(project: Project, file: RecordFile, new: str) -> Changes:
 
 
 def _refiled(project: Project, file: RecordFile, record_id: str, content: bytes) -> Changes:
-    own = (project.root / file.path).parent.resolve() / Path(file.path).name
+    own = real((project.root / file.path).parent) / Path(file.path).name
     for link in (project.root / path for path in project.files):
-        if link.is_symlink() and os.path.realpath(link) == str(own):
+        if link.is_symlink() and real(link) == own:
             raise KbError(
                 f"{link.relative_to(project.root)} is a link to {file.path}, and would be left dangling"
             )

@@ -10,9 +10,10 @@ from itertools import accumulate, pairwise
 
 from math_core import LatexError, LatexToMathML
 
+from kb.notation.spans import DEFINES
 from kb.notation.unclosed import most_unclosed
 
-__all__ = ["DEFINES", "MAX_LENGTH", "LatexError", "LimitError", "mathml"]
+__all__ = ["MAX_LENGTH", "LatexError", "LimitError", "mathml"]
 
 MAX_LENGTH = 20_000
 MAX_DEPTH = 200
@@ -24,7 +25,6 @@ _STACK = 128 * 2**20
 """The library takes under 2 KB for each level, so this holds any TeX within the limits of length."""
 _STACK_SIZE_IS_GLOBAL = threading.Lock()
 
-DEFINES = re.compile(r"\\(?:(?:re)?newcommand|providecommand|g?def|let)(?![A-Za-z])")
 _TOKEN = re.compile(r"\\(?:[A-Za-z]+|.)|%[^\n]*|[{}]")
 _HEAD = re.compile(r"^\\g?def\s*\\[A-Za-z]+\s*(?:#\d)+")
 _MAY_OPEN = re.compile(r"[(\[]|\\[{lubB]|[^\0-\x7f]")

@@ -18,9 +18,9 @@ from kb.notation.layout import (
     SUM,
     Piece,
 )  # fmt: skip
-from kb.notation.mathml import DEFINES, MAX_LENGTH
+from kb.notation.mathml import MAX_LENGTH
 from kb.notation.rows import Kind, Mark, Place, Rows
-from kb.notation.spans import CODE_OR_MATH, FORMULA
+from kb.notation.spans import CODE_OR_MATH, DEFINES, FORMULA
 from kb.terms.errors import FormulaError
 from kb.terms.parser import parse
 

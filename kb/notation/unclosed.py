@@ -5,6 +5,8 @@ import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from kb.notation.spans import DEFINES
+
 _NAMES = r"(?:[aA]ngle|ang|[bB]race|brack(?:et)?|paren(?:thesis)?|[vV]ert|floor|ceil|group|moustache)"
 _SIZE = r"\\[bB]igg?"
 _ANY = r"(?![A-Za-z])\s*(?:\\[A-Za-z]+|\\?.)"
@@ -18,7 +20,7 @@ _TOKEN = re.compile(
     re.DOTALL,
 )
 _HEAD = re.compile(
-    r"\\(?:(?:re)?newcommand|providecommand|g?def|(?P<let>let))(?![A-Za-z])\*?\s*"
+    rf"{DEFINES.pattern}\*?\s*"
     r"(?P<brace>\{)?\s*(?P<name>\\(?:[A-Za-z]+|.))\s*(?(brace)\})\s*(?:\[\s*(?P<count>\d)\s*\]|(?:#(?P<last>\d))*)"
 )
 _MOST_ARGUMENTS = 9
@@ -42,7 +44,7 @@ def most_unclosed(tex: str, arity: Callable[[str], int]) -> int:
     tex = _HEAD.sub(" ", tex)
     most, is_owed = _counted(tex, lambda name: own[name] if name in own else arity(name))
     # An alias, or a body that ends short of an argument, takes more than it declares.
-    if heads and (is_owed or any(head["let"] for head in heads)):
+    if heads and (is_owed or any(head[0].startswith(r"\let") for head in heads)):
         most, _ = _counted(tex, lambda name: _MOST_ARGUMENTS if name in own else arity(name))
     return most
 

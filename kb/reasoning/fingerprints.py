@@ -44,12 +44,8 @@ def _own_passages(graph: Graph, address: str) -> list[str]:
 def passages(graph: Graph, address: str) -> list[str]:
     """The entries whose words make up a premise: it and its parts, with their assumptions and definitions."""
     return list(
-        dict.fromkeys(each for piece in _pieces(graph, address) for each in _own_passages(graph, piece))
+        dict.fromkeys(each for piece in graph.with_parts(address) for each in _own_passages(graph, piece))
     )
-
-
-def _pieces(graph: Graph, address: str) -> list[str]:
-    return reachable([address], lambda whole: filter(graph.nodes.__contains__, graph.nodes[whole].parts))
 
 
 def _shown_in(index: Index, holder: str) -> list[str]:
@@ -87,7 +83,7 @@ def said(graph: Graph, address: str) -> str | None:
         return None
     if not graph.nodes[address].parts:
         return _said_alone(graph, address)
-    return _joined([_said_alone(graph, piece) for piece in _pieces(graph, address)])
+    return _joined([_said_alone(graph, piece) for piece in graph.with_parts(address)])
 
 
 def _said_alone(graph: Graph, address: str) -> str:

@@ -82,6 +82,10 @@ class Graph:
             )
         return found
 
+    def with_parts(self, address: str) -> list[str]:
+        """A statement, then its parts and theirs."""
+        return reachable([address], lambda whole: filter(self.nodes.__contains__, self.nodes[whole].parts))
+
     def targets(self, key: str, holder: str) -> Sequence[str]:
         """The addresses under one key of an entry."""
         return self.references.get(key, {}).get(holder, ())

@@ -65,7 +65,7 @@ class Lineage:
         reworded = cache(self._reworded)
         candidates = [*self.index.marked("checked"), *(self.graph.premises if kin else ())]
         for heir in dict.fromkeys(a for a in candidates if a not in self.filed and a in self.graph.nodes):
-            earlier = list(self._former(heir))
+            earlier = list(self.former(heir))
             keys = [record_of(heir), *(f"/{name_of(address)}" for address in earlier)]
             keys += map(fingerprints.mark_of, self.index.entry(heir).checks if kin else ())
             earlier += [address for key in keys for address in kin.get(key, ())]
@@ -92,7 +92,7 @@ class Lineage:
             )
         }
 
-    def _former(self, address: str) -> Iterator[str]:
+    def former(self, address: str) -> Iterator[str]:
         """Its earlier addresses, which others may have taken since."""
         record_id, name = split(address)
         for old_id in (record_id, *self.index.records.outlines[record_id].formerly):

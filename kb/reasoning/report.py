@@ -162,7 +162,7 @@ class Report:
 
     def trust(self, address: str) -> str:
         """One plain sentence on how far to trust a statement, and why."""
-        parts = self.faulty_parts(address) + self.unchecked_parts(address)
+        parts = self.parts_to_mention(address)
         return trust.sentence(self.statements[address], self.doubts(address), parts, self._unimplied(address))
 
     def left_out(self, address: str) -> frozenset[str]:
@@ -192,11 +192,13 @@ class Report:
 
     def faulty_parts(self, address: str) -> list[StatementReport]:
         """Its parts, and theirs, that are failing or refuted."""
-        statements = self.statements
-        if not statements[address].parts:
+        if not self.statements[address].parts:
             return []
-        parts = reachable([address], lambda whole: filter(statements.__contains__, statements[whole].parts))
-        return [statements[p] for p in parts[1:] if statements[p].verification in ("failing", "refuted")]
+        parts = (self.statements[part] for part in self._graph.with_parts(address)[1:])
+        return [part for part in parts if part.verification in ("failing", "refuted")]
+
+    def parts_to_mention(self, address: str) -> list[StatementReport]:
+        return self.faulty_parts(address) + self.unchecked_parts(address)
 
     def sometimes_needs(self, address: str) -> frozenset[str]:
         """The assumptions that some derivations need and others avoid."""

@@ -4,6 +4,7 @@ from collections import defaultdict
 from functools import cache
 from importlib.metadata import packages_distributions
 
+from kb.reasoning.flow import reachable
 from kb.store.inputs import installed
 
 ALWAYS_LISTED = ("python", "proof-kb", "sympy", "mpmath", "numpy", "scipy", "z3-solver", "python-flint")
@@ -19,11 +20,7 @@ _providers = cache(packages_distributions)
 
 def behind(modules: set[str]) -> set[str]:
     """The distributions of these top-level modules, and of all that they have imported."""
-    reached, waiting = set[str](), list(modules)
-    while waiting:
-        if (module := waiting.pop()) not in reached:
-            reached.add(module)
-            waiting += imports.get(module, ())
+    reached = reachable(modules, imports.get)
     return {name for module in reached for name in _distributions(module) if version(name)}
 
 

@@ -110,7 +110,8 @@ class Threads:
             try:
                 fn(done)
             except Exception as error:
-                self._errors += [error] * self._is_current()
+                if self._is_current():
+                    self._errors.append(error)
                 raise
 
         original(future, watched)

@@ -304,12 +304,13 @@ class Tracker:
 
     def _hear_forks(self) -> None:
         for how, path, state in self.forks.told():
-            use = Use("read" if how == "update" else how, path, state)
             if how == "write":
                 self._wrote(self._check, path)
-            else:
-                self._unsettled[use].add(self._check)
-                self._updatable += [(self._check, use)] * (how == "update")
+                continue
+            use = Use("read" if how == "update" else how, path, state)
+            self._unsettled[use].add(self._check)
+            if how == "update":
+                self._updatable.append((self._check, use))
 
     def _is_own(self, use: Use, written: set[str]) -> bool:
         """In a folder that it made, only a file that it looked for in vain can be someone else's."""

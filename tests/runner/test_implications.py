@@ -138,6 +138,7 @@ def test_a_route_says_when_it_meets_a_premises_assumption_only_by_a_false_implic
     box.verify()
     report = box.load().report
     assert "a premise needs NOTE-1/middle" in report.trust("NOTE-1/tight-user")
+    assert "said to be implied by" in Content(box.load()).page("NOTE-1/tight-user/").body
     assert [report.tone(f"NOTE-1/{name}-user") == "warn" for name in ("tight", "loose")] == [True, False]
 
 
