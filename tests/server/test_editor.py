@@ -115,6 +115,8 @@ def test_pickers_and_names_work_from_the_keyboard(served, page):
     served.record("THEORY-6")
     edit(page, served, "THEORY-6")
     page.get_by_role("group", name="claim corollary").get_by_label("Rests on").fill("concav")
+    # Focus first brings the unfiltered list, which has it too.
+    expect(page.get_by_role("listbox", name="Suggestions").get_by_role("option")).to_have_count(1)
     expect(page.get_by_role("option", name="NOTE-6/tangent")).to_be_visible()
     page.keyboard.press("ArrowDown")
     page.keyboard.press("Enter")
