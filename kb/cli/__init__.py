@@ -11,10 +11,11 @@ from kb.cli import (
     check_commands,
     derivation_commands,
     edit_commands,
+    export_command,
+    import_commands,
     proof_commands,
     site_commands,
     status_commands,
-    transfer_commands,
 )
 from kb.cli.terminal import print_refusal
 from kb.model.problems import KbError
@@ -34,7 +35,8 @@ for module in (
     proof_commands,
     site_commands,
     edit_commands,
-    transfer_commands,
+    import_commands,
+    export_command,
 ):
     app.add_typer(module.app)
 

@@ -79,7 +79,7 @@ def _print_step(report: Report, answer: Why, step: Step) -> None:
         say(
             margin,
             styled(opening + route_line(step.route), "cyan"),
-            "" if step.live else fault,
+            " (it is no argument yet)" if step.route.by == "plan" else "" if step.live else fault,
         )
     elif statement is None or step.repeated:
         say(margin, step.address, styled(" (see above)" if statement else " (not found)", dim=True))

@@ -98,6 +98,7 @@ def route_line(route: ResolvedRoute) -> str:
     pieces = [", ".join(filter(None, (f"by {route.by}", *route.cites, route.at)))]
     pieces += [f"assuming {', '.join(sorted(route.assumes))}"] if route.assumes else []
     pieces += [f"discharging {', '.join(sorted(route.discharges))}"] if route.discharges else []
+    pieces += ["its premises were inferred from its references"] if route.inferred else []
     return "; ".join(pieces)
 
 

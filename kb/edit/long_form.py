@@ -6,7 +6,7 @@ from typing import Any
 from kb.model.problems import KeyPath
 from kb.model.records import with_parameters
 from kb.model.shapes import Shape, record_shape
-from kb.model.spellings import fold_word, read_signature, signature
+from kb.model.spellings import as_definitions, fold_word, read_signature, signature
 from kb.model.status import STATUSES
 from kb.store.yaml.emitter import as_read
 from kb.store.yaml.item_matches import pair_items, pair_keys
@@ -72,6 +72,8 @@ def put(long: Any, path: KeyPath, value: Any) -> None:
 
 
 def _expanded(value: Any, shape: Shape) -> Any:
+    if shape.role and shape.role.kind == "macros" and shape.kind == "list":
+        return as_definitions(value)
     if shape.kind == "list":
         return [_expanded(item, shape.at(0)) for item in (value if isinstance(value, list) else [value])]
     if isinstance(value, str):
@@ -101,6 +103,8 @@ def _carried(short: Any, old: Any, new: Any, shape: Shape) -> Any:
 
 
 def _carried_list(short: Any, old: list[Any], new: list[Any], shape: Shape) -> Any:
+    if isinstance(short, dict) and shape.role:  # Macros by name.
+        return short if old == new else new
     shorts, inner = short if isinstance(short, list) else [short], shape.at(0)
     pairs = pair_items(old, new)
     items = [

@@ -13,7 +13,7 @@ from kb.store.conflicts import ADVICE, first_marker
 from kb.store.folders import read_file
 from kb.store.records import MAX_BYTES
 
-_READERS = {".md": markdown.read, ".markdown": markdown.read, ".txt": plaintext.read}
+_READERS = {**dict.fromkeys((".md", ".markdown", ".qmd"), markdown.read), ".txt": plaintext.read}
 _SUFFIXES = (*_READERS, ".bib")
 _MAX_BIBTEX_BYTES = 100_000_000
 

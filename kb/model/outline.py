@@ -31,6 +31,7 @@ class RouteOutline(NamedTuple):
     by: By
     at: str
     text: str
+    inferred: bool
 
 
 class StatementOutline(NamedTuple):
@@ -93,7 +94,7 @@ def outline_of(record_id: str, record: Record, keys: Sequence[Filled]) -> Outlin
         if groups[name] != group:
             continue
         texts[local[name]] = s.text
-        routes = [RouteOutline(route.by, route.at, route.text) for route in s.support]
+        routes = [RouteOutline(route.by, route.at, route.text, route.inferred) for route in s.support]
         statements.append(StatementOutline(local[name], group, name, routes))
         if s.checks or s.withdrawn or s.untestable or s.strength == "strong":
             applies = (s.checks, s.withdrawn, s.strength == "strong", s.untestable)

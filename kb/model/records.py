@@ -22,7 +22,18 @@ from kb.model.roles import (
     ToFormula,
     ToStatement,
 )
-from kb.model.spellings import Date, Entry, Many, Name, Reason, TypeText, Word, read_signature, read_type
+from kb.model.spellings import (
+    Date,
+    Definitions,
+    Entry,
+    Many,
+    Name,
+    Reason,
+    TypeText,
+    Word,
+    read_signature,
+    read_type,
+)
 from kb.terms.scope import Scope
 from kb.terms.types import LAW
 
@@ -32,7 +43,7 @@ SILENT = "True"
 
 Kind = Literal["definition", "result", "claim"]
 Strength = Literal["strong", "moderate", "weak"]
-By = Literal["proof", "sketch", "citation", "inference", "experiment"]
+By = Literal["proof", "sketch", "citation", "inference", "experiment", "plan"]
 Relation = Literal["confirms", "corrects", "contradicts", "informs"]
 
 STATEMENT_GROUPS: dict[str, Kind] = {"definitions": "definition", "results": "result", "claims": "claim"}
@@ -125,8 +136,11 @@ class Assumption(Entry):
 class Route(Entry):
     """One argument for a statement. Each route suffices alone."""
 
-    by: Word[By] = _optional("The kind of argument.", "inference")
+    by: Word[By] = _optional(
+        "The kind of argument. A plan only names its premises, and supports nothing.", "inference"
+    )
     uses: Many[ToStatement] = _optional("The statements that it rests on. All are needed.", ())
+    inferred: bool = _optional("An import guessed 'uses' from what the argument refers to.", False)
     assumes: Many[ToAssumable] = _optional("Assumptions of this route only.", ())
     discharges: Many[ToAssumable] = _optional(
         "Assumptions of its premises that the argument establishes.", ()
@@ -247,6 +261,7 @@ class Record(Entry):
     url: str = _optional("For literature: where to read it.")
     links: dict[str, Many[ToAnything]] = _mapping("Relations to other records. The reverse is computed.")
     sections: dict[str, Prose] = _mapping("Prose, by heading.")
+    macros: Definitions = _optional(r"For its TeX, such as \newcommand{\E}{\mathbb{E}}.", ())
     symbols: dict[Name, Symbol] = _mapping("The variables of its formulas.")
     formulas: Annotated[dict[Name, Formula], BeforeValidator(with_parameters)] = _mapping(
         "Expressions that are both shown and checked."

@@ -23,8 +23,9 @@ TARGETS: dict[str, tuple[str, ...]] = {
 @dataclass(frozen=True)
 class Role:
     kind: Literal[
-        "prose", "place", "quotation", "tex", "formula", "relation", "type", "law", "symbol", "reference"
-    ]
+        "prose", "place", "quotation", "tex", "macros", "formula", "relation", "type", "law", "symbol",
+        "reference",
+    ]  # fmt: skip
     to: str = ""
     """For a reference, a key of `TARGETS`."""
     one_line: bool = False

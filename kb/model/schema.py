@@ -21,6 +21,7 @@ def json_schema() -> Schema:
     root = _entry(Record, definitions)
     fields = root["properties"]
     fields["promote_when"]["type"] = ["object", "array", *_SCALAR]
+    fields["macros"]["anyOf"].append({"type": "object", "additionalProperties": {"type": _SCALAR}})
     fields["status"]["examples"] = list(dict.fromkeys(word for words in STATUSES.values() for word in words))
     for kind, words in STATUSES.items():
         fields["status"]["description"] += f" {kind}: {', '.join(words)}."

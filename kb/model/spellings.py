@@ -106,7 +106,19 @@ def read_date(value: Any) -> Any:
     return one
 
 
+def as_definitions(macros: Any) -> Any:
+    r"""`norm: \|#1\|` is `\newcommand{\norm}[1]{\|#1\|}`."""
+    if not isinstance(macros, dict) or not all(isinstance(body, str) for body in macros.values()):
+        return _listed(macros)
+    definitions = []
+    for name, body in macros.items():
+        count = "".join(f"[{n}]" for n in sorted(re.findall(r"(?<![\\#])#(\d)", body))[-1:])
+        definitions.append("\\newcommand{\\" + name.removeprefix("\\") + f"}}{count}{{{body}}}")
+    return definitions
+
+
 Many = Annotated[tuple[T, ...], BeforeValidator(_listed)]
+Definitions = Annotated[tuple[Annotated[str, Role("macros")], ...], BeforeValidator(as_definitions)]
 Word = Annotated[T, BeforeValidator(fold_word)]
 Name = Annotated[str, AfterValidator(_name)]
 Reason = Annotated[Line, AfterValidator(_reason)]

@@ -18,7 +18,7 @@ class Step(NamedTuple):
     repeated: bool = False
     """A statement whose routes stand further up."""
     live: bool = True
-    """False for a route with a premise that is not supported, and for a check that proves nothing."""
+    """False for a plan, for a route with a premise that is not supported, and for a check that proves nothing."""
 
     def as_json(self) -> dict[str, Any]:
         by = self.route.by if self.route else None
@@ -59,6 +59,7 @@ def why(
             idle = statements[step.address].idle_routes
             for route in reversed(statements[step.address].routes + idle):
                 live = route not in idle and None not in map(support.needs.get, route.uses)
+                live = live and route.by != "plan"
                 stack.append(Step(step.depth + 1, step.address, route, live=live))
         tree.append(step)
     weak = {

@@ -14,7 +14,7 @@ from kb.reasoning.routes import NOTHING, ResolvedRoute
 
 @lru_cache(maxsize=4096)
 def _plain_route(route: RouteOutline) -> ResolvedRoute:
-    return ResolvedRoute(route.by, (), NOTHING, NOTHING, (), route.at, route.text)
+    return ResolvedRoute(route.by, (), NOTHING, NOTHING, (), *route[1:])
 
 
 @lru_cache
@@ -130,9 +130,7 @@ class Graph:
             uses, assumes, discharges, cites = [self.targets(key, address) for key in _route_keys(number)]
             assumed = self.grown(assumes) if assumes else NOTHING
             discharged = self.grown(discharges) if discharges else NOTHING
-            routes.append(
-                ResolvedRoute(route.by, tuple(uses), assumed, discharged, tuple(cites), route.at, route.text)
-            )
+            routes.append(ResolvedRoute(route.by, tuple(uses), assumed, discharged, tuple(cites), *route[1:]))
             premises |= dict.fromkeys(uses)
         if premises:
             self.premises[address] = list(premises)

@@ -17,6 +17,7 @@ class ResolvedRoute(NamedTuple):
     cites: tuple[str, ...]
     at: str
     text: str
+    inferred: bool = False
 
 
 OUTRIGHT = ResolvedRoute("check", (), NOTHING, NOTHING, (), "", "")
@@ -28,5 +29,6 @@ ROUTE_WORDS = {
     "citation": "a citation",
     "inference": "the record's own inference",
     "experiment": "an experiment",
+    "plan": "a plan",
     "check": "its complete check",
 }

@@ -148,10 +148,11 @@ _BY_ONE = {kind: f"it rests on {words}" for kind, words in ROUTE_WORDS.items()}
 
 
 def _why_not(support: Support, node: Node, found: Checked, out: Mapping[str, str]) -> str:
-    routes = (*node.routes, *(check.route for check in found.checks if check.check.complete))
+    routes = [route for route in node.routes if route.by != "plan"]
+    routes += [check.route for check in found.checks if check.check.complete]
     missing = dict.fromkeys(p for route in routes for p in route.uses if support.needs.get(p) is None)
     if not missing:
-        return "no argument for it is recorded"
+        return "its argument is only planned" if node.routes else "no argument for it is recorded"
     named = [f"{premise} is {'out' if premise in out else 'not supported'}" for premise in missing]
     return "each route has a premise that does not stand: " + some_of(named)
 

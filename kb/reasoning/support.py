@@ -35,7 +35,8 @@ class Support:
         unsettled = []
         for address, node in self.graph.nodes.items():
             if len(node.routes) == 1 and not (node.routes[0].uses or node.routes[0].assumes):
-                self.needs[address] = None if address in self.barred else node.assumes
+                stands = address not in self.barred and node.routes[0].by != "plan"
+                self.needs[address] = node.assumes if stands else None
             else:
                 unsettled.append(address)
         fixed_point(self.graph.in_order(unsettled), evaluate, self.needs, self.graph.users)
@@ -46,7 +47,7 @@ class Support:
         node = self.graph.nodes[address]
         if node.group == "definitions" and not node.routes:
             return (OUTRIGHT,)
-        return node.routes + self.proofs.get(address, ())
+        return [route for route in node.routes if route.by != "plan"] + [*self.proofs.get(address, ())]
 
     def live_routes(self, address: str) -> list[ResolvedRoute]:
         """Those whose premises are all supported."""

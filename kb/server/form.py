@@ -60,6 +60,8 @@ _ROUTE = (
     _Label("by", "Kind of argument"),
     _Label("uses", "Rests on", "The statements that this argument needs."),
     _Label("text", "Argument"),
+    _Label("inferred", "Premises inferred", "An import guessed them. Clear it once they are right.",
+           more=True),
     _Label("cites", "Found in", "The records that give the argument.", offers=(RECORD,), more=True),
     _AT,
     _Label("assumes", "Also assumes", "For this argument only.", more=True),
@@ -170,6 +172,7 @@ _BODY = (
     _Label("source", "Sources", "Where its facts come from.", offers=(RECORD,), more=True),
     _Label("assumes", "Assumed throughout", "By all its results and claims.",
           more=True),
+    _Label("macros", "TeX macros", "One definition on each line.", r"\newcommand{\E}{\mathbb{E}}", more=True),
     _Label("date", "Filed on", example="YYYY-MM-DD", more=True),
     _Label("links", "Links", "Each is named for its relation, such as answers or extends.",
           inside=(_Label(VALUE, "To"),), noun="link", names="related", more=True),
@@ -223,7 +226,7 @@ def _widget(shape: Shape, *, picked: bool) -> Widget:
     match shape.kind, shape.role.kind if shape.role and not shape.role.one_line else None:
         case "named", _:
             return "named"
-        case "list", "relation":
+        case "list", "relation" | "macros":
             return "lines"
         case "list", _:
             return "list" if shape.at(0).kind == "entry" else "picks"

@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from kb.model.problems import KbError, nearest
 from kb.model.records import FORMAT
+from kb.model.spellings import Definitions
 from kb.model.status import STATUSES
 from kb.store.conflicts import ADVICE, first_marker
 
@@ -20,6 +21,8 @@ class Settings(BaseModel):
     """Seconds that one check may take."""
     kinds: dict[str, tuple[str, ...]] = {}
     """The statuses of further kinds of record; the first is the default."""
+    macros: Definitions = ()
+    """For the TeX of every record."""
 
     def statuses(self) -> dict[str, tuple[str, ...]]:
         extra = {kind.upper(): tuple(map(str.lower, values)) for kind, values in self.kinds.items() if values}

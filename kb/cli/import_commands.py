@@ -1,8 +1,6 @@
-"""`kb init`, `kb import` and `kb export`."""
+"""`kb init` and `kb import`."""
 
-import json
 import shlex
-import sys
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -18,7 +16,6 @@ from kb.cli.terminal import (
     progress,
     say,
 )
-from kb.model.problems import KbError
 from kb.notation.plurals import counted
 
 app = typer.Typer()
@@ -76,41 +73,3 @@ def import_(
             ". This was a dry run: nothing was written." if dry_run else "",
         )
     raise typer.Exit(has_fault(outcome.problems, strict=strict))
-
-
-@app.command()
-def export(
-    form: Annotated[
-        Literal["json", "bibtex", "pages"], typer.Option("--format", help="What to write.")
-    ] = "json",
-    output: Annotated[
-        Path | None,
-        typer.Option(
-            "--output", "-o", help="A file, in place of standard output; for pages, a folder (build/pages)."
-        ),
-    ] = None,
-) -> None:
-    """Write the records as JSON, the literature as BibTeX, or the site as plain Markdown."""
-    from kb.exporters import single_file
-    from kb.project import load
-
-    project = load()
-    if project.errors:
-        raise KbError("the records have errors, so nothing was exported", status=1, problems=project.errors)
-    if form == "pages":
-        from kb.exporters.pages import export_pages
-
-        folder = output or project.root / "build" / "pages"
-        say(f"Wrote {counted(export_pages(project, folder), 'page')} and mkdocs.yml to {folder}")
-        return
-    if form == "bibtex":
-        from kb.exporters.bibliography import as_bibtex
-
-        text = as_bibtex(project.report)
-    else:
-        text = json.dumps(single_file.as_json(project), indent=2) + "\n"
-    if output and str(output) != "-":
-        single_file.write(project, output, text)
-        say(f"Wrote {output}")
-    else:
-        sys.stdout.buffer.write(text.encode())
