@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from kb.model.address import ID, canonical
+from kb.model.digests import digest
 from kb.model.problems import KbError, Problem, Severity
 
 NUMBERED = re.compile(r"[A-Za-z][A-Za-z0-9]*-(?:\d+|tmp\w+)")
@@ -60,6 +61,12 @@ def as_id(word: str) -> str | None:
     """`note-12` and `LIT-doe2020` are IDs. `my-notes` only has the shape of one."""
     plain = NUMBERED.fullmatch(word) or word.partition("-")[0].isupper()
     return canonical(word) if plain and ID.fullmatch(word) else None
+
+
+def literature_id(key: str) -> str:
+    """The citation key alone gives it, so that it does not depend on the order or the company of entries."""
+    is_id = key.upper().startswith("LIT-") and ID.fullmatch(key)
+    return canonical(key) if is_id else f"LIT-{slug(key) or digest(key)}"
 
 
 def slug(text: str) -> str:

@@ -1,10 +1,11 @@
 """A BibTeX field's LaTeX to a record's text, and back."""
 
 import re
-from contextlib import suppress
-from functools import cache
+import unicodedata
+from functools import cache, lru_cache
+from typing import Any
 
-from pylatexenc import latex2text, latexencode  # type: ignore[import-untyped]
+from pylatexenc import latex2text, latexencode, latexwalker, macrospec  # type: ignore[import-untyped]
 
 from kb.model.digests import unwrapped
 from kb.notation.mathml import LatexError, mathml
@@ -24,26 +25,112 @@ _SPECIALS = {
     "`": r"\textasciigrave{}",
 }
 _MACROS = {tex[1:-2]: character for character, tex in _SPECIALS.items() if tex.endswith("{}")}
-_MACROS |= {"$": r"\$", "url": "%s", "LaTeX": "LaTeX", "TeX": "TeX", "BibTeX": "BibTeX"}
+_MACROS |= {
+    "$": r"\$",
+    **{logo: logo for logo in ("TeX", "LaTeX", "BibTeX", "XeTeX", "LuaTeX", "ConTeXt")},
+    # MathSciNet's spellings of names.
+    **{"cprime": "\u02b9", "cdprime": "\u02ba", "Dbar": "Đ", "dbar": "đ"},
+    **{"slash": "/", "hyphen": "-", "newline": " ", "par": " ", "newblock": " ", "hspace": " "},
+}
+_STYLES = (
+    "emph text textrm textit textbf textmd textsc textsf textsl texttt textup textnormal mbox hbox underline "
+    "textsuperscript textsubscript NoCaseChange mkbibemph mkbibitalic mkbibbold"
+)
+_WITH_ARGUMENTS = {
+    **dict.fromkeys(_STYLES.split(), "%(1)s"),
+    **dict.fromkeys(("enquote", "mkbibquote"), "“%(1)s”"),
+    **{"polhk": "%(1)s\u0328", "ocirc": "%(1)s\u030a", "udot": "%(1)s\u0323"},
+    "textcommabelow": "%(1)s\u0326",
+    "href": "%(2)s (%(1)s)",
+    "texorpdfstring": "%(1)s",
+}
+_SILENT = re.compile(
+    r"[-/!@]|em|it|bf|sc|tt|rm|sf|sl|(?:it|sc|sl|up)shape|(?:bf|md)series|(?:rm|sf|tt)family|normalfont"
+    r"|relax|protect|xspace|unskip|ignorespaces|nobreak|allowbreak|noindent|noopsort"
+)
+"""What prints nothing."""
+_LOSSY = re.compile(
+    r"(?:[cC]ite|over|under|wide)[a-z]*|(?:eq|auto|[cC])?ref|in(?:put|clude\w*)|title|author|date"
+)
+"""pylatexenc would put a stand-in for these, or nothing."""
 _IS_PLAIN = re.compile(r"[^\\{}$~`]*")
+_ESCAPED_MATH = re.compile(r"\\\$(?!\s)((?:[^$\\]|\\[^$])++)(?<!\s)\\\$(?!\d)")
 
 
 @cache
-def _decoder() -> latex2text.LatexNodes2Text:
-    context = latex2text.get_default_latex_context_db()
-    macros = [latex2text.MacroTextSpec(name, simplify_repl=text) for name, text in _MACROS.items()]
-    context.add_context_category("kb", prepend=True, macros=macros)
-    return latex2text.LatexNodes2Text(latex_context=context, math_mode="verbatim")
+def _contexts() -> tuple[Any, Any]:
+    """What arguments each macro takes, and what it prints."""
+    syntax, texts = latexwalker.get_default_latex_context_db(), latex2text.get_default_latex_context_db()
+    counts = dict.fromkeys([*_WITH_ARGUMENTS, "noopsort"], 1) | {"href": 2, "texorpdfstring": 2}
+    specs = [macrospec.MacroSpec(name, "{" * count) for name, count in counts.items()]
+    syntax.add_context_category("kb", prepend=True, macros=specs)
+    specs = [latex2text.MacroTextSpec(name, text) for name, text in (_MACROS | _WITH_ARGUMENTS).items()]
+    texts.add_context_category("kb", prepend=True, macros=specs)
+    return syntax, texts
+
+
+class _Decoder(latex2text.LatexNodes2Text):  # type: ignore[misc]
+    """pylatexenc deletes what it does not know. This keeps the source, and lists the commands."""
+
+    def __init__(self) -> None:
+        super().__init__(latex_context=_contexts()[1], math_mode="verbatim")
+        self.unknown: list[str] = []
+        self._kept_to = -1
+
+    def macro_node_to_text(self, node: Any) -> str:
+        name = node.macroname
+        if _SILENT.fullmatch(name):
+            return ""
+        if name in ("url", "ensuremath"):
+            inside = str(node.nodeargd.argnlist[0].latex_verbatim()).removeprefix("{").removesuffix("}")
+            return re.sub(r"\\(?=[_%&#])", "", inside) if name == "url" else f"${inside.strip()}$"
+        spec = self.latex_context.get_macro_spec(name)
+        if spec and spec.simplify_repl and (name in _WITH_ARGUMENTS or not _LOSSY.fullmatch(name)):
+            return str(super().macro_node_to_text(node))
+        self.unknown.append(f"\\{name}")
+        return self._kept(node)
+
+    def environment_node_to_text(self, node: Any) -> str:
+        if not re.match(r"equation|align|gather|multline|eqnarray", node.environmentname):
+            self.unknown.append(f"\\begin{{{node.environmentname}}}")
+        return self._kept(node)
+
+    def group_node_to_text(self, node: Any) -> str:
+        """One that follows an unknown command may be its argument."""
+        return self._kept(node) if node.pos == self._kept_to else str(super().group_node_to_text(node))
+
+    def _kept(self, node: Any) -> str:
+        self._kept_to = node.pos + node.len
+        return str(node.latex_verbatim())
 
 
 def decode(tex: str) -> str:
-    """Accents become letters, and mathematics stays TeX."""
-    if not _IS_PLAIN.fullmatch(tex) or "--" in tex or "''" in tex:
+    """Accents become letters, mathematics stays TeX, and so does a command that is not known."""
+    return _decoded(tex)[0]
+
+
+def unknown_commands(tex: str) -> list[str]:
+    return list(dict.fromkeys(_decoded(tex)[1]))
+
+
+@lru_cache(maxsize=64)
+def _decoded(tex: str) -> tuple[str, tuple[str, ...]]:
+    if _IS_PLAIN.fullmatch(tex) and "--" not in tex and "''" not in tex:
+        return unwrapped(tex), ()
+    decoder = _Decoder()
+    try:
+        # In a .bib file, people mean these as themselves, except in mathematics.
+        source = re.sub(rf"{MATH.pattern}|\\.|(?P<sign>[%&])", lambda m: "\\" * bool(m["sign"]) + m[0], tex)
+        text = decoder.latex_to_text(source, latex_context=_contexts()[0])
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         # pylatexenc trips on a macro that lacks its arguments; the source is then the best text.
-        with suppress(ValueError, LookupError, TypeError, AttributeError, RecursionError):
-            # In a .bib file, people mean these as themselves.
-            tex = _decoder().latex_to_text(re.sub(r"(?<!\\)([%&])", r"\\\1", tex))
-    return unwrapped(tex)
+        return unwrapped(tex), tuple(re.findall(r"\\[A-Za-z]+", tex))
+    if re.search(r"\{\\text(?:backslash|asciicircum)\}|\\\$\{?[A-Za-z]\}?\\\$", tex):
+        # Zotero writes the TeX in a title or an abstract as if it were text.
+        text = _ESCAPED_MATH.sub(lambda match: f"${match[1]}$" if _is_safe(match[1]) else match[0], text)
+    if re.search(r"\\(?:polhk|ocirc|udot|textcommabelow)", tex):
+        text = unicodedata.normalize("NFC", text)
+    return unwrapped(text), tuple(decoder.unknown)
 
 
 def encode(text: str) -> str:

@@ -63,7 +63,6 @@ def test_ids_do_not_depend_on_other_entries(box):
         "@book{b, title={open {brace},",
         "@book{b, title={x} year={1}}",
         '@book{b, title="x" year="1"}',
-        "@book{b, title={x}, TITLE={y}}",
         "@book{a, title={again}}",
         "@book{, title={x}}",
         "@book{b, short title={x}}",
@@ -135,6 +134,60 @@ def test_an_entry_does_not_replace_a_record_from_markdown(box):
     box.write("refs.bib", as_bibtex(box.load().report))
     assert [problem.code for problem in box.bring("refs.bib").problems] == ["conflict"]
     assert box.get("LIT-1").sections == {"Preamble": "My reading."}
+
+
+@pytest.mark.parametrize(
+    ("tex", "text"),
+    [
+        (r"The \texttt{Lean} \textsf{4} \mbox{prover}", "The Lean 4 prover"),
+        (r"{\em On} {\sc Sat}, \enquote{again}, 2\textsuperscript{nd}", "On Sat, “again”, 2nd"),
+        (r"{\noopsort{a}}\ensuremath{\alpha_1}-stable \(x\)", r"$\alpha_1$-stable \(x\)"),
+        (r"\href{https://a.org}{Home}, \url{a.org/~b_c}", "Home (https://a.org), a.org/~b_c"),
+        (r"Gel\cprime fand, W\polhk{a}s, \'{\i}, \v S, \H{o}", "Gel\u02b9fand, Wąs, í, Š, ő"),
+        (r"$\begin{matrix}a & b\end{matrix}$ & co", r"$\begin{matrix}a & b\end{matrix}$ & co"),
+        (r"In \${\textbackslash}mathbb\{{R}\}{\textasciicircum}d\$, for \$5", r"In $\mathbb{R}^d$, for \$5"),
+    ],
+)
+def test_no_word_of_a_title_is_lost(box, tex, text):
+    assert box.one(f"@misc{{a, title = {{{tex}}}}}", "x.bib").title == text
+    assert box.outcome.problems == []
+
+
+@pytest.mark.parametrize("tex", [r"\coq{} and \tool{Lean}{4}", r"After \cite{knuth}", r"\begin{x}y\end{x}"])
+def test_an_unknown_command_keeps_its_source_and_is_reported(box, tex):
+    assert box.one(f"@misc{{a,\n title = {{{tex}}}}}", "x.bib").title == tex
+    assert [(p.line, p.code) for p in box.outcome.problems] == [(2, "kept-as-source")]
+
+
+def test_names(box):
+    names = r"Mu\~noz, J.~K. and Pe\~{n}a, A and family=Berg, given=Ada, prefix=van der and others"
+    record = box.one(f"@misc{{a, title = {{T}}, author = {{{names}}}}}", "x.bib")
+    assert record.authors == ("J. K. Muñoz", "A Peña", "Ada van der Berg", "et al.")
+    box.edit(box.path("LIT-a"), "A Peña", "B Peña")
+    assert "van der Berg and others}" in as_bibtex(box.load().report)
+
+
+def test_repeated_fields(box):
+    fields = "keywords={a, b}, keywords={b; c}, year=1999, year=1999, title={One},\nTITLE={Two}"
+    record = box.one(f"@misc{{a, {fields}}}", "x.bib")
+    assert (record.tags, record.year, record.title) == (("a", "b", "c"), "1999", "One")
+    assert record.extra["repeated_fields"] == {"title": ["Two"]}
+    assert [(p.line, p.severity) for p in box.outcome.problems] == [(2, "warning")]
+
+
+def test_crossref_hands_down_the_volume(box):
+    box.write(
+        "in/x.bib",
+        """
+        @inproceedings{a, title = {A}, crossref = {VOL}}
+        @inproceedings{b, title = {B}, date = {2001-02-03}, crossref = {vol}}
+        @proceedings{vol, title = {Walks}, year = 1999, publisher = {P}, doi = {10.1/v}, crossref = {vol}}
+        @inproceedings{c, title = {C}, crossref = {gone}}
+        """,
+    )
+    assert [(p.line, p.code) for p in box.bring().problems] == [(4, "unknown-reference")]
+    assert facts(box)["LIT-a"] == {"title": "A", "year": "1999", "venue": "Walks"}
+    assert (facts(box)["LIT-b"]["year"], facts(box)["LIT-vol"]["venue"]) == ("2001", "P")
 
 
 def doubling(times):

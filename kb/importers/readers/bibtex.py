@@ -7,17 +7,22 @@ from typing import Any
 
 from bibtexparser.entrypoint import parse_string
 from bibtexparser.middlewares.names import parse_single_name_into_parts, split_multiple_persons_names
-from bibtexparser.model import Entry, ParsingFailedBlock
+from bibtexparser.model import DuplicateFieldKeyBlock, Entry, ParsingFailedBlock
 
-from kb.importers.drafts import Draft, bad_file, slug
+from kb.importers.drafts import Draft, bad_file, literature_id
 from kb.importers.readers.bibtex_strings import Strings
-from kb.model.address import ID, canonical
-from kb.model.digests import digest, unwrapped
+from kb.model.digests import unwrapped
 from kb.notation import bibtex_text
 
 VENUES = ("journal", "journaltitle", "booktitle", "school", "institution", "howpublished", "publisher")
 _COMMENTED = re.compile(r"^[ \t]*%[ \t%]*(?:@|\w+\s*=).*|(?<=[}\"],)[ \t]+%[^{}\"\n]*$", re.MULTILINE)
 """A field or entry switched off with %, or a remark after a field. biber allows these."""
+_INHERITED = (*VENUES, "title", "author", "editor", "year", "date", "month", "series", "volume", "address")
+"""What `crossref` hands down. A volume's DOI, abstract and keywords are not those of a paper in it."""
+_MAX_INHERITED = 2000
+_OTHERS = "et al."
+
+Fields = dict[str, str]
 
 # Each fault is reported here, with its file.
 logging.getLogger("bibtexparser").addHandler(logging.NullHandler())
@@ -28,58 +33,98 @@ def read(file: Path, text: str) -> list[Draft]:
     """An entry that cannot be read gives a draft with an error, so that the others still go in."""
     library = parse_string(_COMMENTED.sub("", text), parse_stack=[])
     strings = Strings(str(file), len(text), library.strings)
+    blocks = [b.ignore_error_block if isinstance(b, DuplicateFieldKeyBlock) else b for b in library.blocks]
     # All are written out first, so that a file past a limit is refused before the slow work.
     values = {
         id(entry): [strings.value(str(field.value), entry) for field in entry.fields]
-        for entry in library.entries
+        for entry in blocks
+        if isinstance(entry, Entry)
     }
-    drafts = []
-    for block in library.blocks:
-        draft = Draft(str(file), block.raw or "", (block.start_line or 0) + 1, "bibtex")
-        if isinstance(block, Entry):
-            _read_entry(draft, block, values[id(block)])
-        elif isinstance(block, ParsingFailedBlock):
+    drafts, entries = [], []
+    for block in blocks:
+        if not isinstance(block, Entry | ParsingFailedBlock):
+            continue
+        drafts.append(draft := Draft(str(file), block.raw or "", (block.start_line or 0) + 1, "bibtex"))
+        if isinstance(block, ParsingFailedBlock):
             cause = str(getattr(block.error, "abort_reason", block.error)).partition(". Note:")[0]
             draft.report("error", "syntax", f"this entry is left out: {cause.strip()}")
-        else:
-            continue
-        drafts.append(draft)
+        elif (fields := _fields(draft, block, values[id(block)])) is not None:
+            entries.append((draft, block, fields))
     if not drafts:
         raise bad_file(str(file), 1, "empty", "the file holds no BibTeX entry, such as @article{key, ...}")
+    by_key = {entry.key.strip().lower(): fields for _, entry, fields in entries}
+    for draft, entry, fields in entries:
+        _fill(draft, entry, _with_inherited(draft, fields, by_key))
     return drafts
 
 
-def _read_entry(draft: Draft, entry: Entry, values: list[str | None]) -> None:
-    fields: dict[str, str] = {}
+def _fields(draft: Draft, entry: Entry, values: list[str | None]) -> Fields | None:
+    """None for an entry that cannot be read."""
+    given: dict[str, dict[str, None]] = {}
     for field, value in zip(entry.fields, values, strict=True):
-        if cause := _fault(field.key, value, fields):
-            return draft.report(
+        if value is None or re.search(r"[\s%]", field.key):
+            cause = (
+                "is not a field's name" if re.search(r"[\s%]", field.key) else "is not followed by a comma"
+            )
+            draft.report(
                 "error", "syntax", f"this entry is left out: '{unwrapped(field.key)}' {cause}", field.key
             )
-        if value and value.strip():
-            fields[field.key.lower()] = unwrapped(value)
-    if not (key := entry.key.strip()):
-        return draft.report("error", "syntax", "this entry is left out: it has no citation key")
-    # The key alone gives the ID, so that it does not depend on the order or the company of entries.
-    is_id = key.upper().startswith("LIT-") and ID.fullmatch(key)
-    draft.id = canonical(key) if is_id else f"LIT-{slug(key) or digest(key)}"
-    draft.data = record_fields(fields)
+            return None
+        if value.strip():
+            given.setdefault(field.key.lower(), {})[unwrapped(value)] = None
+    if not entry.key.strip():
+        draft.report("error", "syntax", "this entry is left out: it has no citation key")
+        return None
+    fields, repeated = {}, {}
+    for name, (first, *others) in given.items():
+        fields[name] = ", ".join([first, *others]) if name == "keywords" else first
+        if others and name != "keywords":
+            repeated[name] = others
+            message = f"'{name}' is given more than once; the first is used, and the rest kept under 'extra'"
+            draft.report("warning", "kept-aside", message, others[0])
+    if repeated:
+        draft.keep("repeated_fields", repeated)
+    return fields
+
+
+def _with_inherited(draft: Draft, fields: Fields, by_key: dict[str, Fields]) -> Fields:
+    """Filled in from the entry that `crossref` names, and from the one that this names in turn."""
+    fields, parent = dict(fields), fields
+    for _ in range(3):
+        if not (key := parent.get("crossref")) or by_key.get(key.lower()) is parent:
+            break
+        if key.lower() not in by_key:
+            message = f"'crossref' names '{key}', which is not in this file, so nothing is taken from it"
+            draft.report("warning", "unknown-reference", message, key)
+            break
+        parent = by_key[key.lower()]
+        offered = {name: parent[name] for name in _INHERITED if name in parent}
+        if "title" in fields and "title" in parent and not offered.keys() & {"journal", "journaltitle"}:
+            offered.setdefault("booktitle", parent["title"])
+        if fields.keys() & {"year", "date"}:
+            offered = {name: value for name, value in offered.items() if name not in ("year", "date")}
+        fields |= {
+            n: value for n, value in offered.items() if n not in fields and len(value) <= _MAX_INHERITED
+        }
+    return fields
+
+
+def _fill(draft: Draft, entry: Entry, fields: Fields) -> None:
+    key = entry.key.strip()
+    draft.id = literature_id(key)
+    draft.data = record_fields(fields) | draft.data
     if "title" not in draft.data:
         draft.data["title"] = key
         draft.report("warning", "missing-key", f"'{key}' has no title, so its key stands in")
+    venue = next((name for name in VENUES if name in fields), "")
+    for name in ("title", "author", venue, "keywords", "abstract"):
+        if unknown := bibtex_text.unknown_commands(fields.get(name, "")):
+            message = f"'{name}' keeps as source what kb does not understand: {', '.join(unknown)}"
+            draft.report("warning", "kept-as-source", message, unknown[0])
     # What an export would spell the same need not be kept twice.
     plain = entry_fields(draft.data)
     kept = {name: value for name, value in fields.items() if plain.get(name) != value}
     draft.keep("bibtex", {"type": entry.entry_type.lower(), "key": key} | ({"fields": kept} if kept else {}))
-    return None
-
-
-def _fault(name: str, value: str | None, earlier: dict[str, str]) -> str:
-    if re.search(r"[\s%]", name):
-        return "is not a field's name"
-    if value is None:
-        return "is not followed by a comma"
-    return "is given twice" if name.lower() in earlier else ""
 
 
 def record_fields(fields: dict[str, str]) -> dict[str, Any]:
@@ -104,7 +149,7 @@ def record_fields(fields: dict[str, str]) -> dict[str, Any]:
 
 def entry_fields(data: dict[str, Any]) -> dict[str, str]:
     """The reverse, but for the venue, whose field depends on the type of the entry."""
-    authors = [bibtex_text.encode(author) for author in data.get("authors", ())]
+    authors = ["others" if name == _OTHERS else bibtex_text.encode(name) for name in data.get("authors", ())]
     fields = {
         "title": bibtex_text.encode(data.get("title", "")),
         "author": " and ".join(f"{{{a}}}" if re.search(r"(?i),|\band\b", a) else a for a in authors),
@@ -120,8 +165,17 @@ def entry_fields(data: dict[str, Any]) -> dict[str, str]:
 
 
 def _person(name: str) -> str:
-    parts = parse_single_name_into_parts(name, strict=False)
-    return bibtex_text.decode(" ".join([*parts.first, *parts.von, *parts.last, *parts.jr]))
+    if name.lower() == "others":
+        return _OTHERS
+    # biblatex's long form, which Better BibTeX writes: family=Berg, given=Ada, prefix=van der
+    if re.match(r"(?:family|given|prefix)\s*=", name):
+        named = {key.strip(): part for key, _, part in (each.partition("=") for each in name.split(","))}
+        words = [named.get(key, "") for key in ("given", "prefix", "family", "suffix")]
+    else:
+        # bibtexparser would take the tilde of `Mu\~noz` for a space.
+        parts = parse_single_name_into_parts(name.replace(r"\~", "\\\0"), strict=False)
+        words = [*parts.first, *parts.von, *parts.last, *parts.jr]
+    return bibtex_text.decode(" ".join(words).replace("\0", "~"))
 
 
 def _arxiv(fields: dict[str, str]) -> str:
