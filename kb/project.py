@@ -121,6 +121,7 @@ class Project:
             Facts(
                 records=Shelf(records),
                 statuses=self.settings.statuses(),
+                macros=self.settings.macros,
                 results=self.results,
                 code=self.code,
                 surroundings=self.surroundings,

@@ -4,6 +4,7 @@ Reasoning about a whole project reads only outlines, which load several times fa
 So a cached record is rebuilt only when someone looks inside it.
 """
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import compress
@@ -18,6 +19,7 @@ from kb.model.shapes import Filled, filled
 
 References = dict[str, dict[str, Sequence[str]]]
 """Targets by key, such as `support/0/uses`, and then by the address of the entry that has the key."""
+_MAY_DEFINE = re.compile(r"\\(?:[A-Za-z]*[cC]ommand|g?def|let|Declare)")
 
 
 def place(record_id: str, path: KeyPath) -> tuple[str, str]:
@@ -55,6 +57,7 @@ class Outline(NamedTuple):
     """The digest of each statement and assumption that is words alone, with no formula or condition."""
     has_bearings: bool
     has_conditions: bool
+    may_have_macros: bool
 
     @classmethod
     def from_json(cls, data: list[Any]) -> Self:
@@ -109,6 +112,8 @@ def outline_of(record_id: str, record: Record, keys: Sequence[Filled]) -> Outlin
         wordings={address: text_digest(text) for address, text in texts.items() if "\\formula" not in text},
         has_bearings=bool(record.bearings),
         has_conditions=bool(record.promote_when),
+        may_have_macros=bool(record.macros)
+        or any(_MAY_DEFINE.search(text) for _, role, text in keys if role.kind == "prose"),
     )
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from itertools import takewhile
 
+from kb.notation.definitions import DEFINES
 from kb.notation.layout import (
     AND,
     ATOM,
@@ -20,7 +21,7 @@ from kb.notation.layout import (
 )  # fmt: skip
 from kb.notation.mathml import MAX_LENGTH
 from kb.notation.rows import Kind, Mark, Place, Rows
-from kb.notation.spans import CODE_OR_MATH, DEFINES, FORMULA
+from kb.notation.spans import CODE_OR_MATH, FORMULA, span_of
 from kb.terms.errors import FormulaError
 from kb.terms.parser import parse
 
@@ -67,7 +68,7 @@ def in_prose(text: str, written: Written) -> str:
     """The text as it was typed, with each `\\formula` outside code written out."""
 
     def replaced(span: re.Match[str]) -> str:
-        if not (tex := span["inline"] or span["display"] or (span["name"] and span[0])):
+        if not (tex := found.tex if (found := span_of(span)) else span["name"] and span[0]):
             return span[0]
         return span[0].replace(tex, placed(tex, written, neighbours(text, *span.span()), typeset=False))
 
@@ -116,7 +117,7 @@ def neighbours(text: str, start: int, end: int) -> tuple[str, str]:
     """TeX that stands for what prose has on each side of a formula or of a pair of dollars."""
     before, after = text[max(start - 200, 0) : start], text[end : end + 200]
     left, right = _PROSE_LEFT.match(before[::-1]), _PROSE_RIGHT.match(after)
-    if text[start] == "$":
+    if not text.startswith("\\formula", start):
         # Dollars set mathematics apart, unless a sign joins it to more: $a$/$b$.
         left, right = (side if side and side[0] in tuple("/×·^*-−") else None for side in (left, right))
         return _as_tex(left), _as_tex(right)

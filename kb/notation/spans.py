@@ -1,40 +1,74 @@
 """The stretches of Markdown that mean something to kb. Lint and the site share these patterns."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from typing import NamedTuple
 
 from kb.model.problems import KeyPath
+from kb.notation.equations import ENVIRONMENTS
 
 Mention = tuple[KeyPath, str, bool]
 """Where prose refers to something, the words that it uses, and whether they stand in a `\\formula`."""
 
+_WORDS = (
+    r"\\(?:[a-z]*text[a-z]*|[fmh]box|emph|tag\*?)\s*"
+    r"\{(?:[^{}\\]++|\\.|\{(?:[^{}\\]++|\\.|\{(?:[^{}]++|\{[^{}]*+\})*+\})*+\})*+\}"
+)
+"""Text inside mathematics, where a dollar sign ends nothing."""
 MATH = re.compile(
-    r"\$\$(?P<display>(?:[^$\\]++|\\.)++)\$\$"
+    rf"\$\$(?P<display>(?:[^$\\]++|{_WORDS}|\\.)++)\$\$"
     # No space just inside the dollars, and no digit just after, so that "$5 or $6" stays money.
-    r"|\$(?!\s)(?P<inline>(?:[^$\\\n]++|\\.|\n(?!\n))++)(?<!\s)\$(?!\d)",
+    rf"|\$(?!\s)(?P<inline>(?:[^$\\\n]++|{_WORDS}|\\.|\n(?!\n))++)(?<!\s)\$(?!\d)",
     re.DOTALL,
 )
+"""Between dollar signs."""
+_BARE = "|".join((*ENVIRONMENTS, "displaymath", "subequations", "aligned", "cases", "array", ".?matrix"))
+_BACKSLASHED = (
+    rf"\\\((?P<round>(?:[^\\\n]++|{_WORDS}|\\[^()]|\n(?!\n))++)\\\)"
+    r"|\\\[(?P<square>(?:[^\\]++|\\[^\[\]])++)\\\]"
+    rf"|(?P<bare>\\begin\{{(?P<environment>(?:{_BARE})\*?)\}}"
+    r"(?:[^\\]++|\\(?!(?:begin|end)\{(?P=environment)\}).)*+\\end\{(?P=environment)\})"
+)
+_ESCAPED_WORDS = {
+    "round": re.compile(r"(?=.*[^\W\d]{4})[^\\^_=+<>|{}]*", re.DOTALL),
+    "square": re.compile(r"(?=.*[^\W\d]{3})[^\\^_=+<>|{}]*|[\d\s,;.…–-]*", re.DOTALL),
+}
+"""Programs that write Markdown escape brackets so: `\\[12\\]`, `\\(optional\\)`."""
 FORMULA = re.compile(r"\\formula\s*\{\s*(?P<name>[^{}\s]+)\s*\}")
-DEFINES = re.compile(r"\\(?:(?:re)?newcommand|providecommand|g?def|let)(?![A-Za-z])")
-"""A command that defines a macro."""
+EQREF = re.compile(r"\\(?P<style>eq)?ref\s*\{\s*(?P<label>[^{}\n]{1,200}?)\s*\}")
+"""An equation of another record is `ID#label`."""
+WIKI = re.compile(r"!?\[\[(?P<target>[^\[\]|\n\\]{1,200})(?:\\?\|(?P<alias>[^\[\]\n]{1,200}))?\]\]")
 MENTION = re.compile(r"(?<![\w/.-])[A-Z][A-Z0-9]*+-\w+(?:[./-]\w+)*")
 """Anything shaped like an ID or address. `ANTH-LIT-606` does not mention `LIT-606`."""
 
 CODE = re.compile(r"`(?<!``)(?P<ticks>`{0,31}+)(?!`)(?s:.+?)(?<!`)`(?P=ticks)(?!`)")
 """It looks behind only after its first character, so that a search can skip ahead to that. Each length of
 an unclosed run costs a search to the end, so the lengths are bounded."""
-CODE_OR_MATH = re.compile(rf"\\[$`\\]|{CODE.pattern}|{MATH.pattern}", re.DOTALL)
+CODE_OR_MATH = re.compile(rf"\\[$`\\]|{CODE.pattern}|{MATH.pattern}|{_BACKSLASHED}", re.DOTALL)
+_CLOSING = {"inline": 1, "display": 2, "round": 2, "square": 2, "bare": 0}
+
+
+class Span(NamedTuple):
+    """Mathematics in a text. `start` and `end` take in its delimiters."""
+
+    start: int
+    end: int
+    tex: str
+    display: bool
 
 
 def without_code(text: str) -> str:
     return CODE.sub(" ", text) if "`" in text else text
 
 
-def mathematics(text: str) -> Iterator[str]:
-    """The TeX between dollar signs, outside code."""
-    for match in CODE_OR_MATH.finditer(text):
-        if tex := match["inline"] or match["display"]:
-            yield tex
+def span_of(match: re.Match[str]) -> Span | None:
+    """For a match of a pattern that holds `CODE_OR_MATH`."""
+    for kind in ("inline", "display", "round", "square", "bare"):
+        if tex := match[kind]:
+            if kind in _ESCAPED_WORDS and _ESCAPED_WORDS[kind].fullmatch(tex):
+                return None
+            return Span(match.start(), match.end(kind) + _CLOSING[kind], tex, kind not in ("inline", "round"))
+    return None
 
 
 def shown_formulas(text: str) -> list[str]:

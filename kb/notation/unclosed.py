@@ -5,8 +5,6 @@ import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from kb.notation.spans import DEFINES
-
 _NAMES = r"(?:[aA]ngle|ang|[bB]race|brack(?:et)?|paren(?:thesis)?|[vV]ert|floor|ceil|group|moustache)"
 _SIZE = r"\\[bB]igg?"
 _ANY = r"(?![A-Za-z])\s*(?:\\[A-Za-z]+|\\?.)"
@@ -19,11 +17,6 @@ _TOKEN = re.compile(
     rf"|(?:{_SIZE}m?|\\middle){_ANY}|%[^\n]*|\\[A-Za-z]+|\\?\S",
     re.DOTALL,
 )
-_HEAD = re.compile(
-    rf"{DEFINES.pattern}\*?\s*"
-    r"(?P<brace>\{)?\s*(?P<name>\\(?:[A-Za-z]+|.))\s*(?(brace)\})\s*(?:\[\s*(?P<count>\d)\s*\]|(?:#(?P<last>\d))*)"
-)
-_MOST_ARGUMENTS = 9
 
 
 @dataclass
@@ -37,28 +30,13 @@ class _Group:
 
 def most_unclosed(tex: str, arity: Callable[[str], int]) -> int:
     """The most in one row. A bracket closes none outside its group, and none if it is an argument."""
-    heads = list(_HEAD.finditer(tex))
-    own = {head["name"]: 0 for head in heads}
-    for head in heads:
-        own[head["name"]] = max(own[head["name"]], int(head["count"] or head["last"] or 0))
-    tex = _HEAD.sub(" ", tex)
-    most, is_owed = _counted(tex, lambda name: own[name] if name in own else arity(name))
-    # An alias, or a body that ends short of an argument, takes more than it declares.
-    if heads and (is_owed or any(head[0].startswith(r"\let") for head in heads)):
-        most, _ = _counted(tex, lambda name: _MOST_ARGUMENTS if name in own else arity(name))
-    return most
-
-
-def _counted(tex: str, arity: Callable[[str], int]) -> tuple[int, bool]:
-    """Also whether some group ends before a command in it has all its arguments."""
-    groups, most, is_owed = [_Group()], 0, False
+    groups, most = [_Group()], 0
     for token in _TOKEN.finditer(tex):
         group, kind, text = groups[-1], token.lastgroup, token[0]
         is_argument, group.owed = group.owed > 0, max(group.owed - 1, 0)
         if kind == "enter":
             groups.append(_Group())
         elif kind == "leave" and len(groups) > 1:
-            is_owed |= is_argument
             groups.pop()
             groups[-1].stuck += group.open + group.stuck
         elif kind == "open" or unicodedata.category(text[0]) == "Ps":
@@ -69,4 +47,4 @@ def _counted(tex: str, arity: Callable[[str], int]) -> tuple[int, bool]:
             most, groups[-1] = max(most, group.open + group.stuck), _Group()
         elif text in ("^", "_") or text.startswith("\\"):
             group.owed += arity(text)
-    return max(most, sum(group.open + group.stuck for group in groups)), is_owed
+    return max(most, sum(group.open + group.stuck for group in groups))

@@ -18,7 +18,7 @@ class Step(NamedTuple):
     repeated: bool = False
     """A statement whose routes stand further up."""
     live: bool = True
-    """False for a plan, for a route with a premise that is not supported, and for a check that proves nothing."""
+    """False for a plan, a route with a premise that is not supported, and a check that proves nothing."""
 
     def as_json(self) -> dict[str, Any]:
         by = self.route.by if self.route else None

@@ -18,6 +18,8 @@ class Facts:
     lock: LockLines = field(default_factory=dict)
     mentions: Mapping[str, Sequence[Mention]] = field(default_factory=dict)
     unloaded: Collection[str] = ()
+    macros: tuple[str, ...] = ()
+    """The project's definitions."""
     engine: str = ""
     """The digest of the code that decides relations. What another version decided does not count."""
     surroundings: Surroundings = field(default_factory=Surroundings)

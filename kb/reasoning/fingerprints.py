@@ -17,6 +17,8 @@ from kb.reasoning.index import Index
 from kb.terms.scope import Scope
 
 _SINCE_2 = ("reads:", "symbol:")
+_MACRO = "macro"
+"""The name follows with no colon, since it is no address."""
 _NOUNS = {"reads": "formula", "symbol": "type of"}
 _DUMMY = Scope({}, {}).digest("0 == 0")
 """Of the condition that says what `True` does. To swap the two changes no meaning."""
@@ -65,11 +67,12 @@ def shown_digests(graph: Graph, address: str) -> dict[str, str]:
 
 
 def wording(index: Index, address: str) -> str:
-    """Of one passage, with its formulas and its condition."""
+    """Of one passage, with its formulas, its condition and its macros."""
     if plain := index.wordings.get(address):
         return plain
     condition = index.formula_digest(address) if index.groups[address] == "assumptions" else None
     formulas = [*map(index.formula_digest, _shown_in(index, address)), condition != _DUMMY and condition]
+    formulas += [name + value for name, value in sorted(index.macro_digests(address).items())]
     text = index.entry(address).text
     if not any(formulas):
         # With no words, an assumption has only its name to say what it is.
@@ -109,10 +112,21 @@ def fingerprint(graph: Graph, address: str) -> dict[str, str]:
         parts[f"definition:{definition}"] = digest(unwrapped(index.entry(definition).text))
     for formula in formulas_shown(graph, address):
         parts[f"formula:{formula}"] = index.formula_digest(formula) or "0"
+    parts |= _macros(graph, address)
     if complete := [check for check in statement.checks if check.complete]:
         parts["complete"] = digest(sorted(map(_vouched_for, complete)))
         parts |= _meanings(index, record_of(address), complete, parts)
     return parts
+
+
+def _macros(graph: Graph, address: str) -> dict[str, str]:
+    """Its passages may come from records that give one name different meanings."""
+    meanings: dict[str, set[str]] = {}
+    for passage in _own_passages(graph, address):
+        for name, meaning in graph.index.macro_digests(passage).items():
+            spelt = name if name[1:].isalnum() else f"\\{name[1:].encode(errors='replace').hex()}"
+            meanings.setdefault(_MACRO + spelt, set()).add(meaning)
+    return {part: digest(sorted(each)) for part, each in meanings.items()}
 
 
 def _meanings(index: Index, record_id: str, checks: list[Check], parts: Mapping[str, str]) -> dict[str, str]:
@@ -161,7 +175,8 @@ def changes(index: Index, agreed: LockLine, now: LockLine) -> tuple[str, ...]:
             words.append("the checks marked complete changed")
         elif not part.startswith(_SINCE_2):
             verb = "changed" if old and new else "was added" if new else "was removed"
-            words.append(f"the {part.replace(':', ' ', 1)} {verb}")
+            noun = part.replace("\\", " \\", 1) if part.startswith(_MACRO) else part.replace(":", " ", 1)
+            words.append(f"the {noun} {verb}")
         elif agreed.version > 1 and (old and new):
             words.append(f"the {_NOUNS[kind]} {address} changed")
     if not words and agreed.version > 1 and agreed.parts.keys() != now.parts.keys():

@@ -1,6 +1,6 @@
 """Follows `from`: the formulas that records take from one another, and the symbols that come with them."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 from kb.model.address import join, record_of, split
@@ -14,7 +14,9 @@ MAX_IMPORTS = 50
 
 
 class Imports:
-    def __init__(self, records: Mapping[str, Record], targets: Mapping[str, str]) -> None:
+    def __init__(
+        self, records: Mapping[str, Record], targets: Mapping[str, str], scope_of: Callable[[str], Scope]
+    ) -> None:
         self.targets = targets
         """What each `from` names, by the address that has it. Empty where it names no formula."""
         self.origins: dict[str, str] = {}
@@ -28,7 +30,7 @@ class Imports:
         for record_id in dict.fromkeys(map(record_of, filter(None, (*targets, *targets.values())))):
             # An import has no text until it is followed, so that whatever uses a faulty one is broken.
             texts = {name: formula.text for name, formula in records[record_id].formulas.items()}
-            self._scopes[record_id] = replace(records[record_id].scope(), formulas=texts)
+            self._scopes[record_id] = replace(scope_of(record_id), formulas=texts)
         order = self._sound()
         # A formula may use a symbol that its record has only through another import.
         while sum(map(self._merge_symbols, order)):

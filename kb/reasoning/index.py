@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from itertools import chain
@@ -13,6 +14,8 @@ from kb.model.problems import Finding, KeyPath, nearest
 from kb.model.records import SILENT, Record
 from kb.model.roles import NAMED_GROUPS, RECORD, TARGETS
 from kb.model.shapes import filled
+from kb.notation.conventions import Conventions
+from kb.notation.tokens import LatexError
 from kb.reasoning.imports import Imports
 from kb.terms.scope import Scope
 
@@ -24,7 +27,10 @@ _NOUNS = {
 
 
 class Index:
-    def __init__(self, records: Mapping[str, Record], unloaded: Collection[str] = ()) -> None:
+    def __init__(
+        self, records: Mapping[str, Record], unloaded: Collection[str] = (), macros: tuple[str, ...] = ()
+    ) -> None:
+        self._macros = macros
         self.records = Shelf.of(records)
         self.unloaded = unloaded
         """The IDs of files that have errors. What refers into them is not blamed as well."""
@@ -32,12 +38,13 @@ class Index:
         """The group of every address."""
         self.marks: dict[str, str] = {}
         self.wordings: dict[str, str] = {}
-        """The digest of each text that stands alone, with no formula or condition."""
+        """The digest of each text that stands alone, with no formula, condition or macro."""
         for outline in self.records.outlines.values():
             self.groups.update(outline.groups)
-            self.wordings.update(outline.wordings)
+            self.wordings.update({} if macros or outline.may_have_macros else outline.wordings)
             self.marks.update(outline.marks)
         self._scopes: dict[str, Scope] = {}
+        self._conventions: dict[str, Conventions] = {}
         self._paths: dict[tuple[str, str], KeyPath] = {}
 
     def resolve(self, reference: str, within: str = "") -> str | None:
@@ -65,10 +72,33 @@ class Index:
     def scope(self, record_id: str) -> Scope:
         if record_id not in self._scopes:
             imports = "formula" in self.records.outlines[record_id].references
-            self._scopes[record_id] = (
-                self.imports.scope(record_id) if imports else self.records[record_id].scope()
-            )
+            self._scopes[record_id] = self.imports.scope(record_id) if imports else self._own_scope(record_id)
         return self._scopes[record_id]
+
+    def _own_scope(self, record_id: str) -> Scope:
+        scope = self.records[record_id].scope()
+        if not (scope.tex and self._may_have_macros(record_id)):
+            return scope
+        letters = dict(scope.tex)
+        for name, tex in scope.tex.items():
+            with suppress(LatexError):
+                letters[name] = self.conventions(record_id).expanded(tex)
+        return replace(scope, tex=letters)
+
+    def conventions(self, record_id: str) -> Conventions:
+        if record_id not in self._conventions:
+            keys = filled(self.records[record_id]) if record_id in self.records else ()
+            self._conventions[record_id] = Conventions(keys, self._macros)
+        return self._conventions[record_id]
+
+    def macro_digests(self, address: str) -> dict[str, str]:
+        """Of the macros in an entry's text, by name."""
+        if not self._may_have_macros(record_id := record_of(address)):
+            return {}
+        return self.conventions(record_id).digests(self.entry(address).text)
+
+    def _may_have_macros(self, record_id: str) -> bool:
+        return bool(self._macros) or self.records.outlines[record_id].may_have_macros
 
     @cached_property
     def imports(self) -> Imports:
@@ -77,7 +107,7 @@ class Index:
             for address, (target,) in outline.references.get("formula", {}).get("from", {}).items():
                 found = self.resolve(target, record_id) or ""
                 targets[address] = found if self.groups.get(found) == "formulas" else ""
-        return Imports(self.records, targets)
+        return Imports(self.records, targets, self._own_scope)
 
     def origin(self, address: str) -> str:
         """Where a formula is written out, after following `from`."""

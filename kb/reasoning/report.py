@@ -13,6 +13,7 @@ from kb.model.problems import Finding, KbError, KeyPath, Problem
 from kb.model.records import FORMAT, Record
 from kb.model.results import Mutation
 from kb.model.status import Tone
+from kb.notation.conventions import Conventions
 from kb.notation.spans import longest_known
 from kb.reasoning import assumptions, bearings, fingerprints, mutations, trust, worklist
 from kb.reasoning.agreements import Agreements
@@ -48,7 +49,7 @@ class Report:
 
     def __init__(self, facts: Facts) -> None:
         self._facts = facts
-        self._index = Index(facts.records, facts.unloaded)
+        self._index = Index(facts.records, facts.unloaded, facts.macros)
         self._graph = Graph(self._index)
         self._outcomes = Outcomes(self._graph, facts)
         statuses = {
@@ -122,6 +123,10 @@ class Report:
 
     def scope(self, record_id: str) -> Scope:
         return self._index.scope(record_id)
+
+    def conventions(self, record_id: str) -> Conventions:
+        """Its macros and its equations. For any other word than an ID, the project's macros."""
+        return self._index.conventions(record_id)
 
     def correctable_texts(self, address: str) -> Iterator[tuple[KeyPath, str]]:
         return bearings.correctable_texts(self._index, address)

@@ -2,17 +2,22 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from markdown_it.token import Token
 from markupsafe import Markup, escape
 
+from kb.model.digests import digest
 from kb.notation import markdown
 from kb.notation.html import as_source, plain, typeset
 from kb.notation.layout import Piece
 from kb.notation.placement import neighbours, placed
-from kb.notation.spans import CODE, FORMULA, MATH, MENTION, longest_known
+from kb.notation.scanning import running_text
+from kb.notation.spans import CODE_OR_MATH, EQREF, FORMULA, MENTION, WIKI, Span, longest_known, span_of
 from kb.notation.tex import tex
+from kb.notation.tokens import LatexError
 from kb.reasoning.report import Report
+from kb.site.cross_references import Target, equation_anchor, equation_target, wiki_target
 from kb.site.declarations import formula_piece
 from kb.site.urls import ROOT, href, rooted, url_of
 from kb.terms.errors import FormulaError
@@ -20,8 +25,7 @@ from kb.terms.errors import FormulaError
 # Mathematics is set aside before Markdown can read its `*`, `_` and `|`. A numbered mark keeps its place.
 _MARK = re.compile("\ue000(\\d+)\ue001")
 _SET_ASIDE = re.compile(
-    rf"(?P<skip>\\[$`\\]|{CODE.pattern})"
-    rf"|(?:{MATH.pattern}|{FORMULA.pattern})(?P<tail>[.,;:]?)|\ue000",
+    rf"(?:{CODE_OR_MATH.pattern}|{FORMULA.pattern}|{EQREF.pattern}|{WIKI.pattern})(?P<tail>[.,;:]?)|\ue000",
     re.DOTALL,
 )
 _MARK_OR_MENTION = re.compile(f"{_MARK.pattern}|{MENTION.pattern}")
@@ -50,7 +54,7 @@ class Prose:
 
     def linked(self, message: str) -> Markup:
         """Plain text, in which only addresses mean anything."""
-        return Markup(_Passage(self, "", links=True).text(message, links=True))
+        return Markup(_Passage(self, message, "", links=True).text(message, links=True))
 
     def link(self, address: str, label: str = "") -> Markup:
         """An address that did not load is shown, and leads nowhere."""
@@ -82,7 +86,7 @@ class Prose:
     ) -> Markup:
         key = (text, record_id, block, links)
         if key not in self._done:
-            self._done[key] = Markup(_Passage(self, record_id, links).render(text.strip(), block=block))
+            self._done[key] = Markup(_Passage(self, text.strip(), record_id, links).render(block=block))
         return (
             self._done[key]
             if page_url is None
@@ -95,12 +99,13 @@ class _Passage:
     """The rendering of one text."""
 
     prose: Prose
+    source: str
     record_id: str
     links: bool
     aside: list[re.Match[str]] = field(default_factory=list)
 
-    def render(self, text: str, *, block: bool) -> str:
-        text = _SET_ASIDE.sub(self._set_aside, text)
+    def render(self, *, block: bool) -> str:
+        text = self._marked()
         if markdown.is_plain(text):
             html = self.text(text, links=self.links)
             return f"<p>{html}</p>" if block and html else html
@@ -111,20 +116,45 @@ class _Passage:
                 self._inline(token.children)
             elif token.type in ("heading_open", "heading_close"):
                 token.tag = f"h{min(max(int(token.tag[1]), 2) + 1, 6)}"
+            elif token.type.startswith("footnote_reference"):
+                token.type, token.content, token.hidden = "html_block", self._footnote(token), False
+                continue
             token.content, token.info = self._restored(token.content), ""
         html = str(parser.renderer.render(tokens, parser.options, {}))
         return html.replace(
             "<table>", '<div class="kb-scroll" tabindex="0"><table class="kb-table">'
         ).replace("</table>", "</table></div>")
 
-    def _set_aside(self, match: re.Match[str]) -> str:
-        if match["skip"] and "\ue000" not in match[0]:
-            return match[0]
-        self.aside.append(match)
-        return f"\ue000{len(self.aside) - 1}\ue001"
+    @cached_property
+    def _formulas(self) -> set[str]:
+        """A macro could spell out another, which no fingerprint would cover."""
+        return set(FORMULA.findall(self.source))
+
+    def _marked(self) -> str:
+        pieces, end = [], 0
+        for match in _SET_ASIDE.finditer(running_text(self.source)):
+            if span_of(match) or match["name"] or self._target(match) or "\ue000" in match[0]:
+                pieces += [self.source[end : match.start()], f"\ue000{len(self.aside)}\ue001"]
+                self.aside.append(match)
+                end = match.end()
+        return "".join(pieces) + self.source[end:]
+
+    def _target(self, match: re.Match[str]) -> Target | None:
+        if match["target"]:
+            return wiki_target(self.prose.report, match, self.record_id)
+        return equation_target(self.prose.report, match["label"], self.record_id) if match["label"] else None
 
     def _restored(self, text: str) -> str:
         return _MARK.sub(lambda mark: self._aside(mark)[0], text)
+
+    def _footnote(self, token: Token) -> str:
+        if token.nesting < 0:
+            return "</div>"
+        label = self._restored(token.meta["label"])
+        anchor = f"-note-{digest(self.source, label)[:8]}"
+        if token.nesting > 0:
+            return Markup('<div class="kb-footnote" id="{}"><sup>{}</sup> ').format(anchor, label)
+        return Markup('<sup><a href="#{}">{}</a></sup>').format(anchor, label)
 
     def _aside(self, mark: re.Match[str]) -> re.Match[str]:
         """A mark that was spelt with character references stands for itself."""
@@ -139,15 +169,17 @@ class _Passage:
                 token.content = self.text(token.content, links=self.links and not linked)
             elif token.type == "image":
                 token.type, token.content = "html_inline", self._image(token, links=self.links and not linked)
+            elif token.type == "footnote_ref":
+                token.type, token.content = "html_inline", self._footnote(token)
             elif token.type in ("link_open", "link_close"):
                 linked, token.hidden = token.type == "link_open", not self.links
-                token.attrs = {"href": _target(str(token.attrs["href"]))} if linked else {}
+                token.attrs = {"href": _site_url(str(token.attrs["href"]))} if linked else {}
             else:
                 token.content = self._restored(token.content)
 
     def _image(self, token: Token, *, links: bool) -> str:
         """One on another host becomes a link: the site makes no outside request."""
-        target, words = _target(str(token.attrs["src"])), self._restored(token.content)
+        target, words = _site_url(str(token.attrs["src"])), self._restored(token.content)
         if target.startswith(ROOT):
             return Markup('<img src="{}" alt="{}">').format(target, words)
         return Markup('<a href="{}">{}</a>').format(target, words or target) if links else escape(words)
@@ -155,26 +187,58 @@ class _Passage:
     def text(self, text: str, *, links: bool) -> str:
         def replaced(match: re.Match[str]) -> str:
             if match[1]:
-                return self._mathematics(self._aside(match))
+                return self._set_aside(self._aside(match), links)
             known = links and longest_known(match[0], self.prose.report.resolve)
             return f"{self.prose.link(known[1], known[0])}{match[0][len(known[0]) :]}" if known else match[0]
 
         return _MARK_OR_MENTION.sub(replaced, str(escape(text)))
 
-    def _mathematics(self, match: re.Match[str]) -> str:
-        found = match.groupdict()
-        if found.get("tail") is None:
+    def _set_aside(self, match: re.Match[str], links: bool) -> str:
+        if match.groupdict().get("tail") is None:
             return escape(match[0])
-        source = found["display"] or found["inline"] or f"\\formula{{{found['name']}}}"
-        dollars = "$$" if found["display"] else "$"
-        beside = neighbours(match.string, match.start(), match.start("tail"))
-        written = placed(source, lambda name: self.prose.piece(name, self.record_id), beside)
-        return typeset(
-            written, display=dollars == "$$", source=dollars + source + dollars, tail=found["tail"]
+        span = span_of(match)
+        # A reference is often put between dollar signs.
+        alone = span and _SET_ASIDE.fullmatch(span.tex.strip())
+        reference = alone if alone and alone["label"] and not alone["tail"] else match
+        if target := self._target(reference):
+            return self._reference(reference, target, links) + match["tail"]
+        if not span and match["name"]:
+            span = Span(match.start(), match.start("tail"), f"\\formula{{{match['name']}}}", False)
+        return self._mathematics(match, span) if span else escape(match[0])
+
+    def _reference(self, match: re.Match[str], target: Target, links: bool) -> Markup:
+        words = escape(target.words)
+        if match["label"]:
+            words = escape(plain(typeset(rf"\text{{{target.words}}}", source=target.words)))
+            words = Markup("({})").format(words) if match["style"] else words
+        if links and target.address:
+            return self.prose.link(target.address, target.words)
+        return Markup('<a href="{}">{}</a>').format(href(target.url), words) if links else words
+
+    def _mathematics(self, match: re.Match[str], span: Span) -> str:
+        def number(reference: re.Match[str]) -> str:
+            target = equation_target(self.prose.report, reference["label"], self.record_id)
+            tag = target.words if target else "??"
+            return rf"\text{{({tag})}}" if reference["style"] else rf"\text{{{tag}}}"
+
+        source = match.string[span.start : span.end] if not match["name"] else f"${span.tex}$"
+        try:
+            tex, labels, _ = self.prose.report.conventions(self.record_id).prepared(self.source, span)
+        except LatexError:
+            return as_source(source) + match["tail"]
+        written = placed(
+            EQREF.sub(number, tex),
+            lambda name: self.prose.piece(name, self.record_id) if name in self._formulas else None,
+            neighbours(match.string, span.start, span.end),
         )
+        if not written.strip():
+            return match["tail"]
+        anchors = (equation_anchor(self.record_id, label) for label in labels if self.links)
+        html = typeset(written, display=span.display, source=source, tail=match["tail"])
+        return Markup().join(Markup('<span id="{}"></span>').format(each) for each in anchors) + html
 
 
-def _target(url: str) -> str:
+def _site_url(url: str) -> str:
     """A relative link starts from the site's root, and may name a hand-written page by its file."""
     if url.startswith("#") or re.match(r"\w+:", url):
         return url

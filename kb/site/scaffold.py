@@ -3,6 +3,7 @@
 import html
 import logging
 import re
+from contextlib import suppress
 from logging.handlers import BufferingHandler
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -23,6 +24,7 @@ from mkdocs.utils import nest_paths
 
 from kb.model.problems import KbError
 from kb.notation.html import plain, typeset
+from kb.notation.tokens import LatexError
 from kb.project import Project
 from kb.site.config import look, read_config
 from kb.site.content import sections
@@ -87,12 +89,18 @@ class Scaffold(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         self._navigation = nav
 
     def on_page_content(self, content: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> str:
-        content = _MATHEMATICS.sub(lambda m: typeset(html.unescape(m[2]), display=m[1] == "div"), content)
+        content = _MATHEMATICS.sub(self._typeset, content)
         if content:
             self._entries.append(Excerpt(page.url, "", plain(str(page.title)), plain(content)))
         if page.is_top_level:
             page.meta.setdefault("hide", ["navigation"])
         return _WRAPPER.format(content)
+
+    def _typeset(self, match: re.Match[str]) -> str:
+        tex = source = html.unescape(match[2])
+        with suppress(LatexError):
+            tex = self.project.report.conventions("").expanded(source)
+        return typeset(tex, display=match[1] == "div", source=source)
 
     def on_env(self, env: jinja2.Environment, /, *, config: MkDocsConfig, files: Files) -> jinja2.Environment:
         # A project's theme overrides are templates, which could otherwise reach all of Python.

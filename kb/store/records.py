@@ -23,7 +23,8 @@ from kb.store.yaml.positions import locate
 MAX_BYTES = 1_000_000
 
 Inspect = Callable[
-    [str, Record, Sequence[Filled], Mapping[str, tuple[str, ...]]], tuple[list[Finding], list[Mention]]
+    [str, Record, Sequence[Filled], Mapping[str, tuple[str, ...]], tuple[str, ...]],
+    tuple[list[Finding], list[Mention]],
 ]
 """The lint of one record. It is handed in, so that what it finds is cached with the record."""
 
@@ -117,7 +118,7 @@ def read_record(
     if record:
         keys = filled(record)
         filed = Filed.of(record_id, record, keys)
-        more, mentions = inspect(record_id, record, keys, settings.statuses())
+        more, mentions = inspect(record_id, record, keys, settings.statuses(), settings.macros)
         findings += more
         whole = whole and not any(finding.code in ("duplicate-name", "bad-value") for finding in more)
     if findings:

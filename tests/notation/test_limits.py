@@ -33,7 +33,7 @@ def test_open_brackets_have_a_limit(opening):
 
 def test_brackets_that_close_do_not_count():
     assert mathml(r"[0, 1) \bigl(\left[x\right.\bigr)^2 \sqrt[3]{(x)}" * 50).count("<mroot>") == 50
-    with pytest.raises(LatexError, match="expands macros more than 11 times"):
+    with pytest.raises(LatexError, match="leaves 50 of its brackets open"):
         mathml(r"\let\o(" + r"\o" * 50)
 
 
@@ -55,7 +55,7 @@ def test_length_has_a_limit():
     ],
 )
 def test_macros_without_end_meet_a_limit(tex):
-    with pytest.raises(LatexError, match="expands macros more than"):
+    with pytest.raises(LatexError, match=r"(expands macros|macros add) more than.*which is the limit"):
         mathml(tex)
 
 

@@ -3,32 +3,35 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from kb.model.address import kind_of
-from kb.model.problems import Finding, KeyPath, nearest
+from kb.model.problems import Finding, nearest
 from kb.model.records import Record
 from kb.model.roles import NAMED_GROUPS
 from kb.model.shapes import Filled
 from kb.model.spellings import fold_word
-from kb.notation.mathml import LatexError, LimitError, mathml
-from kb.notation.spans import FORMULA, MENTION, Mention, mathematics, shown_formulas, without_code
+from kb.notation.spans import MENTION, Mention, shown_formulas, without_code
 from kb.reasoning.lint.formulas import ROLES, formula_findings
+from kb.reasoning.lint.tex import tex_findings
 
 
 def inspect(
-    record_id: str, record: Record, keys: Sequence[Filled], statuses: Mapping[str, tuple[str, ...]]
+    record_id: str,
+    record: Record,
+    keys: Sequence[Filled],
+    statuses: Mapping[str, tuple[str, ...]],
+    macros: tuple[str, ...],
 ) -> tuple[list[Finding], list[Mention]]:
-    findings = [*_status(record_id, record, statuses), *_names(record_id, record)]
+    findings = [
+        *_status(record_id, record, statuses),
+        *_names(record_id, record),
+        *tex_findings(record_id, keys, macros),
+    ]
     mentions: list[Mention] = []
     for path, role, text in keys:
         if role.kind == "prose":
-            if "$" in text:
-                for tex in mathematics(text):
-                    findings += _tex(record_id, path, tex)
             if "-" in text:
                 mentions += [(path, found, False) for found in MENTION.findall(without_code(text))]
             if "\\formula" in text:
                 mentions += [(path, name, True) for name in shown_formulas(text)]
-        elif role.kind == "tex":
-            findings += _tex(record_id, path, text)
     # What `from` brings is known only in the project, which lints such a record's formulas.
     has_formulas = any(role.kind in ROLES for _, role, _ in keys)
     if has_formulas and not any(formula.from_ for formula in record.formulas.values()):
@@ -50,14 +53,3 @@ def _names(record_id: str, record: Record) -> Iterator[Finding]:
             if seen.setdefault(name, group) != group:
                 message = f"the name '{name}' is used under both '{seen[name]}' and '{group}'; rename one"
                 yield Finding(record_id, (group, name), "error", "duplicate-name", message)
-
-
-def _tex(record_id: str, path: KeyPath, tex: str) -> list[Finding]:
-    try:
-        mathml(FORMULA.sub("{x}", tex) if "\\formula" in tex else tex, display=True)
-    except LimitError as error:
-        return [Finding(record_id, path, "error", "limit", str(error), tex.strip().partition("\n")[0][:40])]
-    except LatexError as error:
-        message = f"this TeX cannot be typeset, and is shown as source: {error}"
-        return [Finding(record_id, path, "warning", "tex", message, tex.strip().partition("\n")[0])]
-    return []
