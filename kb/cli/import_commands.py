@@ -40,27 +40,43 @@ def init(
 @app.command("import")
 def import_(
     paths: Annotated[
-        list[Path], typer.Argument(metavar="PATH...", help="Files (.md, .txt, .bib) or folders.")
+        list[Path], typer.Argument(metavar="PATH...", help="Files (.md, .qmd, .txt, .tex, .bib) or folders.")
     ],
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Say what would happen; write nothing.")] = False,
     prefer: Annotated[
         Literal["kb", "source"] | None, typer.Option(help="Settle each conflict in favour of this side.")
     ] = None,
+    structure: Annotated[
+        bool | None,
+        typer.Option(
+            "--structure/--no-structure",
+            help="Make entries of the bullets under Assumptions, Key results and Bearing on the record. "
+            "A record remembers the choice.",
+            show_default=False,
+        ),
+    ] = None,
     strict: Strict = False,
     as_json: AsJson = False,
 ) -> None:
-    """Bring in Markdown, plain-text notes or BibTeX. Importing again keeps what you added in kb."""
+    """Bring in LaTeX, Markdown, Quarto, plain text or BibTeX. Importing again keeps what you added in kb."""
     from kb.importers.batch import import_paths
     from kb.store.settings import find_root
 
     root = find_root(Path())
     with progress("Importing") as advance:
-        outcome = import_paths(root, paths, dry_run=dry_run, prefer=prefer, advance=advance)
+        outcome = import_paths(
+            root, paths, dry_run=dry_run, prefer=prefer, structured=structure, advance=advance
+        )
     if as_json:
         print_json(vars(outcome) | {"problems": problems_json(outcome.problems), "dry_run": dry_run})
     else:
         print_problems(outcome.problems)
-        groups = {"created": outcome.created, "updated": outcome.updated, "placeholder": outcome.placeholders}
+        groups = {
+            "created": outcome.created,
+            "updated": outcome.updated,
+            "placeholder": outcome.placeholders,
+            "image": outcome.images,
+        }
         if dry_run or sum(map(len, groups.values())) <= 20:
             for word, ids in groups.items():
                 for record_id in ids:

@@ -1,15 +1,18 @@
 """An import: read the sources, merge each with its record, and write all of it as one edit."""
 
 from collections.abc import Callable, Iterator, Sequence
+from copy import deepcopy
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 from kb.edit import lock_lines
 from kb.edit.changes import Changes, commit
 from kb.edit.long_form import edited, long_form, read_long
+from kb.importers import earlier_claims, structure
 from kb.importers.destinations import Home, find_homes, source_id
 from kb.importers.drafts import Draft
+from kb.importers.images import Images
 from kb.importers.merge import Side, hashes
 from kb.importers.references import References
 from kb.importers.reverse_links import Relations
@@ -33,6 +36,8 @@ class ImportSummary:
     updated: list[str] = field(default_factory=list)
     unchanged: list[str] = field(default_factory=list)
     placeholders: list[str] = field(default_factory=list)
+    images: list[str] = field(default_factory=list)
+    """The paths of the copies, from the project's root."""
     problems: list[Problem] = field(default_factory=list)
 
 
@@ -42,15 +47,20 @@ def import_paths(
     *,
     dry_run: bool = False,
     prefer: Side | None = None,
+    structured: bool | None = None,
     advance: Advance = lambda done, total: None,
 ) -> ImportSummary:
-    """A source that cannot be read, or that would add an error to the project, is reported and left out."""
+    """A source that cannot be read, or that would add an error to the project, is reported and left out.
+
+    With `structured` None, each note is read as its last import read it.
+    """
     # Reading is about a quarter of the work, and merging half.
     drafts, problems = read_sources(paths, lambda done, total: advance(done // 4, total))
     plans: list[_Plan] = []
+    images = Images(root, paths)
 
     def plan(project: Project) -> Changes:
-        plans.append(_Plan(project, drafts, prefer))
+        plans.append(_Plan(project, drafts, images, prefer, structured))
         return plans[-1].changes(lambda done, total: advance((total + 2 * done) // 4, total))
 
     while True:
@@ -60,32 +70,68 @@ def import_paths(
             if not plans or not (blamed := plans[-1].blame(error.problems)):
                 raise
             problems += [problem for _, problem in blamed]
-            left_out = {id(draft) for draft, _ in blamed}
-            drafts = [draft for draft in drafts if id(draft) not in left_out]
+            left_out = {(draft.file, draft.line, draft.id) for draft, _ in blamed}
+            drafts = [draft for draft in drafts if (draft.file, draft.line, draft.id) not in left_out]
         else:
             outcome = plans[-1].outcome
+            if copies := images.new(plans[-1].contents):
+                outcome.images = list(copies)
+                if not dry_run:
+                    problems += images.copy(copies)
             outcome.problems = sorted({*problems, *outcome.problems})
             return outcome
 
 
 class _Plan:
-    def __init__(self, project: Project, drafts: list[Draft], prefer: Side | None) -> None:
+    def __init__(
+        self,
+        project: Project,
+        drafts: list[Draft],
+        images: Images,
+        prefer: Side | None,
+        structured: bool | None,
+    ) -> None:
         self.project, self.prefer = project, prefer
         self.outcome = ImportSummary()
         self.homes = find_homes(project, drafts, self.outcome.problems)
-        self.references = References(project, {key: home.draft for key, home in self.homes.items()})
+        self.references = References(project, {key: home.draft for key, home in self.homes.items()}, images)
+        self._marks: dict[str, dict[str, str]] = {}
+        """What each record's `imported` says of how its source was read."""
+        for record_id, home in self.homes.items():
+            if home.draft.format == "note":
+                self._prepare(record_id, home, structured)
         self._wanted: set[str] = set()
         self._unwritable: list[Problem] = []
         self._origins: dict[str, Draft] = {}
         self._moves: dict[str, str] = {}
         self._changes: dict[str, bytes | None] = {}
 
+    def _prepare(self, record_id: str, home: Home, structured: bool | None) -> None:
+        record = home.file and home.file.record
+        marks = self._marks[record_id] = {}
+        if not (record and earlier_claims.is_earlier(record)):
+            marks["file"] = Path(home.draft.file).stem
+        elif self.prefer != "source":
+            self.references.earlier[home.draft.id] = record
+        if structured or (structured is None and record and "structure" in record.imported):
+            marks["structure"] = "true"
+            # A plan is made again when a source is left out.
+            draft = deepcopy(home.draft)
+            structure.apply(draft, partial(self.references.leading, draft=draft))
+            self.references.expect(record_id, draft)
+            self.homes[record_id] = home._replace(draft=draft)
+
+    @property
+    def contents(self) -> Iterator[bytes]:
+        return filter(None, self._changes.values())
+
     def changes(self, advance: Advance) -> Changes:
         updater, merged = Updater(self.project, self.references, self.prefer), {}
         for done, (record_id, home) in enumerate(self.homes.items()):
-            merged[record_id] = updater.updated(record_id, home)
+            data = merged[record_id] = updater.updated(record_id, home)
+            data["imported"] |= self._marks.get(record_id, {})
             advance(done, 2 * len(self.homes))
-        self.outcome.problems += updater.problems
+        self.outcome.problems += updater.problems + self.references.problems
         self._wanted |= updater.wanted
         relations = Relations(self.project, merged, self.references)
         for done, (record_id, data) in enumerate(merged.items(), len(merged) + 1):

@@ -2,14 +2,18 @@
 
 import re
 import unicodedata
+from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
 
 from kb.model.address import ID, canonical
 from kb.model.digests import digest
 from kb.model.problems import KbError, Problem, Severity
+from kb.model.roles import NAMED_GROUPS
 
 NUMBERED = re.compile(r"[A-Za-z][A-Za-z0-9]*-(?:\d+|tmp\w+)")
+_MAX_WARNINGS = 500
+_SMALL_WORDS = re.compile(r"an?|the|of|for|and|or|is|are|be|to|in|on|with|that|we|its?|has|have|let|if")
 
 
 @dataclass
@@ -20,13 +24,20 @@ class Draft:
     line: int = 1
     """Where that text starts in the file."""
     format: str = "note"
-    """`note` or `bibtex`. One never updates a record from the other, whose fields it would delete."""
+    """`note`, `bibtex` or `latex`. One never updates a record from another, whose fields it would delete."""
     id: str = ""
     data: dict[str, Any] = field(default_factory=dict)
     """A record in its long form."""
     loose: dict[str, Any] = field(default_factory=dict)
     """Front matter that becomes links or `extra`, once it is known which kinds of record exist."""
     problems: list[Problem] = field(default_factory=list)
+    footnotes: dict[str, str] = field(default_factory=dict)
+    """By label, until it is known which texts use them."""
+    labels: dict[str, str] = field(default_factory=dict)
+    """Of what is no statement, each with its heading if it is a section."""
+    support_cells: dict[str, str] = field(default_factory=dict)
+    """By the name of each claim of a table that has a route."""
+    _repeats: Counter[str] = field(default_factory=Counter)
 
     @property
     def formerly(self) -> list[str]:
@@ -37,8 +48,26 @@ class Draft:
         extra = self.data.setdefault("extra", {})
         extra[unused(key, extra, "_{}")] = value
 
+    def add(self, group: str, wanted: str, entry: dict[str, Any]) -> str:
+        """The entry's name, which is numbered from 2 if it is taken."""
+        name = wanted
+        while any(name in self.data.get(each, ()) for each in NAMED_GROUPS):
+            self._repeats[wanted] += 1
+            name = f"{wanted}-{self._repeats[wanted] + 1}"
+        self.data.setdefault(group, {})[name] = entry
+        return name
+
+    def add_section(self, heading: str, text: str) -> None:
+        sections = self.data.setdefault("sections", {})
+        sections[unused(heading, sections, " ({})")] = text
+
     def report(self, severity: Severity, code: str, message: str, near: str = "") -> None:
-        self.problems.append(Problem(self.file, self.line_of(near), 1, severity, code, message))
+        # Finding a line takes a pass over the text.
+        if severity == "error" or len(self.problems) < _MAX_WARNINGS:
+            self.problems.append(Problem(self.file, self.line_of(near), 1, severity, code, message))
+        elif len(self.problems) == _MAX_WARNINGS:
+            message = f"there are more warnings than these {_MAX_WARNINGS}"
+            self.problems.append(Problem(self.file, self.line, 1, "warning", "limit", message))
 
     def line_of(self, words: str) -> int:
         return self.line + self.text.count("\n", 0, max(self.text.find(words), 0))
@@ -67,6 +96,14 @@ def literature_id(key: str) -> str:
     """The citation key alone gives it, so that it does not depend on the order or the company of entries."""
     is_id = key.upper().startswith("LIT-") and ID.fullmatch(key)
     return canonical(key) if is_id else f"LIT-{slug(key) or digest(key)}"
+
+
+def first_words(text: str) -> str:
+    """As a name. Unlike a number, it still means the same entry when another is put before that."""
+    words = re.findall(
+        r"(?<![\\\w])[^\W\d_]{2,20}\b", re.sub(r"\$[^$]*\$|(?<![\w)])\([^()]*\)", " ", text[:300].lower())
+    )
+    return "-".join([word for word in words if not _SMALL_WORDS.fullmatch(word)][:3])
 
 
 def slug(text: str) -> str:

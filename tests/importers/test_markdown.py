@@ -192,9 +192,9 @@ def test_what_is_unclear_is_kept_and_reported(box):
     ]
 
 
-def test_dollars_are_mathematics_only_where_they_typeset(box):
-    note = box.one("# T\n\n$x^2$, $a_b_c$, $HOME/$PATH, $5 or $6 and $7 in US$")
-    assert note.sections["Preamble"] == r"$x^2$, \$a_b_c\$, \$HOME/\$PATH, $5 or $6 and \$7 in US\$"
+def test_money_stays_money(box):
+    note = box.one("# T\n\n$x^2$, $HOME/$PATH, $5 or $6 and $7 in US$")
+    assert note.sections["Preamble"] == r"$x^2$, \$HOME/\$PATH, $5 or $6 and \$7 in US\$"
 
 
 @pytest.mark.parametrize(

@@ -1,11 +1,14 @@
 """A table of claims to claims. A route says no more than its cell does."""
 
 import re
+from itertools import pairwise
 from typing import Any
 
+from kb.importers import prose
 from kb.importers.drafts import Draft, as_id, slug, unused
 from kb.model.address import NAME
-from kb.notation.spans import MENTION
+from kb.notation.scanning import mathematics
+from kb.notation.spans import MENTION, WIKI
 
 _COLUMNS = {
     spelling: column
@@ -92,6 +95,11 @@ def _cells(line: str, columns: list[str]) -> list[str] | None:
     """Mathematics puts bare bars in cells: `|x|`, `P(A | B)`. None if the cells are then unclear."""
     row = _inside(line)
     cells = _BAR.split(row)
+    if len(cells) > len(columns):
+        hidden = WIKI.sub(lambda link: "_" * len(link[0]), prose.masked(row))
+        cuts = [-1, *(bar.start() for bar in _BAR.finditer(hidden)), len(row)]
+        if len(cuts) == len(columns) + 1:
+            return [row[start + 1 : end] for start, end in pairwise(cuts)]
     while len(cells) > len(columns) and not cells[-1].strip():
         cells.pop()
     if len(cells) <= len(columns):
@@ -106,15 +114,31 @@ def _cells(line: str, columns: list[str]) -> list[str] | None:
     return None
 
 
+def _unescaped(draft: Draft, cell: str) -> str:
+    r"""A table writes a bar as `\|`, which in TeX is the double bar of a norm."""
+    pieces, done = [], 0
+    for span in mathematics(cell) if "\\|" in cell else ():
+        tex = cell[span.start : span.end]
+        # `\\|` and `\|\|` are how those who know the table's rule write a norm.
+        if "\\\\|" in tex or "\\|" not in tex.replace(r"\|\|", ""):
+            continue
+        pieces += [cell[done : span.start].replace("\\|", "|"), tex]
+        done = span.end
+        message = r"\| in mathematics is read as the double bar of a norm; \lvert, \rvert and \mid say a bar"
+        draft.report("warning", "ambiguous", rf"{message} for certain, and \lVert and \rVert a norm", cell)
+    return "".join([*pieces, cell[done:].replace("\\|", "|")])
+
+
 def _add_row(draft: Draft, columns: list[str], line: str, remarks: list[str]) -> bool:
-    cells = [cell.strip().replace("\\|", "|") for cell in _cells(line, columns) or ()]
+    cells = [_unescaped(draft, cell.strip()) for cell in _cells(line, columns) or ()]
     row = {column: cell for column, cell in zip(columns, cells, strict=False) if cell}
     if "claim" not in row:
         cause = "has no claim" if cells else "has more cells than the header; write a bar in a cell as \\|"
         draft.report("warning", "kept-aside", f"this row is kept as prose: it {cause}", line.strip())
         return False
-    name = _name(draft, row)
-    claim: dict[str, Any] = {"text": row.pop("claim")}
+    claim: dict[str, Any] = {"text": row["claim"]}
+    name = _add(draft, row, claim)
+    del row["claim"]
     if strength := _strength(row.get("strength", "")):
         claim["strength"] = strength
     if _plain(row.get("strength", "")).lower() == strength:
@@ -125,19 +149,19 @@ def _add_row(draft: Draft, columns: list[str], line: str, remarks: list[str]) ->
     # What is left of the row stays beside the claim, since it often qualifies it.
     remark = "; ".join(f"{column}: {cell}" if column else cell for column, cell in row.items())
     if support:
+        draft.support_cells[name] = support
         claim["support"] = [_route(draft, support) | {"text": f"{support} ({remark})" if remark else support}]
     elif remark:
         remarks.append(f"- **{name}** {remark}")
-    draft.data["claims"][name] = claim
     return True
 
 
-def _name(draft: Draft, row: dict[str, str]) -> str:
-    """An ID that is usable as it stands leaves the row."""
+def _add(draft: Draft, row: dict[str, str], claim: dict[str, Any]) -> str:
+    """The claim's name. An ID that is usable as it stands leaves the row."""
     claims = draft.data.setdefault("claims", {})
     given = _plain(row.get("id", "")).rstrip(".")
     wanted = given if NAME.fullmatch(given) else slug(given) or f"C{len(claims) + 1}"
-    name = unused(wanted, claims, "-{}")
+    name = draft.add("claims", wanted, claim)
     if name == given:
         del row["id"]
     elif name != wanted:
@@ -153,10 +177,15 @@ def _strength(cell: str) -> str:
     return words.pop() if len(words) == 1 and _STRENGTH.match(_plain(cell)) else ""
 
 
+def paper_of(draft: Draft) -> str | None:
+    """The record of the paper that a note is a reading of."""
+    paper = draft.loose.get("paper")
+    return as_id(paper) if isinstance(paper, str) else None
+
+
 def _route(draft: Draft, cell: str) -> dict[str, Any]:
     """Never a proof or an experiment: a cell that says "proved" only tells where one is."""
-    paper = draft.loose.get("paper")
-    paper = as_id(paper) if isinstance(paper, str) else None
+    paper = paper_of(draft)
     if _OWN.search(cell) or not (paper or _LOCATOR.search(cell) or "LIT-" in cell):
         return {"by": "inference"}
     elsewhere = any(found.startswith(("LIT-", "NOTE-")) for found in MENTION.findall(cell))

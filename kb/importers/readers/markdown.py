@@ -1,34 +1,33 @@
 """A Markdown file to a draft: its ID, title, sections and claims."""
 
 import re
-from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from markdown_it import MarkdownIt
-
-from kb.importers.drafts import Draft, as_id, bad_file, slug, unused
-from kb.importers.readers import claims, frontmatter
+from kb.importers import footnotes, prose
+from kb.importers.drafts import Draft, as_id, bad_file, slug
+from kb.importers.readers import attributes, blocks, claims, divs, frontmatter
 from kb.model.address import ID
 from kb.model.digests import unwrapped
 
-CODE = (
+_CODE = (
     r"(?s:^[ ]*~~~.*?^[ ]*~~~|^[ ]*```.*?^[ ]*```)"
     r"|(?<!`)(?P<ticks>`{1,32}+)(?!`)(?:.|\n(?!\n))+?(?<!`)(?P=ticks)(?!`)"
 )
-"""Put first in a pattern, with re.MULTILINE, it makes the pattern pass over code."""
-
 _COMMENT = re.compile(
-    rf"{CODE}|(?P<own_line>^[ ]*)?<!--(?P<comment>(?s:.*?))-->(?(own_line)[ ]*\n?)"
+    rf"{_CODE}|(?P<own_line>^[ ]*)?<!--(?P<comment>(?s:.*?))-->(?(own_line)[ ]*\n?)"
     # Without this, each comment that is never closed would be searched to the end.
     r"|<!--(?s:.*)",
     re.MULTILINE,
 )
+_OBSIDIAN_COMMENT = re.compile(r"(?<!\S)%%(?P<comment>(?:[^%]|%(?!%))*+)%%")
+_UNREAD = re.compile(
+    r"\{\{<[^\n<>]{1,200}>\}\}|</(?:div|details|table|span|center|figure|sub|sup|iframe|video)>"
+)
+"""Quarto's shortcodes, and HTML."""
 _TILDE_FENCE = re.compile(r"^( *)~~~([^~`\n]*\n(?:(?!```|~~~)[\s\S])*^ *)~~~$", re.MULTILINE)
 _NAMED = re.compile(rf"(?P<id>{ID.pattern})(?:\s*[:—–]\s*|\s+-\s+|$)")
-_REFERENCE = re.compile(
-    rf"{CODE}|(?<![\]\w])\[(?P<words>[^\[\]]+)\](?:\[(?P<label>[^\[\]]*)\]|(?![(:]))", re.MULTILINE
-)
+_REFERENCE = re.compile(r"(?<![\[\]\w])\[(?P<words>[^\[\]]+)\](?:\[(?P<label>[^\[\]]*)\]|(?![(:]))")
 
 
 class _Section(NamedTuple):
@@ -49,16 +48,24 @@ def from_parts(file: Path, text: str, front: dict[str, Any], comments: list[str]
     frontmatter.read(front, draft)
     # Lint knows code by its backticks.
     body = _TILDE_FENCE.sub(r"\1```\2```", body) if "~~~" in body else body
-    heading, sections = _outline(_without_comments(body, comments))
+    body = _with_links_spelt_out(_with_math_unfenced(_without_comments(body, comments)))
+    for words in dict.fromkeys(found.part() for found in prose.find(_UNREAD, body)):
+        draft.report(
+            "warning", "kept-as-source", f"'{words}' is not understood, and is shown as written", words
+        )
+    body = divs.take(draft, footnotes.take(draft, attributes.take(draft, body)))
+    heading, sections = _outline(body)
     _name(draft, file, heading)
     if comments:
         draft.keep("comments", comments)
+    if draft.labels:
+        draft.keep("labels", draft.labels)
     _fill(draft, sections)
     return draft
 
 
 def _without_comments(body: str, comments: list[str]) -> str:
-    """kb would show an HTML comment as text."""
+    """kb would show a comment as text."""
 
     def take(match: re.Match[str]) -> str:
         if match["comment"] is None:
@@ -66,25 +73,51 @@ def _without_comments(body: str, comments: list[str]) -> str:
         comments.append(match["comment"].strip())
         return ""
 
-    return _COMMENT.sub(take, body) if "<!--" in body else body
+    def take_obsidians(found: prose.Found) -> str:
+        comments.append(found.part("comment").strip())
+        return ""
+
+    return prose.substitute(
+        _OBSIDIAN_COMMENT, take_obsidians, _COMMENT.sub(take, body) if "<!--" in body else body
+    )
 
 
-@cache
-def _blocks() -> MarkdownIt:
-    return MarkdownIt("commonmark", {"html": False}).disable(["inline", "text_join"])
+def _with_math_unfenced(body: str) -> str:
+    """GitHub and GitLab display a block of code whose language is `math`."""
+    if "```math" not in body:
+        return body
+    lines = body.split("\n")
+    for token in blocks.parse(body):
+        if token.type == "fence" and token.info.strip() == "math" and token.map:
+            first, last = token.map[0], token.map[1] - 1
+            if last > first + 1 and token.markup in lines[last]:
+                lines[first] = lines[first].partition(token.markup)[0] + "$$"
+                lines[last] = lines[last].partition(token.markup)[0] + "$$"
+    return "\n".join(lines)
+
+
+def _with_links_spelt_out(body: str) -> str:
+    """Each section is shown alone, and so cannot see a link that another defines."""
+    found: dict[str, Any] = {}
+    if "]:" in body:
+        blocks.parse(body, found)
+
+    def spell_out(link: prose.Found) -> str:
+        target = found["references"].get(unwrapped(link.part("label") or link.part("words")).upper())
+        return f"[{link.part('words')}]({target['href']})" if target else link.part()
+
+    return prose.substitute(_REFERENCE, spell_out, body) if found.get("references") else body
 
 
 def _outline(body: str) -> tuple[str, list[_Section]]:
     """The title's heading, and the sections. The first is what stands before any heading."""
-    found: dict[str, Any] = {}
-    tokens, lines = _blocks().parse(body, found), body.split("\n")
+    tokens, lines = blocks.parse(body), body.split("\n")
     code = {n for t in tokens if t.type in ("fence", "code_block") and t.map for n in range(*t.map)}
-    if references := found.get("references"):
-        lines = [line if n in code else _inline_links(line, references) for n, line in enumerate(lines)]
+    in_divs = blocks.in_divs(tokens)
     headings = [
         (int(token.tag[1]), unwrapped(tokens[number + 1].content), token.map[0], token.map[1])
         for number, token in enumerate(tokens)
-        if token.type == "heading_open" and token.level == 0 and token.map
+        if token.type == "heading_open" and token.level == 0 and token.map and number not in in_divs
     ]
     title = ""
     if headings and headings[0][0] == 1:
@@ -97,16 +130,6 @@ def _outline(body: str) -> tuple[str, list[_Section]]:
         _Section(heading, lines[first:stop], {n - first for n in code if first <= n < stop})
         for (_, heading, _, first), stop in zip(cuts, stops, strict=True)
     ]
-
-
-def _inline_links(line: str, references: dict[str, Any]) -> str:
-    """Each section is shown alone, and so cannot see a link that another defines."""
-
-    def spell_out(match: re.Match[str]) -> str:
-        target = match["words"] and references.get(unwrapped(match["label"] or match["words"]).upper())
-        return f"[{match['words']}]({target['href']})" if target else match[0]
-
-    return _REFERENCE.sub(spell_out, line)
 
 
 def _name(draft: Draft, file: Path, heading: str) -> None:
@@ -134,18 +157,15 @@ def made_up_id(file: Path) -> str:
 
 
 def _fill(draft: Draft, sections: list[_Section]) -> None:
-    prose: dict[str, str] = {}
     remarks: list[str] = []
     empty = []
     for number, section in enumerate(sections):
         rest = claims.take(draft, section.heading, section.lines, section.code, remarks)
         if text := "\n".join(map(str.rstrip, rest)).strip("\n"):
-            prose[unused(section.heading or "Untitled", prose, " ({})")] = text
+            draft.add_section(section.heading or "Untitled", text)
         elif number and section.heading.lower() != "claims":
             empty.append(section.heading)
     if remarks:
-        prose[unused("Notes on the claims", prose, " ({})")] = "\n".join(remarks)
-    if prose:
-        draft.data["sections"] = prose
+        draft.add_section("Notes on the claims", "\n".join(remarks))
     if empty:
         draft.keep("empty_sections", empty)

@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+from kb.importers import prose
 from kb.importers.drafts import Draft
 from kb.importers.readers import frontmatter, markdown
 
@@ -15,6 +16,7 @@ _USUAL_HEADINGS = re.compile(
     r"|references|results|summary):?",
     re.IGNORECASE,
 )
+_BAR = re.compile(r"\|")
 _SHORT_PHRASE = re.compile(r"[^\W\d_][\w'’&/(), -]{1,58}[\w)]")
 
 
@@ -101,4 +103,5 @@ def _cell(cell: str) -> str:
     """A spreadsheet puts quotes around a cell, and doubles those inside."""
     if quoted := re.fullmatch(r'"((?:[^"]|"")*)"', cell := cell.strip()):
         cell = quoted[1].replace('""', '"')
-    return cell.replace("|", "\\|")
+    # In mathematics, `\|` would be a norm.
+    return prose.substitute(_BAR, lambda bar: "\\|", cell)
