@@ -18,6 +18,7 @@ from kb.importers.references import References
 from kb.importers.reverse_links import Relations
 from kb.importers.sources import read_sources
 from kb.importers.updater import Data, Updater
+from kb.importers.vaults import Vaults
 from kb.model.address import join, kind_of, natural, split, usual_folder
 from kb.model.problems import KbError, Problem
 from kb.project import Project
@@ -57,7 +58,7 @@ def import_paths(
     # Reading is about a quarter of the work, and merging half.
     drafts, problems = read_sources(paths, lambda done, total: advance(done // 4, total))
     plans: list[_Plan] = []
-    images = Images(root, paths)
+    images = Images(root, Vaults(paths))
 
     def plan(project: Project) -> Changes:
         plans.append(_Plan(project, drafts, images, prefer, structured))

@@ -50,16 +50,21 @@ class Draft:
 
     def add(self, group: str, wanted: str, entry: dict[str, Any]) -> str:
         """The entry's name, which is numbered from 2 if it is taken."""
-        name = wanted
-        while any(name in self.data.get(each, ()) for each in NAMED_GROUPS):
-            self._repeats[wanted] += 1
-            name = f"{wanted}-{self._repeats[wanted] + 1}"
+        name = self._free(wanted, "-{}", [self.data.get(each, {}) for each in NAMED_GROUPS])
         self.data.setdefault(group, {})[name] = entry
         return name
 
     def add_section(self, heading: str, text: str) -> None:
         sections = self.data.setdefault("sections", {})
-        sections[unused(heading, sections, " ({})")] = text
+        sections[self._free(heading, " ({})", [sections])] = text
+
+    def _free(self, wanted: str, suffix: str, taken: list[dict[str, Any]]) -> str:
+        """As `unused`, but it goes on counting from where it last stopped."""
+        name = wanted
+        while any(name in names for names in taken):
+            self._repeats[wanted + suffix] += 1
+            name = wanted + suffix.format(self._repeats[wanted + suffix] + 1)
+        return name
 
     def report(self, severity: Severity, code: str, message: str, near: str = "") -> None:
         # Finding a line takes a pass over the text.

@@ -2,22 +2,21 @@
 
 import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from pathlib import Path
-from urllib.parse import unquote
 from xml.parsers import expat
 
 from kb.importers import prose
 from kb.importers.drafts import Draft
+from kb.importers.vaults import Vaults
 from kb.model.digests import digest_bytes
 from kb.model.problems import KbError, Problem
 from kb.notation.spans import WIKI
 from kb.store.atomic import replace, writing
-from kb.store.folders import is_shown, read_file, real
+from kb.store.folders import read_file, real
 
 SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".avif", ".bmp")
 MAX_BYTES = 10_000_000
-_VAULT_MARKS = (".obsidian", "_quarto.yml")
 _IMAGE = re.compile(
     r"!\[(?P<words>(?:[^\[\]]|\[[^\[\]]*+\])*+)\]\( *+(?:<(?P<angled>[^<>\n]++)>"
     r"""|(?P<path>(?:[^()\s]|\([^()\n]*+\)| (?!["' ]))++))(?P<title> *+(?:"[^"\n]*+"|'[^'\n]*+')? *+)\)"""
@@ -27,18 +26,12 @@ _SIZE = re.compile(r"(?:^|\|)\d+(?:x\d+)?$")
 """Obsidian's, after the words."""
 
 
-class _RefusedError(Exception):
-    """Why an image is not copied."""
-
-
 class Images:
     """A copy is named for its content, so it never needs to replace a file."""
 
-    def __init__(self, root: Path, named: Sequence[Path]) -> None:
-        """`named` are the files and folders that the import was given."""
-        self._root, self._named = root, [real(path) for path in named]
+    def __init__(self, root: Path, vaults: Vaults) -> None:
+        self._root, self.vaults = root, vaults
         self._urls: dict[Path, str] = {}
-        self._by_name: dict[Path, dict[str, list[Path]]] = {}
 
     def spelt(self, text: str, draft: Draft) -> str:
         """With each image that can be copied at the address that its copy will have."""
@@ -69,8 +62,10 @@ class Images:
         if re.match(r"(?i)https?://|//", target):
             return None
         try:
-            return self._url_of(self._find(draft, target, by_name))
-        except (_RefusedError, OSError, ValueError) as error:
+            if target.startswith("data:"):
+                raise ValueError("kb shows only images that are files")
+            return self._url_of(self.vaults.find(draft, target, by_name=by_name))
+        except (OSError, ValueError) as error:
             if not self._is_on_the_site(target):
                 cause = getattr(error, "strerror", error)
                 draft.report("warning", "image", f"the image '{target[:200]}' is not copied: {cause}", target)
@@ -96,52 +91,12 @@ class Images:
             return [Problem("site/images", 1, 1, "error", "image", f"the images are not all copied: {error}")]
         return []
 
-    def _find(self, draft: Draft, target: str, by_name: bool) -> Path:
-        if target.startswith("data:"):
-            raise _RefusedError("kb shows only images that are files")
-        folder = real(Path(draft.file).parent)
-        top, is_vault = self._top(folder, draft)
-        spellings = dict.fromkeys([target, unquote(re.split(r"[#?]", target)[0]).replace("\\", "/")])
-        places = [real(place) for each in spellings for place in (folder / each, top / each.lstrip("/"))]
-        if found := next((file for file in places if file.is_relative_to(top) and file.is_file()), None):
-            return found
-        if not places[0].is_relative_to(top):
-            raise _RefusedError(f"it lies outside {top}")
-        if by_name or is_vault:
-            # Obsidian finds a file anywhere in the vault, by the end of its path.
-            ending = "/" + list(spellings)[-1].lower()
-            named = self._files(top).get(ending.rpartition("/")[2], [])
-            named = [file for file in named if file.as_posix().lower().endswith(ending)]
-            if len(named := [file for file in named if file.is_relative_to(folder)] or named) > 1:
-                raise _RefusedError(f"{len(named)} files have that name; give its path")
-            if named and real(named[0]).is_relative_to(top):
-                return real(named[0])
-        raise _RefusedError("there is no such file")
-
-    def _top(self, folder: Path, draft: Draft) -> tuple[Path, bool]:
-        """The folder that the source's images must lie in, and whether it is a vault."""
-        # A chapter's figures may lie anywhere in its paper's folder.
-        given = {path.parent if draft.format == "latex" and path.is_file() else path for path in self._named}
-        upwards = [folder, *folder.parents]
-        marked = (above for above in upwards if any(os.path.lexists(above / mark) for mark in _VAULT_MARKS))
-        vault = next(marked, None)
-        return [above for above in upwards if above in given or above in (folder, vault)][-1], bool(vault)
-
-    def _files(self, top: Path) -> dict[str, list[Path]]:
-        if top not in self._by_name:
-            files = self._by_name[top] = {}
-            for folder, folders, names in os.walk(top):
-                folders[:] = filter(is_shown, folders)
-                for name in names:
-                    files.setdefault(name.lower(), []).append(Path(folder, name))
-        return self._by_name[top]
-
     def _url_of(self, file: Path) -> str:
         if file not in self._urls:
             if (suffix := file.suffix.lower()) not in SUFFIXES:
-                raise _RefusedError(f"a page can show only {', '.join(SUFFIXES)}")
+                raise ValueError(f"a page can show only {', '.join(SUFFIXES)}")
             if len(content := read_file(file, MAX_BYTES + 1)) > MAX_BYTES:
-                raise _RefusedError(f"it is larger than {MAX_BYTES // 10**6} MB, which is the limit")
+                raise ValueError(f"it is larger than {MAX_BYTES // 10**6} MB, which is the limit")
             if suffix == ".svg":
                 _require_no_script(content)
             words = re.findall(r"[a-z0-9]+", file.stem[:60].lower())
@@ -157,7 +112,7 @@ def _require_no_script(svg: bytes) -> None:
     """Opened by itself, an SVG is a page of the site, and a script in it could use the editor."""
 
     def refuse(*_: object) -> None:
-        raise _RefusedError("this SVG could run a script; save it as plain SVG or as PNG")
+        raise ValueError("this SVG could run a script; save it as plain SVG or as PNG")
 
     def element(name: str, attributes: dict[str, str]) -> None:
         names = [each.rpartition(" ")[2].lower() for each in attributes]
@@ -179,4 +134,4 @@ def _require_no_script(svg: bytes) -> None:
     try:
         parser.Parse(svg, True)
     except (expat.ExpatError, LookupError) as error:
-        raise _RefusedError(f"it is not well-formed SVG: {error}") from None
+        raise ValueError(f"it is not well-formed SVG: {error}") from None

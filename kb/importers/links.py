@@ -138,19 +138,18 @@ class Links:
         key = found.part("key")
         label = as_name(key)
         prefix = label.partition("-")[0].lower()
-        holders = self._names.label(label) if "-" in label or label in draft.labels else {}
+        holders = self._names.label(label)
+        if prefix not in (*KINDS, "eq"):
+            # Another record's claim `doe` is no match for `@doe`.
+            holders = {draft.id: holders[draft.id]} if draft.id in holders else {}
         if draft.id in holders or len(holders) == 1:
             record_id = draft.id if draft.id in holders else next(iter(holders))
             if prefix == "eq":
                 link = rf"\eqref{{{f'{record_id}#' * (record_id != draft.id)}{prefix}{label[2:]}}}"
             else:
-                anchor = holders[record_id]
-                words = (
-                    anchor
-                    if prefix == "sec" and anchor
-                    else f"{KINDS.get(prefix, prefix).capitalize()} {label.partition('-')[2]}"
-                )
-                link = _link(record_id, anchor, words)
+                anchor, rest = holders[record_id], label.partition("-")[2]
+                words = f"{KINDS[prefix].capitalize()} {rest}" if rest and prefix in KINDS else label
+                link = _link(record_id, anchor, anchor if prefix == "sec" and anchor else words)
             return link if found.part("closed") else found.part("bracket") + link
         if self._resolve(paper := literature_id(key)):
             return found.part("bracket") + paper + found.part("closed")

@@ -6,7 +6,7 @@ from copy import deepcopy
 from dataclasses import replace
 from typing import Any
 
-from kb.importers import earlier_claims, footnotes, mathematics, prose
+from kb.importers import earlier_claims, footnotes, macros, mathematics, prose
 from kb.importers.drafts import NUMBERED, Draft, unused
 from kb.importers.images import Images
 from kb.importers.links import Links
@@ -72,7 +72,7 @@ class References:
         draft = replace(source, data=data, loose=dict(source.loose), problems=[])
         if draft.format == "note":
             footnotes.carry(draft)
-            mathematics.gather_macros(draft)
+            macros.gather(draft, self._images.vaults)
         for holder, key in prose.places(data):
             holder[key] = self._spelt(holder[key], draft, wanted)
         if record := self.earlier.get(draft.id):

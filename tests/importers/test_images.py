@@ -5,6 +5,7 @@ import pytest
 from kb.importers import images
 from kb.importers.drafts import Draft
 from kb.importers.references import References
+from kb.importers.vaults import Vaults
 from kb.site.live import LiveSite
 from kb.site.prose import Prose
 
@@ -112,7 +113,7 @@ def test_of_a_paper_only_the_images_are_rewritten(box):
     draft.data = {"title": "T", "results": {"a": {"text": text}}}
     wanted = set()
     references = References(
-        box.load(), {draft.id: draft}, images.Images(box.root, [box.root / "in/paper.tex"])
+        box.load(), {draft.id: draft}, images.Images(box.root, Vaults([box.root / "in/paper.tex"]))
     )
     linked = references.linked(draft, wanted)["results"]["a"]["text"]
     assert (re.sub(r"images/a-\w+", "../figs/a", linked), wanted, references.problems) == (text, set(), [])

@@ -129,6 +129,29 @@ def test_quarto(box):
     assert box.bring("in/next.qmd").unchanged == ["NOTE-next"]
 
 
+def test_labels_of_other_kinds(box):
+    blocks = '::: {.theorem #big}\nA\n:::\n::: lemma\nB\n:::\n::: {.proof of="big"}\nC\n:::'
+    cell = "```{r}\n#| label: fig-a\n```"
+    note = box.one(
+        f"---\ntitle: T\n---\n# One\n@big, @fig-a ^a1b2c3\n\n# Two\n{blocks}\n{cell}", "NOTE-1.qmd"
+    )
+    assert (note.sections["One"], box.outcome.problems) == ("[[NOTE-1#big|big]], [[NOTE-1|Figure a]]", [])
+    assert note.results["big"].support[0].text == "C"
+
+
+def test_a_note_takes_the_macros_that_it_uses_from_its_vault(box):
+    box.write("in/.obsidian/app.json", "{}")
+    box.write("in/preamble.sty", r"\usepackage{bm} \def\a{\b} \def\b{1} \def\unused{2}")
+    box.write("in/sub/_macros.tex", "::: {.hidden}\n$$\n\\def\\c{3}\n$$\n:::")
+    box.write("outside.tex", r"\def\c{4}")
+    outside = "{{< include ../../outside.tex >}}"
+    box.write("in/sub/NOTE-1.qmd", f"{{{{< include _macros.tex >}}}}\n\n$\\a\\c$\n\n{outside}")
+    assert [problem.line for problem in box.bring("in/sub/NOTE-1.qmd").problems] == [5]
+    note = box.get("NOTE-1")
+    assert note.macros == (r"\def\a{\b}", r"\def\b{1}", r"\def\c{3}")
+    assert note.sections["Preamble"].strip() == f"$\\a\\c$\n\n{outside}"
+
+
 def test_a_proof_is_not_given_to_a_statement_that_has_one(box):
     blocks = [("theorem", "Big one"), ("lemma", "Small one"), ("proof", "First"), ("proof", "Second")]
     note = box.one("\n".join(f"::: {kind}\n{text}\n:::" for kind, text in blocks))

@@ -20,6 +20,10 @@ _ATTACHED = re.compile(
     re.MULTILINE,
 )
 """To a heading, a caption, an image or a link."""
+_BLOCK_ID = re.compile(r"(?:^| )\^[A-Za-z0-9][A-Za-z0-9-]{3,60}$", re.MULTILINE)
+"""Obsidian's."""
+_CELL_LABEL = re.compile(r"""^(?:#|//|%%)\| *label: *["']?((?:fig|tbl|lst)-[\w-]+)""", re.MULTILINE)
+"""Quarto's, for what a cell of code gives."""
 _EQUATION_LABEL = re.compile(r"\s{0,9}\{ *#(eq[-:][\w:.-]+) *\}")
 _CLOSER = re.compile(rf"(?:\\end\{{(?:{'|'.join(ENVIRONMENTS)})\*?\}}\s*)?(?:\$\$|\\\])?$")
 
@@ -60,8 +64,14 @@ def take(draft: Draft, body: str) -> str:
             kept.append(braces)
         return found.part().removesuffix(braces).rstrip()
 
+    def detach_block_id(found: prose.Found) -> str:
+        draft.labels[found.part().strip()] = ""
+        return ""
+
+    body = prose.substitute(_BLOCK_ID, detach_block_id, body)
     if "{" not in body:
         return body
+    draft.labels |= dict.fromkeys(_CELL_LABEL.findall(body), "")
     body = prose.substitute(_ATTACHED, detach, _with_equations_labelled(draft, body))
     if kept:
         draft.keep("attributes", kept)

@@ -106,7 +106,10 @@ class _Reading:
         title, first = (given, div.start + 1) if given else (div.heading, div.first)
         if kind in _GROUPS and any(map(str.strip, self._lines[first : div.stop])):
             return self._statement(div, kind, label, title, first)
-        if kind == "proof" and (statement := self._proved(div, title)) is not None:
+        if (
+            kind == "proof"
+            and (statement := self._proved(div, f"@{values['of']}" if "of" in values else title)) is not None
+        ):
             return self._proof(div, statement, title, first)
         if label:
             self._draft.labels.setdefault(label, "")

@@ -22,7 +22,7 @@ _COMMENT = re.compile(
 )
 _OBSIDIAN_COMMENT = re.compile(r"(?<!\S)%%(?P<comment>(?:[^%]|%(?!%))*+)%%")
 _UNREAD = re.compile(
-    r"\{\{<[^\n<>]{1,200}>\}\}|</(?:div|details|table|span|center|figure|sub|sup|iframe|video)>"
+    r"\{\{<(?! *include )[^\n<>]{1,200}>\}\}|</(?:div|details|table|span|center|figure|sub|sup|iframe|video)>"
 )
 """Quarto's shortcodes, and HTML."""
 _TILDE_FENCE = re.compile(r"^( *)~~~([^~`\n]*\n(?:(?!```|~~~)[\s\S])*^ *)~~~$", re.MULTILINE)
@@ -54,7 +54,7 @@ def from_parts(file: Path, text: str, front: dict[str, Any], comments: list[str]
             "warning", "kept-as-source", f"'{words}' is not understood, and is shown as written", words
         )
     body = divs.take(draft, footnotes.take(draft, attributes.take(draft, body)))
-    heading, sections = _outline(body)
+    heading, sections = _outline(body, has_title="title" in draft.data and file.suffix.lower() == ".qmd")
     _name(draft, file, heading)
     if comments:
         draft.keep("comments", comments)
@@ -109,7 +109,7 @@ def _with_links_spelt_out(body: str) -> str:
     return prose.substitute(_REFERENCE, spell_out, body) if found.get("references") else body
 
 
-def _outline(body: str) -> tuple[str, list[_Section]]:
+def _outline(body: str, *, has_title: bool) -> tuple[str, list[_Section]]:
     """The title's heading, and the sections. The first is what stands before any heading."""
     tokens, lines = blocks.parse(body), body.split("\n")
     code = {n for t in tokens if t.type in ("fence", "code_block") and t.map for n in range(*t.map)}
@@ -120,7 +120,7 @@ def _outline(body: str) -> tuple[str, list[_Section]]:
         if token.type == "heading_open" and token.level == 0 and token.map and number not in in_divs
     ]
     title = ""
-    if headings and headings[0][0] == 1:
+    if headings and headings[0][0] == 1 and not has_title:
         _, title, start, end = headings.pop(0)
         lines[start:end] = [""] * (end - start)
     deepest = max(2, min((heading[0] for heading in headings), default=0))
