@@ -20,6 +20,8 @@ class Target(NamedTuple):
     words: str
     address: str = ""
     """Empty for what has no address of its own."""
+    record_id: str = ""
+    """Of the record that holds a section or an equation."""
 
 
 def wiki_target(report: Report, link: re.Match[str], within: str) -> Target | None:
@@ -37,7 +39,7 @@ def wiki_target(report: Report, link: re.Match[str], within: str) -> Target | No
         )
     headings = [heading.casefold() for heading in report.entry(record_of(home)).sections]
     anchor = f"#-section-{headings.index(part.casefold()) + 1}" if part.casefold() in headings else ""
-    return Target(f"{record_of(home)}/{anchor}", words)
+    return Target(f"{record_of(home)}/{anchor}", words, record_id=record_of(home))
 
 
 def _number(report: Report, address: str, before: str) -> str:
@@ -56,7 +58,7 @@ def equation_target(report: Report, label: str, within: str) -> Target | None:
     if not equation:
         return None
     page = url_of(report, place(record_id, equation.path)[1]).partition("#")[0]
-    return Target(f"{page}#{equation_anchor(record_id, name)}", equation.tag)
+    return Target(f"{page}#{equation_anchor(record_id, name)}", equation.tag, record_id=record_id)
 
 
 def equation_anchor(record_id: str, label: str) -> str:

@@ -1,8 +1,6 @@
 """A record's text as safe HTML: Markdown, typeset mathematics, and a link for each address."""
 
 import re
-from dataclasses import dataclass, field
-from functools import cached_property
 
 from markdown_it.token import Token
 from markupsafe import Markup, escape
@@ -10,25 +8,14 @@ from markupsafe import Markup, escape
 from kb.model.digests import digest
 from kb.notation import markdown
 from kb.notation.html import as_source, plain, typeset
-from kb.notation.layout import Piece
-from kb.notation.placement import neighbours, placed
-from kb.notation.scanning import running_text
-from kb.notation.spans import CODE_OR_MATH, EQREF, FORMULA, MENTION, WIKI, Span, longest_known, span_of
+from kb.notation.spans import Span
 from kb.notation.tex import tex
 from kb.notation.tokens import LatexError
 from kb.reasoning.report import Report
-from kb.site.cross_references import Target, equation_anchor, equation_target, wiki_target
-from kb.site.declarations import formula_piece
+from kb.site.cross_references import Target, equation_anchor
+from kb.site.passages import Passage
 from kb.site.urls import ROOT, href, rooted, url_of
 from kb.terms.errors import FormulaError
-
-# Mathematics is set aside before Markdown can read its `*`, `_` and `|`. A numbered mark keeps its place.
-_MARK = re.compile("\ue000(\\d+)\ue001")
-_SET_ASIDE = re.compile(
-    rf"(?:{CODE_OR_MATH.pattern}|{FORMULA.pattern}|{EQREF.pattern}|{WIKI.pattern})(?P<tail>[.,;:]?)|\ue000",
-    re.DOTALL,
-)
-_MARK_OR_MENTION = re.compile(f"{_MARK.pattern}|{MENTION.pattern}")
 
 
 class Prose:
@@ -54,7 +41,7 @@ class Prose:
 
     def linked(self, message: str) -> Markup:
         """Plain text, in which only addresses mean anything."""
-        return Markup(_Passage(self, message, "", links=True).text(message, links=True))
+        return Markup(_Html(self, message, "", links=True).text(message, links=True))
 
     def link(self, address: str, label: str = "") -> Markup:
         """An address that did not load is shown, and leads nowhere."""
@@ -72,21 +59,12 @@ class Prose:
         except FormulaError:
             return as_source(source)
 
-    def piece(self, name: str, record_id: str) -> Piece | None:
-        """What `\\formula{name}` stands for. A faulty one makes the TeX around it show as source."""
-        report = self.report
-        address = report.resolve(name, record_id if record_id in report.records else "") or ""
-        try:
-            return formula_piece(report, address) if report.formula_source(address) else None
-        except FormulaError:
-            return None
-
     def _html(
         self, text: str, record_id: str, page_url: str | None, *, block: bool = False, links: bool = True
     ) -> Markup:
         key = (text, record_id, block, links)
         if key not in self._done:
-            self._done[key] = Markup(_Passage(self, text.strip(), record_id, links).render(block=block))
+            self._done[key] = Markup(_Html(self, text.strip(), record_id, links).render(block=block))
         return (
             self._done[key]
             if page_url is None
@@ -94,18 +72,13 @@ class Prose:
         )
 
 
-@dataclass
-class _Passage:
-    """The rendering of one text."""
-
-    prose: Prose
-    source: str
-    record_id: str
-    links: bool
-    aside: list[re.Match[str]] = field(default_factory=list)
+class _Html(Passage):
+    def __init__(self, prose: Prose, source: str, record_id: str, links: bool) -> None:
+        super().__init__(prose.report, source, record_id)
+        self.prose, self.links = prose, links
 
     def render(self, *, block: bool) -> str:
-        text = self._marked()
+        text = self.marked()
         if markdown.is_plain(text):
             html = self.text(text, links=self.links)
             return f"<p>{html}</p>" if block and html else html
@@ -119,47 +92,20 @@ class _Passage:
             elif token.type.startswith("footnote_reference"):
                 token.type, token.content, token.hidden = "html_block", self._footnote(token), False
                 continue
-            token.content, token.info = self._restored(token.content), ""
+            token.content, token.info = self.restored(token.content), ""
         html = str(parser.renderer.render(tokens, parser.options, {}))
         return html.replace(
             "<table>", '<div class="kb-scroll" tabindex="0"><table class="kb-table">'
         ).replace("</table>", "</table></div>")
 
-    @cached_property
-    def _formulas(self) -> set[str]:
-        """A macro could spell out another, which no fingerprint would cover."""
-        return set(FORMULA.findall(self.source))
-
-    def _marked(self) -> str:
-        pieces, end = [], 0
-        for match in _SET_ASIDE.finditer(running_text(self.source)):
-            if span_of(match) or match["name"] or self._target(match) or "\ue000" in match[0]:
-                pieces += [self.source[end : match.start()], f"\ue000{len(self.aside)}\ue001"]
-                self.aside.append(match)
-                end = match.end()
-        return "".join(pieces) + self.source[end:]
-
-    def _target(self, match: re.Match[str]) -> Target | None:
-        if match["target"]:
-            return wiki_target(self.prose.report, match, self.record_id)
-        return equation_target(self.prose.report, match["label"], self.record_id) if match["label"] else None
-
-    def _restored(self, text: str) -> str:
-        return _MARK.sub(lambda mark: self._aside(mark)[0], text)
-
     def _footnote(self, token: Token) -> str:
         if token.nesting < 0:
             return "</div>"
-        label = self._restored(token.meta["label"])
+        label = self.restored(token.meta["label"])
         anchor = f"-note-{digest(self.source, label)[:8]}"
         if token.nesting > 0:
             return Markup('<div class="kb-footnote" id="{}"><sup>{}</sup> ').format(anchor, label)
         return Markup('<sup><a href="#{}">{}</a></sup>').format(anchor, label)
-
-    def _aside(self, mark: re.Match[str]) -> re.Match[str]:
-        """A mark that was spelt with character references stands for itself."""
-        number = int(mark[1][:9])
-        return self.aside[number] if number < len(self.aside) else mark
 
     def _inline(self, tokens: list[Token]) -> None:
         linked = False
@@ -175,38 +121,22 @@ class _Passage:
                 linked, token.hidden = token.type == "link_open", not self.links
                 token.attrs = {"href": _site_url(str(token.attrs["href"]))} if linked else {}
             else:
-                token.content = self._restored(token.content)
+                token.content = self.restored(token.content)
 
     def _image(self, token: Token, *, links: bool) -> str:
         """One on another host becomes a link: the site makes no outside request."""
-        target, words = _site_url(str(token.attrs["src"])), self._restored(token.content)
+        target, words = _site_url(str(token.attrs["src"])), self.restored(token.content)
         if target.startswith(ROOT):
             return Markup('<img src="{}" alt="{}">').format(target, words)
         return Markup('<a href="{}">{}</a>').format(target, words or target) if links else escape(words)
 
-    def text(self, text: str, *, links: bool) -> str:
-        def replaced(match: re.Match[str]) -> str:
-            if match[1]:
-                return self._set_aside(self._aside(match), links)
-            known = links and longest_known(match[0], self.prose.report.resolve)
-            return f"{self.prose.link(known[1], known[0])}{match[0][len(known[0]) :]}" if known else match[0]
+    def escaped(self, text: str) -> str:
+        return escape(text)
 
-        return _MARK_OR_MENTION.sub(replaced, str(escape(text)))
+    def mention(self, address: str, words: str) -> str:
+        return self.prose.link(address, words)
 
-    def _set_aside(self, match: re.Match[str], links: bool) -> str:
-        if match.groupdict().get("tail") is None:
-            return escape(match[0])
-        span = span_of(match)
-        # A reference is often put between dollar signs.
-        alone = span and _SET_ASIDE.fullmatch(span.tex.strip())
-        reference = alone if alone and alone["label"] and not alone["tail"] else match
-        if target := self._target(reference):
-            return self._reference(reference, target, links) + match["tail"]
-        if not span and match["name"]:
-            span = Span(match.start(), match.start("tail"), f"\\formula{{{match['name']}}}", False)
-        return self._mathematics(match, span) if span else escape(match[0])
-
-    def _reference(self, match: re.Match[str], target: Target, links: bool) -> Markup:
+    def reference(self, match: re.Match[str], target: Target, links: bool) -> str:
         words = escape(target.words)
         if match["label"]:
             words = escape(plain(typeset(rf"\text{{{target.words}}}", source=target.words)))
@@ -215,22 +145,11 @@ class _Passage:
             return self.prose.link(target.address, target.words)
         return Markup('<a href="{}">{}</a>').format(href(target.url), words) if links else words
 
-    def _mathematics(self, match: re.Match[str], span: Span) -> str:
-        def number(reference: re.Match[str]) -> str:
-            target = equation_target(self.prose.report, reference["label"], self.record_id)
-            tag = target.words if target else "??"
-            return rf"\text{{({tag})}}" if reference["style"] else rf"\text{{{tag}}}"
-
-        source = match.string[span.start : span.end] if not match["name"] else f"${span.tex}$"
+    def mathematics(self, match: re.Match[str], span: Span, source: str) -> str:
         try:
-            tex, labels, _ = self.prose.report.conventions(self.record_id).prepared(self.source, span)
+            written, labels = self.written_out(match, span)
         except LatexError:
             return as_source(source) + match["tail"]
-        written = placed(
-            EQREF.sub(number, tex),
-            lambda name: self.prose.piece(name, self.record_id) if name in self._formulas else None,
-            neighbours(match.string, span.start, span.end),
-        )
         if not written.strip():
             return match["tail"]
         anchors = (equation_anchor(self.record_id, label) for label in labels if self.links)
