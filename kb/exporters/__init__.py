@@ -1,1 +1,1 @@
-"""Takes the project out, as JSON, BibTeX or Markdown pages."""
+"""Takes the project out, as JSON, BibTeX, Markdown pages or LaTeX."""

@@ -10,17 +10,13 @@ from typing import Any
 import yaml
 from mkdocs.structure import StructureItem, nav, pages
 
-from kb.model.digests import digest_bytes
-from kb.model.problems import KbError
+from kb.exporters.folders import export_folder
 from kb.project import Project
 from kb.site.config import look
 from kb.site.content import Content
 from kb.site.frame import Frame
 from kb.site.scaffold import scaffold
-from kb.store.folders import real
 
-_MANIFEST = ".kb-export"
-"""A hash and a path for each file written, so that the next export can tell its own files from yours."""
 _DROPPED = re.compile("[\x02\x03\r]")
 """Python-Markdown removes or converts these, which could bring a fence to the start of a line."""
 _FENCE = re.compile(r"^([ \t]*)([`~])", re.MULTILINE)
@@ -28,46 +24,10 @@ _FENCE = re.compile(r"^([ \t]*)([`~])", re.MULTILINE)
 
 def export_pages(project: Project, folder: Path) -> int:
     """Returns the number of pages. The folder is not touched until all of them are ready."""
-    if any(real(folder).is_relative_to(project.root / name) for name in ("records", "checks", "site")):
-        raise KbError(f"{folder} is part of the project; choose another --output")
-    try:
-        earlier = _earlier_export(folder)
-        with TemporaryDirectory(prefix="kb-pages-") as scratch:
-            files = dict(_files(project, Path(scratch)))
-        _replace(folder, earlier, files)
-    except OSError as error:
-        raise KbError(f"cannot write {error.filename or folder}: {error.strerror}") from None
+    with export_folder(project, folder) as target, TemporaryDirectory(prefix="kb-pages-") as scratch:
+        files = dict(_files(project, Path(scratch)))
+        target.replace(files)
     return sum(name.endswith(".md") for name in files)
-
-
-def _earlier_export(folder: Path) -> dict[str, str]:
-    manifest = folder / _MANIFEST
-    if manifest.is_file():
-        rows = (row.partition(" ") for row in manifest.read_text("utf-8", "replace").splitlines())
-        return {name: seal for seal, _, name in rows if real(folder / name).is_relative_to(real(folder))}
-    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-        raise KbError(f"{folder} is neither empty nor an earlier export; choose another --output")
-    return {}
-
-
-def _replace(folder: Path, earlier: dict[str, str], files: dict[str, bytes]) -> None:
-    seals = {name: digest_bytes(content) for name, content in files.items()}
-    present = {
-        name: digest_bytes(file.read_bytes()) for name in earlier | seals if (file := folder / name).is_file()
-    }
-    for name, seal in present.items():
-        if seal not in (earlier.get(name), seals.get(name)):
-            raise KbError(f"{folder / name} is not as an export left it; move it, or choose another --output")
-    folder.mkdir(parents=True, exist_ok=True)
-    # An export that is cut short must still be known for one.
-    (folder / _MANIFEST).touch()
-    for name in present.keys() - files.keys():
-        (folder / name).unlink()
-    for name, content in files.items():
-        if present.get(name) != seals[name]:
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            (folder / name).write_bytes(content)
-    (folder / _MANIFEST).write_text("".join(f"{seals[name]} {name}\n" for name in sorted(seals)), "utf-8")
 
 
 def _files(project: Project, scratch: Path) -> Iterator[tuple[str, bytes]]:
