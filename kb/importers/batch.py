@@ -13,15 +13,16 @@ from kb.importers import earlier_claims, structure
 from kb.importers.destinations import Home, find_homes, source_id
 from kb.importers.drafts import Draft
 from kb.importers.images import Images
+from kb.importers.keyed import Data
 from kb.importers.merge import Side, hashes
 from kb.importers.references import References
 from kb.importers.reverse_links import Relations
 from kb.importers.sources import read_sources
-from kb.importers.updater import Data, Updater
+from kb.importers.updater import Updater
 from kb.importers.vaults import Vaults
 from kb.model.address import join, kind_of, natural, split, usual_folder
 from kb.model.problems import KbError, Problem
-from kb.project import Project
+from kb.project import Project, load
 from kb.store.records import RecordFile
 
 Advance = Callable[[int, int], None]
@@ -56,7 +57,7 @@ def import_paths(
     With `structured` None, each note is read as its last import read it.
     """
     # Reading is about a quarter of the work, and merging half.
-    drafts, problems = read_sources(paths, lambda done, total: advance(done // 4, total))
+    drafts, problems = read_sources(paths, lambda done, total: advance(done // 4, total), lambda: load(root))
     plans: list[_Plan] = []
     images = Images(root, Vaults(paths))
 
@@ -127,11 +128,10 @@ class _Plan:
         return filter(None, self._changes.values())
 
     def changes(self, advance: Advance) -> Changes:
-        updater, merged = Updater(self.project, self.references, self.prefer), {}
-        for done, (record_id, home) in enumerate(self.homes.items()):
-            data = merged[record_id] = updater.updated(record_id, home)
-            data["imported"] |= self._marks.get(record_id, {})
-            advance(done, 2 * len(self.homes))
+        updater = Updater(self.project, self.references, self.prefer)
+        merged = updater.updated(self.homes, lambda done: advance(done, 2 * len(self.homes)))
+        for record_id, marks in self._marks.items():
+            merged[record_id]["imported"] |= marks
         self.outcome.problems += updater.problems + self.references.problems
         self._wanted |= updater.wanted
         relations = Relations(self.project, merged, self.references)

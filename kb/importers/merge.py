@@ -4,8 +4,10 @@ The third side is the record's `imported`: a hash of each field as the source la
 """
 
 import re
+from bisect import bisect_left
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
 from kb.model.digests import digest
@@ -14,10 +16,12 @@ Side = Literal["kb", "source"]
 Hashes = dict[str, str]
 """By a field's path, such as `claims/C1/text`."""
 
-_SET = re.compile(r"tags|source|formerly|history|links/[^/]+")
+ENTRIES = ("assumptions", "definitions", "results", "claims", "bearings", "promote_when")
+"""The groups of named things that a source can give."""
+_ENTRY = rf"(?:{'|'.join(ENTRIES)})/[^/]+"
+_SET = re.compile(rf"tags|source|formerly|history|links/[^/]+|{_ENTRY}/(?:support[^/]*/)?(?:uses|assumes)")
 """Lists whose items come and go one by one."""
-_ROUTES = re.compile(r"claims/[^/]+/support")
-_WHOLE = re.compile(r"(?:claims|promote_when)/[^/]+(?:/support)?")
+_WHOLE = re.compile(rf"{_ENTRY}(?:/support[^/]*|/checks/[^/]+)?")
 """Mappings that make no sense in part, and so are deleted whole or not at all."""
 
 
@@ -40,9 +44,6 @@ def hashes(value: Any, path: str = "") -> Hashes:
         return found
     if isinstance(value, list) and _SET.fullmatch(path):
         return {path: " ".join(sorted(map(item_hash, value)))}
-    if isinstance(value, list) and _ROUTES.fullmatch(path):
-        # A source gives one route at most.
-        return hashes(value[0], path) | ({f"{path}/others": item_hash(value[1:])} if value[1:] else {})
     return {path: item_hash(value)}
 
 
@@ -62,7 +63,7 @@ class Merge:
     base: Hashes
     prefer: Side | None = None
     pinned: Collection[str] = ()
-    """Claims that the source has dropped but others refer to."""
+    """Entries that the source has dropped but others refer to."""
     as_source: Callable[[Any], Any] = lambda value: value
     """Undoes what `kb rename` did to references, which is no edit of the user's."""
     conflicts: list[FieldConflict] = field(default_factory=list)
@@ -79,7 +80,15 @@ class Merge:
         return merged, new
 
     def _was(self, outer: str) -> Hashes:
-        return {path: old for path, old in self.base.items() if _is_within(path, outer)}
+        if not outer:
+            return self.base
+        # A paper has thousands of fields, so they are not all looked at for each.
+        below = self._paths[bisect_left(self._paths, f"{outer}/") : bisect_left(self._paths, f"{outer}0")]
+        return {path: self.base[path] for path in (outer, *below) if path in self.base}
+
+    @cached_property
+    def _paths(self) -> list[str]:
+        return sorted(self.base)
 
     def _value(self, path: str, ours: Any, theirs: Any) -> Any:
         was, given = self._was(path), hashes(theirs, path)
@@ -93,8 +102,6 @@ class Merge:
             return theirs
         if _SET.fullmatch(path):
             return self._set(was.get(path, "").split(), ours or [], theirs or [])
-        if isinstance(ours, list) and _ROUTES.fullmatch(path):
-            return self._routes(path, ours, theirs[0] if theirs else None)
         sides = [side for side in (ours, theirs) if side is not None]
         if all(isinstance(side, dict) for side in sides) and (len(sides) == 2 or not _WHOLE.fullmatch(path)):
             return self._mapping(path, ours or {}, theirs or {})
@@ -108,17 +115,13 @@ class Merge:
 
     def _set(self, was: list[str], ours: list[Any], theirs: list[Any]) -> list[Any] | None:
         given = {item_hash(item): item for item in theirs}
-        kept = {key: item for item in ours if (key := item_hash(item)) in given or key not in was}
+        kept = {key: item for item in ours if (key := self._key(item, was)) in given or key not in was}
         return (
             list(({**kept} | {key: item for key, item in given.items() if key not in was}).values()) or None
         )
 
-    def _routes(self, path: str, ours: list[Any], theirs: dict[str, Any] | None) -> list[Any] | None:
-        """The imported route is known by its text, wherever it now stands among the user's."""
-        texts = (self.base.get(f"{path}/text"), theirs and item_hash(theirs["text"]))
-        at = next((n for n, route in enumerate(ours) if item_hash(route.get("text")) in texts), len(ours))
-        route = self._value(path, ours[at] if at < len(ours) else None, theirs)
-        return [*ours[:at], *filter(None, [route]), *ours[at + 1 :]] or None
+    def _key(self, item: Any, was: list[str]) -> str:
+        return key if (key := item_hash(item)) in was else item_hash(self.as_source(item))
 
     def _conflict(self, path: str, ours: Any, theirs: Any) -> Any:
         if self.prefer:

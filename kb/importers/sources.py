@@ -1,6 +1,5 @@
 """Finds the files that an import names, and hands each to its reader."""
 
-import io
 import os
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
@@ -8,14 +7,13 @@ from typing import NamedTuple
 
 from kb.importers.drafts import Draft, bad_file
 from kb.importers.readers import markdown, plaintext
+from kb.importers.text_files import MAX_BIBTEX_BYTES, read_text
 from kb.model.problems import KbError, Problem
-from kb.store.conflicts import ADVICE, first_marker
-from kb.store.folders import read_file
+from kb.project import Project
 from kb.store.records import MAX_BYTES
 
 _READERS = {**dict.fromkeys((".md", ".markdown", ".qmd"), markdown.read), ".txt": plaintext.read}
-_SUFFIXES = (*_READERS, ".bib")
-_MAX_BIBTEX_BYTES = 100_000_000
+_SUFFIXES = (*_READERS, ".tex", ".bib")
 
 
 class Sources(NamedTuple):
@@ -24,11 +22,16 @@ class Sources(NamedTuple):
     """Of the files and entries that gave no draft."""
 
 
-def read_sources(paths: Sequence[Path], advance: Callable[[int, int], None]) -> Sources:
+def read_sources(
+    paths: Sequence[Path], advance: Callable[[int, int], None], project: Callable[[], Project]
+) -> Sources:
     sources = Sources([], [])
     files = list({os.path.realpath(file): file for path in paths for file in _files(path, sources)}.values())
     if not files:
         raise KbError(f"no {', '.join(_SUFFIXES)} file in {', '.join(map(str, paths))}")
+    if papers := [file for file in files if file.suffix.lower() == ".tex"]:
+        _read_papers(papers, paths, project(), sources)
+        files = [file for file in files if file.suffix.lower() != ".tex"]
     for done, file in enumerate(files, 1):
         try:
             for draft in _read(file):
@@ -70,30 +73,40 @@ def _read(file: Path) -> list[Draft]:
     if suffix == ".bib":
         from kb.importers.readers import bibtex
 
-        return bibtex.read(file, _text(file, _MAX_BIBTEX_BYTES))
+        return bibtex.read(file, read_text(file, MAX_BIBTEX_BYTES))
     if suffix not in _READERS:
         raise bad_file(str(file), 1, "format", f"kb imports files that end in {', '.join(_SUFFIXES)}")
-    return [_READERS[suffix](file, _text(file, MAX_BYTES))]
+    return [_READERS[suffix](file, read_text(file, MAX_BYTES))]
 
 
-def _text(file: Path, limit: int) -> str:
-    try:
-        if file.stat().st_size > limit:
-            raise bad_file(
-                str(file), 1, "limit", f"larger than {limit // 10**6} MB, which is the limit; split it"
-            )
-        text = io.TextIOWrapper(io.BytesIO(read_file(file)), "utf-8-sig").read()
-    except OSError as error:
-        raise bad_file(str(file), 1, "unreadable", f"cannot be read: {error.strerror}") from None
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise bad_file(
-            str(file), line, "encoding", "this is not UTF-8 text; save the file as UTF-8"
-        ) from None
-    if "\0" in text:
-        line = text.count("\n", 0, text.index("\0")) + 1
-        raise bad_file(str(file), line, "encoding", "a NUL character is not text; save the file as UTF-8")
-    if marked := first_marker(text):
-        raise bad_file(str(file), marked, "merge", ADVICE)
-    # Text copied from a web page has no-break spaces where Markdown and YAML need plain ones.
-    return text.replace("\xa0", " ")
+def _read_papers(files: list[Path], named: Sequence[Path], project: Project, sources: Sources) -> None:
+    """A file that another reads is no paper of its own."""
+    from kb.importers.readers.latex import paper
+    from kb.importers.readers.latex.earlier import Earlier
+
+    earlier, wholes = Earlier(project), list(filter(paper.is_whole, files))
+    papers: dict[Path, paper.Paper] = {}
+    read: set[str] = set()
+    for file in dict.fromkeys([*wholes, *files]):
+        if os.path.realpath(file) in read:
+            continue
+        if wholes and file not in wholes and file not in named:
+            message = "left out, since no document reads it; to import it, name the file itself"
+            sources.problems.append(Problem(str(file), 1, 1, "warning", "skipped", message))
+            continue
+        try:
+            papers[file] = paper.read(file, earlier)
+            read |= papers[file].files
+        except KbError as error:
+            sources.problems.extend(error.problems)
+    for file, found in list(papers.items()):
+        others = [each for other, each in papers.items() if other != file]
+        # A blueprint's web.tex and print.tex are one paper.
+        if any(
+            os.path.realpath(file) in each.files or (each.id == found.id and each.files & found.files)
+            for each in others
+        ):
+            del papers[file]
+        else:
+            sources.drafts.extend(found.drafts)
+            sources.problems.extend(found.problems)

@@ -1,75 +1,132 @@
-"""Gives one record the content of its source, around what the user has made of it in kb."""
+"""Gives each record the content of its source, around what the user has made of it in kb."""
 
-from functools import cached_property
-from typing import Any
+from collections.abc import Callable, Iterator, Mapping
+from copy import deepcopy
+from typing import Any, NamedTuple
 
 from kb.edit.long_form import read_long
 from kb.importers.destinations import Home, source_id
 from kb.importers.drafts import Draft
-from kb.importers.merge import Hashes, Merge, Side
+from kb.importers.keyed import Data, as_lists, keyed_record, keyed_source
+from kb.importers.merge import ENTRIES, Hashes, Merge, Side
 from kb.importers.references import References
-from kb.model.address import ID, join, kind_of
+from kb.model.address import join, kind_of, record_of, split
 from kb.model.problems import Problem
+from kb.model.records import Record
+from kb.model.shapes import texts
 from kb.model.spellings import fold_word
+from kb.notation.spans import MENTION
 from kb.project import Project
+from kb.store.validation import validate
 
-Data = dict[str, Any]
+_ABOUT_THE_IMPORT = ("id", "format", "file", "structure")
+"""The keys of `imported` that are no hashes."""
+
+
+class _Merged(NamedTuple):
+    data: Data
+    problems: list[Problem]
+    deleted: set[str]
+    """The addresses that it no longer has."""
 
 
 class Updater:
     def __init__(self, project: Project, references: References, prefer: Side | None) -> None:
         self._project, self._references, self._prefer = project, references, prefer
         self._statuses = project.settings.statuses()
-        self._source_ids = {
-            key: old for key, file in project.by_id.items() if (old := source_id(file)) not in ("", key)
-        }
+        self._pinned: set[str] = set()
+        """What a source has deleted, and something still refers to."""
         self.problems: list[Problem] = []
         self.wanted: set[str] = set()
         """The records that are referred to and absent."""
 
-    def updated(self, record_id: str, home: Home) -> Data:
-        """The record in its long form."""
-        draft, wanted = home.draft, set[str]()
-        self.problems += draft.problems
-        theirs = self._references.linked(draft, wanted)
-        self._settle_status(record_id, draft, theirs)
-        ours = read_long(home.file.content) if home.file else {}
-        # Former IDs are never dropped, since references may use them.
-        former = [*ours.pop("formerly", ()), *theirs.pop("formerly", ()), draft.id, (home.file or draft).id]
-        former = [old for old in dict.fromkeys(former) if old.lower() != record_id.lower()]
-        data, hashes = self._merged(home, ours, theirs)
-        if home.file and wanted:
+    def updated(self, homes: Mapping[str, Home], advance: Callable[[int], None]) -> dict[str, Data]:
+        """Each record in its long form."""
+        sources, wanted, merged = {}, {key: set[str]() for key in homes}, {}
+        for done, (record_id, home) in enumerate(homes.items()):
+            self.problems += home.draft.problems
+            sources[record_id] = self._references.linked(home.draft, wanted[record_id])
+            self._settle_status(record_id, home.draft, sources[record_id])
+            merged[record_id] = self._merged(record_id, home, sources[record_id])
+            advance(done)
+        # What is kept for its referrers refers to more in turn.
+        while pins := self._still_referred(homes, merged) - self._pinned:
+            self._pinned |= pins
+            for record_id in [key for key, each in merged.items() if each.deleted & pins]:
+                merged[record_id] = self._merged(record_id, homes[record_id], sources[record_id])
+        for record_id, (data, problems, _) in merged.items():
+            self.problems += problems
             # What the user has deleted needs no placeholder.
-            wanted = set(filter(repr(data).__contains__, wanted))
-        self.wanted |= wanted
-        return data | {"formerly": former, "imported": {"id": draft.id, "format": draft.format} | hashes}
+            is_new = not homes[record_id].file or not wanted[record_id]
+            self.wanted |= (
+                wanted[record_id] if is_new else set(filter(repr(data).__contains__, wanted[record_id]))
+            )
+        return {record_id: each.data for record_id, each in merged.items()}
 
-    def _merged(self, home: Home, ours: Data, theirs: Data) -> tuple[Data, Hashes]:
-        base = {path: old for path, old in ours.pop("imported", {}).items() if path not in ("id", "format")}
-        in_kb = _names_in_kb(ours, theirs, base)
-        _rename_claims(ours, {new: old for old, new in in_kb.items()})
-        record_id = (home.file or home.draft).id
+    def _merged(self, record_id: str, home: Home, source: Data) -> _Merged:
+        draft, old_id = home.draft, (home.file or home.draft).id
+        ours, theirs = read_long(home.file.content) if home.file else {}, keyed_source(deepcopy(source))
+        # Former IDs are never dropped, since references may use them.
+        former = [*ours.pop("formerly", ()), *theirs.pop("formerly", ()), draft.id, old_id]
+        former = [old for old in dict.fromkeys(former) if old.lower() != record_id.lower()]
+        base = {path: old for path, old in ours.pop("imported", {}).items() if path not in _ABOUT_THE_IMPORT}
+        had, in_kb = _names(ours), _names_in_kb(ours, theirs, base)
+        _rename(ours, {new: old for old, new in in_kb.items()})
+        base = _regrouped(ours, theirs, base)
         pinned = [
-            f"claims/{name}"
-            for name in ours.get("claims", {}).keys() - theirs.get("claims", {}).keys()
-            if f"claims/{name}/text" in base and join(record_id, in_kb.get(name, name)) in self._referred
+            f"{group}/{name}"
+            for name, group in _names(ours).items()
+            if join(old_id, in_kb.get(name, name)) in self._pinned
         ]
-        merge = Merge(base, self._prefer, pinned, self._as_source)
-        data, hashes = merge.record(ours, theirs)
-        _rename_claims(data, in_kb)
+        merge = Merge(base, self._prefer, pinned, lambda value: self._as_source(value, old_id))
+        data, hashes = merge.record(keyed_record(ours, theirs, base), theirs)
+        _rename(data := as_lists(data), in_kb)
+        problems = []
         for path, cause in merge.conflicts:
             remedy = "remove what refers to it" if path in pinned else "use --prefer kb or --prefer source"
             message = f"{record_id}: {path} {cause}, so kb's is kept; to settle it, {remedy}"
-            self.problems.append(Problem(home.draft.file, home.draft.line, 1, "warning", "conflict", message))
-        return data, hashes
+            problems.append(Problem(draft.file, draft.line, 1, "warning", "conflict", message))
+        data |= {"formerly": former, "imported": {"id": draft.id, "format": draft.format} | hashes}
+        return _Merged(data, problems, {join(old_id, name) for name in had.keys() - _names(data).keys()})
 
-    def _as_source(self, value: Any) -> Any:
-        """The value with the source's ID for each record that has another in kb."""
+    def _still_referred(self, homes: Mapping[str, Home], merged: Mapping[str, _Merged]) -> set[str]:
+        """Of the deleted addresses, those that something other than prose will refer to."""
+        if not (deleted := set[str]().union(*(each.deleted for each in merged.values()))):
+            return set()
+        report, found = self._project.report, set[str]()
+        after = {home.file.id: merged[key].data for key, home in homes.items() if home.file}
+        referrers = {
+            (record_of(holder), target)
+            for holders in report.references.values()
+            for holder, targets in holders.items()
+            for target in deleted.intersection(targets)
+        }
+        found.update(target for record_id, target in referrers if record_id not in after)
+        for record_id in after.keys() & {record_id for record_id, _ in referrers}:
+            references = _references_in(validate(record_id, after[record_id])[0])
+            found.update(report.resolve(each, record_id) or "" for each in references)
+        return found & deleted
+
+    def _as_source(self, value: Any, within: str) -> Any:
+        """The value with the source's address for each thing that has another in kb."""
         if isinstance(value, list):
-            return list(map(self._as_source, value))
-        if not (self._source_ids and isinstance(value, str)):
+            return [self._as_source(item, within) for item in value]
+        if isinstance(value, dict):
+            return {key: self._as_source(item, within) for key, item in value.items()}
+        if not isinstance(value, str):
             return value
-        return ID.sub(lambda match: self._source_ids.get(match[0], match[0]), value)
+        if join(within, value) in self._project.report.groups:
+            return split(self._source_address(join(within, value)))[1]
+        return MENTION.sub(lambda match: self._source_address(match[0]), value)
+
+    def _source_address(self, address: str) -> str:
+        (record_id, name), report = split(address), self._project.report
+        if not ((file := self._project.by_id.get(record_id)) and file.record and source_id(file)):
+            return address
+        if name and (group := report.groups.get(address)):
+            former = getattr(report.entry(address), "formerly", ())
+            name = next((old for old in former if f"{group}/{old}/text" in file.record.imported), name)
+        return join(source_id(file), name) if name else source_id(file)
 
     def _settle_status(self, record_id: str, draft: Draft, theirs: Data) -> None:
         if "status" not in theirs:
@@ -82,24 +139,41 @@ class Updater:
         message = f"'status' is kept under 'extra': '{status}' is not one of {', '.join(allowed)}"
         self.problems.append(Problem(draft.file, draft.line_of(status), 1, "warning", "kept-aside", message))
 
-    @cached_property
-    def _referred(self) -> set[str]:
-        """Every address that something other than prose refers to."""
-        keys = self._project.report.references.values()
-        return {target for holders in keys for targets in holders.values() for target in targets}
+
+def _references_in(record: Record | None) -> Iterator[str]:
+    return (text for _, role, text in (texts(record) if record else ()) if role.to)
+
+
+def _names(data: Data) -> dict[str, str]:
+    """The group of each entry."""
+    return {name: group for group in ENTRIES for name in data.get(group, ())}
 
 
 def _names_in_kb(ours: Data, theirs: Data, base: Hashes) -> dict[str, str]:
-    """The new name of each imported claim that was renamed in kb."""
-    claims = ours.get("claims", {})
+    """The new name of each imported entry that was renamed in kb."""
+    names, given = _names(ours), _names(theirs)
     return {
         old: name
-        for name, claim in claims.items()
-        for old in claim.get("formerly", ())
-        if old not in claims and f"claims/{old}/text" in base and name not in theirs.get("claims", {})
+        for name, group in names.items()
+        for old in ours[group][name].get("formerly", ())
+        if old not in names and f"{group}/{old}/text" in base and name not in given
     }
 
 
-def _rename_claims(data: Data, names: dict[str, str]) -> None:
-    if names and "claims" in data:
-        data["claims"] = {names.get(name, name): claim for name, claim in data["claims"].items()}
+def _rename(data: Data, names: dict[str, str]) -> None:
+    for group in data.keys() & ENTRIES if names else ():
+        data[group] = {names.get(name, name): entry for name, entry in data[group].items()}
+
+
+def _regrouped(ours: Data, theirs: Data, base: Hashes) -> Hashes:
+    """A conjecture that the source has made a theorem takes along what was added to it in kb."""
+    given = _names(theirs)
+    for name, old in _names(ours).items():
+        new = given.get(name, old)
+        if new != old and {old, new} <= {"definitions", "results", "claims"} and f"{old}/{name}/text" in base:
+            ours.setdefault(new, {})[name] = ours[old].pop(name)
+            if not ours[old]:
+                del ours[old]
+            start = f"{old}/{name}/"
+            base = {(new + p[len(old) :] if p.startswith(start) else p): value for p, value in base.items()}
+    return base

@@ -11,9 +11,9 @@ from kb.model.shapes import Filled
 from kb.notation import equations
 from kb.notation.definitions import DEFINES, Macro, read_all
 from kb.notation.macros import COMMAND, Macros, defined_in, expanded, reached
-from kb.notation.mathml import allow_size
+from kb.notation.mathml import allow_size, mathml
 from kb.notation.scanning import mathematics
-from kb.notation.spans import Span
+from kb.notation.spans import EQREF, FORMULA, Span
 from kb.notation.tokens import LatexError
 
 
@@ -38,6 +38,25 @@ def declared(definitions: tuple[str, ...]) -> tuple[Macros, str]:
     return known, ""
 
 
+def written_out(tex: str, macros: Macros) -> str:
+    """Raises `LatexError`, and `LimitError` only for what is past a limit as it was typed."""
+    allow_size(tex)
+    if "\\" not in tex:
+        return tex
+    found = expanded(tex, macros)
+    try:
+        allow_size(found)
+    except LatexError as error:
+        raise LatexError(f"with its macros written out, {error}") from None
+    return found
+
+
+def checked(tex: str, macros: Macros) -> None:
+    """Raises `LatexError` if it cannot be typeset, whatever its formulas and references stand for."""
+    tex = equations.numbered(written_out(tex, macros), 0).tex
+    mathml(EQREF.sub("{x}", FORMULA.sub("{x}", tex)), display=True)
+
+
 class Conventions:
     def __init__(self, keys: Sequence[Filled], shared: tuple[str, ...] = ()) -> None:
         """`keys` are the record's, and `shared` the project's definitions."""
@@ -60,16 +79,7 @@ class Conventions:
         return {**known, **usable} if usable else known
 
     def expanded(self, tex: str) -> str:
-        """Raises `LatexError`, and `LimitError` only for what is past a limit as it was typed."""
-        allow_size(tex)
-        if "\\" not in tex:
-            return tex
-        found = expanded(tex, self.macros)
-        try:
-            allow_size(found)
-        except LatexError as error:
-            raise LatexError(f"with its macros written out, {error}") from None
-        return found
+        return written_out(tex, self.macros)
 
     def prepared(self, text: str, span: Span) -> equations.Numbered:
         """A span of one of the record's texts, expanded and numbered. Raises `LatexError`."""

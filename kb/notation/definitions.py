@@ -82,10 +82,6 @@ class _Noted(Stream):
         self.tokens.append(super().take())
         return self.tokens[-1]
 
-    def single(self) -> str:
-        self.tokens[-1:] = [token := super().single()]
-        return token
-
 
 def counted_parameters(stream: Stream) -> list[Parameter]:
     """Those of `[2][default]`."""

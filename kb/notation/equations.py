@@ -40,6 +40,10 @@ def numbered(tex: str, last: int) -> Numbered:
     return Numbered(written(out), rows.labels, rows.last)
 
 
+def labels_in(tex: str) -> list[str]:
+    return [" ".join(label.split()) for label in re.findall(r"\\label\s*(?:\[\w*\])?\{([^{}]*)\}", tex)]
+
+
 class _Rows:
     def __init__(self, last: int) -> None:
         self.last, self.labels = last, dict[str, str]()

@@ -2,11 +2,13 @@
 
 import re
 from collections import ChainMap
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
+from dataclasses import dataclass
 
 from kb.notation import definitions
-from kb.notation.definitions import DEFINERS, DEFINES, FALSE, NO_VALUE, TRUE, Macro, Parameter
+from kb.notation.conditions import Conditions
+from kb.notation.definitions import DEFINERS, DEFINES, FALSE, TRUE, Macro, Parameter
 from kb.notation.tokens import LatexError, Stream, Tokens, is_command, tokenize, written
 
 MAX_EXPANSIONS = 10_000
@@ -15,30 +17,37 @@ MAX_GROWTH = 200_000
 
 Macros = Mapping[str, Macro]
 """By name, with its backslash."""
+Spend = Callable[[str, int], None]
 
 COMMAND = re.compile(r"\\(?:@?[A-Za-z][A-Za-z@]*|.)", re.DOTALL)
-_TESTS = {"Boolean": ([TRUE], True), "NoValue": ([NO_VALUE], True), "Value": ([NO_VALUE], False)}
-CONDITIONALS = {
-    rf"\If{test}{branches}": (*_TESTS[test], branches) for test in _TESTS for branches in ("TF", "T", "F")
-} | {r"\@ifstar": ([TRUE], True, "TF")}
 
 
+class OverBudgetError(LatexError):
+    """Macros went on past a limit."""
+
+
+@dataclass
 class Budget:
-    """Raises `LatexError` once it is spent."""
+    expansions: int = MAX_EXPANSIONS
+    growth: int = MAX_GROWTH
+    _expanded: int = 0
+    _grown: int = 0
 
-    def __init__(self, expansions: int = MAX_EXPANSIONS, growth: int = MAX_GROWTH) -> None:
-        self._limits, self._expansions, self._growth = (expansions, growth), 0, 0
+    @property
+    def is_spent(self) -> bool:
+        return self._expanded > self.expansions or self._grown > self.growth
 
     def spend(self, name: str, characters: int) -> None:
-        self._expansions += 1
-        self._growth += characters
-        expansions, growth = self._limits
-        if self._expansions > expansions:
-            raise LatexError(
-                f"it expands macros more than {expansions:,} times, which is the limit, at {name}"
+        self._expanded += 1
+        self._grown += characters
+        if self._expanded > self.expansions:
+            raise OverBudgetError(
+                f"{name} expands macros more than {self.expansions:,} times, which is the limit"
             )
-        if self._growth > growth:
-            raise LatexError(f"its macros add more than {growth:,} characters, which is the limit, at {name}")
+        if self._grown > self.growth:
+            raise OverBudgetError(
+                f"at {name}, macros add more than {self.growth:,} characters, which is the limit"
+            )
 
 
 def expanded(tex: str, macros: Macros) -> str:
@@ -60,9 +69,10 @@ def defined_in(tex: str, macros: Macros) -> dict[str, Macro]:
 
 def expand(tokens: Tokens, macros: Macros, own: dict[str, Macro] | None = None) -> Tokens:
     """The definitions among the tokens are added to `own`."""
-    stream, budget, out = Stream(tokens), Budget(), list[str]()
+    stream, spend, out = Stream(tokens), Budget().spend, list[str]()
     own = {} if own is None else own
     known = ChainMap(own, macros)  # type: ignore[arg-type]
+    conditions = Conditions(known, in_mathematics=True)
     while stream:
         token = stream.take()
         if token[0] != "\\":
@@ -75,15 +85,15 @@ def expand(tokens: Tokens, macros: Macros, own: dict[str, Macro] | None = None) 
             if found.is_alias:
                 out += found.body
             else:
-                apply(found, stream, budget)
-        elif token in CONDITIONALS:
-            choose(token, stream, budget)
+                apply(found, stream, spend)
+        elif (cost := conditions.follow(token, stream)) is not None:
+            spend(token, cost)
         else:
             out.append(token)
     return out
 
 
-def apply(macro: Macro, stream: Stream, budget: Budget) -> None:
+def apply(macro: Macro, stream: Stream, spend: Spend) -> None:
     """Take its arguments from the stream, and put its body there."""
     if is_command(macro.name) and r"\xspace" not in macro.body:
         stream.skip_spaces()
@@ -92,7 +102,7 @@ def apply(macro: Macro, stream: Stream, budget: Budget) -> None:
     except LatexError as error:
         raise LatexError(f"after {macro.name}, {error}") from None
     sizes = {name: sum(map(len, value)) for name, value in values.items()}
-    budget.spend(macro.name, sum(sizes.get(token, len(token)) for token in macro.body))
+    spend(macro.name, sum(sizes.get(token, len(token)) for token in macro.body))
     stream.push([each for token in macro.body for each in values.get(token, (token,))])
 
 
@@ -109,16 +119,6 @@ def _value(parameter: Parameter, stream: Stream) -> Tokens:
                 raise LatexError(f"a '{parameter.tokens[0]}' is missing")
             return []
     return stream.argument()
-
-
-def choose(conditional: str, stream: Stream, budget: Budget) -> None:
-    """Put in the stream the branch that one of `CONDITIONALS` takes."""
-    wanted, if_equal, kinds = CONDITIONALS[conditional]
-    value = None if conditional == r"\@ifstar" else stream.argument()
-    branches = {kind: stream.argument() for kind in kinds}
-    holds = stream.skip("*") if value is None else (value == wanted) == if_equal
-    stream.push(branch := branches.get("T" if holds else "F", []))
-    budget.spend(conditional, sum(map(len, branch)))
 
 
 def reached(names: Iterable[str], macros: Macros) -> dict[str, Macro]:

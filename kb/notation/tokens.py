@@ -5,11 +5,11 @@ from collections.abc import Iterable, Sequence
 
 from math_core import LatexError
 
-__all__ = ["LatexError", "LimitError", "Stream", "Tokens", "is_command", "tokenize", "written"]
+__all__ = ["TOKEN", "LatexError", "LimitError", "Stream", "Tokens", "is_command", "tokenize", "written"]
 
 Tokens = list[str]
 
-_TOKEN = re.compile(
+TOKEN = re.compile(
     r"\\(?:@?[A-Za-z][A-Za-z@]*|.)?|%[^\n]*(?:\n[ \t]*(?![ \t]*\n))?|\s+|#[#\d]|[^\W_]+|.", re.DOTALL
 )
 _WORD = re.compile(r"\\@?[A-Za-z]")
@@ -21,7 +21,7 @@ class LimitError(LatexError):
 
 def tokenize(tex: str) -> Tokens:
     """Without comments. A run of letters or of spaces is one token."""
-    return [token for token in _TOKEN.findall(tex) if token[0] != "%"]
+    return [token for token in TOKEN.findall(tex) if token[0] != "%"]
 
 
 def is_command(token: str) -> bool:
@@ -75,11 +75,9 @@ class Stream:
         """One token as TeX has it, so one letter of a word."""
         if not self.rest:
             raise LatexError("an argument is missing")
-        token = self.take()
-        if len(token) > 1 and token[0].isalnum():
-            self.rest.append(token[1:])
-            return token[0]
-        return token
+        if len(word := self.rest[-1]) > 1 and word[0].isalnum():
+            self.rest[-1:] = word[1:], word[0]
+        return self.take()
 
     def argument(self) -> Tokens:
         while self.rest and self.rest[-1].isspace():

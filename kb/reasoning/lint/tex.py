@@ -4,18 +4,18 @@ from collections.abc import Iterator, Sequence
 
 from kb.model.problems import Finding, KeyPath, nearest
 from kb.model.shapes import Filled
-from kb.notation.conventions import Conventions, declared
-from kb.notation.mathml import LatexError, LimitError, mathml
+from kb.notation.conventions import Conventions, checked, declared
+from kb.notation.mathml import LatexError, LimitError
 from kb.notation.scanning import mathematics
-from kb.notation.spans import EQREF, FORMULA, Span, without_code
+from kb.notation.spans import EQREF, without_code
 
 
 def tex_findings(record_id: str, keys: Sequence[Filled], macros: tuple[str, ...]) -> Iterator[Finding]:
     conventions = Conventions(keys, macros)
     for path, role, text in keys:
         if role.kind == "prose" and ("$" in text or "\\" in text):
-            for span in mathematics(text := text.strip()):
-                yield from _typeset(record_id, path, conventions, text, span)
+            for span in mathematics(text):
+                yield from _typeset(record_id, path, conventions, span.tex)
             for found in EQREF.finditer(without_code(text)) if "\\eqref" in text else ():
                 if (
                     found["style"]
@@ -25,19 +25,15 @@ def tex_findings(record_id: str, keys: Sequence[Filled], macros: tuple[str, ...]
                     message = f"no equation here has the label '{label}'{nearest(label, conventions.labels)}"
                     yield Finding(record_id, path, "warning", "tex", message, found[0])
         elif role.kind == "tex":
-            yield from _typeset(record_id, path, conventions, "", Span(0, 0, text, False))
+            yield from _typeset(record_id, path, conventions, text)
         elif role.kind == "macros" and (cause := declared(text)[1]):
             yield Finding(record_id, path, "error", "macro", f"these macros cannot be read: {cause}")
 
 
-def _typeset(record_id: str, path: KeyPath, conventions: Conventions, text: str, span: Span) -> list[Finding]:
-    start = span.tex.strip().partition("\n")[0]
+def _typeset(record_id: str, path: KeyPath, conventions: Conventions, tex: str) -> list[Finding]:
+    start = tex.strip().partition("\n")[0]
     try:
-        tex = conventions.prepared(text, span).tex
-        mathml(
-            EQREF.sub("{x}", FORMULA.sub("{x}", tex)) if "ref" in tex or "\\formula" in tex else tex,
-            display=True,
-        )
+        checked(tex, conventions.macros)
     except LimitError as error:
         return [Finding(record_id, path, "error", "limit", str(error), start[:40])]
     except LatexError as error:

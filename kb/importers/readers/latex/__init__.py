@@ -1,0 +1,1 @@
+"""Reads a LaTeX paper or blueprint, without running TeX. `paper.py` shows the steps."""

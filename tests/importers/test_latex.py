@@ -1,0 +1,214 @@
+"""What a paper's statements, proofs and references become."""
+
+import pytest
+
+from kb.notation.html import plain
+from kb.site.prose import Prose
+
+from importers.papers import PREAMBLE, edges, imported, warnings
+
+
+def test_a_paper_becomes_a_record(box):
+    box.write("paper/refs.bib", "@book{hlp, title={Inequalities}, author={G. H. Hardy}, year=1934}")
+    box.write("paper/parts/one.tex", r"\begin{lemma}[Squares]\label{lem:sq}$x^2 \ge 0$ on $\R$.\end{lemma}")
+    report, problems = imported(
+        box,
+        r"""
+        \title{Means}\author{G. H. Hardy\\ Cambridge \and G. P\'olya}\maketitle
+        \begin{abstract}We \emph{compare} means.\end{abstract}
+        \section{Results}\label{sec:r}
+        \begin{assumption}\label{a}Neither is negative.\end{assumption}
+        \begin{definition}\label{d}The mean.\end{definition}
+        \input{parts/one}
+        \begin{proof}Clear.\end{proof}
+        \begin{theorem}\label{thm:main}Under Assumption~\ref{a}, it holds.\end{theorem}
+        \begin{proof}By \cref{lem:sq} in Section~\ref{sec:r}.\end{proof}
+        \begin{theorem}[{\cite[Thm.~9]{hlp}}]\label{known}So for $n$.\end{theorem}
+        \begin{conjecture}\label{c}More than \cite{hlp}.\end{conjecture}
+        \begin{remark}An aside.\end{remark}
+        \bibliography{refs}
+        """,
+    )
+    assert (problems, box.load().problems) == ([], [])
+    record = report.entry("PAPER-paper")
+    assert (record.title, record.authors) == ("Means", ("G. H. Hardy", "G. Pólya"))
+    assert (record.summary, record.extra) == ("We *compare* means.", {"address": "Cambridge"})
+    assert record.macros == (r"\newcommand{\R}{\mathbb{R}}",)
+    assert "**Remark 1.6.** An aside." in record.sections["Results"]
+    assert {s.name: (s.group, s.standing, [r.by for r in s.routes]) for s in report.statements.values()} == {
+        "d": ("definitions", "supported", []),
+        "lem-sq": ("results", "supported", ["proof"]),
+        "thm-main": ("results", "supported", ["proof"]),
+        "known": ("results", "supported", ["citation"]),
+        "c": ("claims", "open", []),
+    }
+    assert (record.results["lem-sq"].title, record.results["lem-sq"].at) == ("Squares", "Lemma 1.2")
+    (cited,), (proof,) = record.results["known"].support, record.results["thm-main"].support
+    assert (cited.cites, cited.at) == (("LIT-hlp",), "Thm. 9")
+    assert (proof.uses, proof.inferred, record.results["thm-main"].assumes) == (("lem-sq",), True, ("a",))
+    assert plain(Prose(report).inline(proof.text, "PAPER-paper")) == "By Lemma 1.2 in Section 1."
+
+
+def test_a_blueprint_keeps_its_edges_and_believes_no_leanok(box):
+    box.write("src/macros/print.tex", r"\newcommand{\lean}[1]{}\newcommand{\uses}[1]{}\newcommand{\leanok}{}")
+    for name in ("web", "print"):
+        box.write(f"src/{name}.tex", PREAMBLE + r"\input{macros/print}\begin{document}\input{content}\end{document}")
+    box.write(
+        "src/content.tex",
+        r"""
+        \chapter{Basics}
+        \begin{definition}\label{d1}\lean{A.d}\leanok One.\end{definition}
+        \begin{definition}\label{d2}\uses{d1}Two.\end{definition}
+        \begin{lemma}\label{l}\uses{d2}\lean{A.l, A.l'}\leanok $\R$\begin{equation}a\label{e}\end{equation}\end{lemma}
+        \chapter{The end}\label{ch:end}
+        \begin{theorem}\label{t}\uses{d1}So.\end{theorem}
+        \begin{proof}\leanok\uses{l,
+          t}Not from \ref{d2}, but \eqref{e}.\end{proof}
+        \begin{theorem}\label{u}Too.\end{theorem}
+        \begin{theorem}\label{v}Also.\end{theorem}
+        \begin{proof}\uses{d1}TODO\end{proof}
+        \begin{proof}\proves{u}\uses{gone}So.\end{proof}
+        """,
+    )
+    done = box.json("import", "src")
+    assert done["created"] == ["PAPER-blueprint-basics", "PAPER-blueprint-end"]
+    assert [(p["file"], p["line"]) for p in done["problems"]] == [("src/content.tex", 12)]
+    project = box.load()
+    report = project.report
+    assert project.problems == []
+    assert edges(report) == {"d2": ["d1"], "l": ["d2"], "t": ["d1", "l"], "u": ["gone"], "v": ["d1"]}
+    assert [s.name for s in report.statements.values() if s.standing == "supported"] == ["d1", "d2"]
+    lemma = report.statements["PAPER-blueprint-basics/l"]
+    assert [(c.check.lean, c.check.complete) for c in lemma.checks] == [("A.l", False), ("A.l'", False)]
+    assert lemma.verification == "pending"
+    proof = report.statements["PAPER-blueprint-end/t"].routes[0].text
+    assert plain(Prose(report).inline(proof, "PAPER-blueprint-end")) == "Not from Definition 0.2, but (1)."
+    for path in ("src/web.tex", "src/content.tex"):
+        assert box.json("import", path)["unchanged"] == done["created"]
+
+
+STATED = r"""
+    \section{Results}
+    \begin{lemma}\label{l}L.\end{lemma}
+    \begin{theorem}[Big one]\label{t}T.\end{theorem}
+    \begin{corollary}\label{c}C.\end{corollary}
+    \appendix\section{Proofs}
+    """
+
+
+@pytest.mark.parametrize(
+    "proof",
+    [
+        r"\begin{proof}[Proof of Theorem 1.2]By \ref{l}.\end{proof}",
+        r"\begin{proof}[Proof of Thm.~\ref{t} assuming Lemma~\ref{l}]By \ref{l}.\end{proof}",
+        r"\begin{proof}[\textbf{Proof of \Cref{t}}]By \ref{l}.\end{proof}",
+        r"\begin{proof}[of Theorem \ref{t}]By \ref{l}.\end{proof}",
+        r"\begin{proof}[Proof of the big one]By \ref{l}.\end{proof}",
+        r"\subsection{Proof of Theorem~\ref{t}}We start. \begin{proof}By \ref{l}.\end{proof}",
+        r"\subsection{Proof of Theorem 1.2}First. \subsubsection{Then}By \ref{l}. \subsection{Other}See \ref{c}.",
+        r"\begin{theorem*}[Restatement of \cref{t}]T.\end{theorem*}\begin{proof}By \ref{l}.\end{proof}",
+        r"\newenvironment{pof}[1]{\noindent{\bf Proof of #1.}}{\qed}\begin{pof}{Theorem \ref{t}}By \ref{l}.\end{pof}",
+    ],
+)
+def test_a_proof_in_the_appendix_finds_its_theorem(box, proof):
+    report, problems = imported(box, STATED + proof)
+    assert problems == []
+    assert {s.name: len(s.routes) for s in report.statements.values()} == {"l": 0, "t": 1, "c": 0}
+    assert edges(report) == {"t": ["l"]}
+
+
+@pytest.mark.parametrize("title", ["[Proof of Theorem 7]", r"[Proof of Lemma 1.2]", ""])
+def test_a_proof_of_nothing_known_supports_nothing(box, title):
+    report, problems = imported(box, STATED + rf"\begin{{proof}}{title}Thus.\end{{proof}}")
+    assert {s.standing for s in report.statements.values()} == {"open"}
+    assert "Thus." in report.entry("PAPER-paper").sections["Proofs"]
+    assert [p.code for p in problems] == ["kept-aside"]
+
+
+@pytest.mark.parametrize(
+    ("first", "title", "routes"),
+    [
+        (r"\begin{proof}See the appendix.\end{proof}", "", [("proof", ["l"])]),
+        (r"\begin{proof}[Proof of part (i)]So.\end{proof}", " (ii)", [("proof", ["l"])]),
+        (r"\begin{proof}[Proof sketch]Roughly.\end{proof}", "", [("sketch", ["l"]), ("proof", ["l"])]),
+        (r"\begin{proof}Directly.\end{proof}", ", again", [("proof", []), ("proof", ["l"])]),
+    ],
+)
+def test_only_a_whole_proof_is_a_route_of_its_own(box, first, title, routes):
+    last = rf"\begin{{proof}}[Proof of \cref{{c}}{title}]By \ref{{l}}.\end{{proof}}"
+    report, _ = imported(box, STATED.replace(r"\appendix", first + r"\appendix") + last)
+    assert [(r.by, list(r.uses)) for r in report.entry("PAPER-paper/c").support] == routes
+
+
+def test_a_restatable_theorem_is_one_statement(box):
+    report, problems = imported(
+        box,
+        r"""
+        \begin{restatable}[Big]{theorem}{big}\label{t}T.\end{restatable}
+        \begin{lemma}\label{l}L.\end{lemma}
+        \section{Proofs}\big*
+        \begin{proof}By \ref{l}.\end{proof}
+        """,
+    )
+    assert (problems, edges(report), len(report.statements)) == ([], {"t": ["l"]}, 2)
+
+
+def test_references_give_premises_and_no_circle(box):
+    report, problems = imported(
+        box,
+        r"""
+        \begin{assumption}\label{a1}A.\end{assumption}
+        \begin{assumption}\label{a2}B.\end{assumption}
+        \begin{assumption}\begin{enumerate}[(i)]\item\label{a3}C.\end{enumerate}\end{assumption}
+        \begin{theorem}\label{t}Under \ref{a1}--\ref{a3}.\end{theorem}
+        \begin{lemma}\label{l}\begin{equation}a\label{e}\end{equation}\end{lemma}
+        \begin{proof}We need this for Theorem \ref{t}.\end{proof}
+        \begin{proof}[Proof of \cref{t}]
+          \begin{claim}\label{inner}Inner.\end{claim}\begin{proof}Easy.\end{proof}
+          So $b \overset{\eqref{e}}{=} c$.
+        \end{proof}
+        """,
+    )
+    assert edges(report) == {"t": ["inner", "l"]}
+    assert len(report.statements["PAPER-paper/t"].assumes) == 3
+    assert warnings(problems) == [(7, "guessed")]
+    assert box.load().problems == []
+
+
+@pytest.mark.parametrize(
+    ("body", "proof", "by"),
+    [
+        (r"\cite{k} It is.", "", ["citation"]),
+        (r"It is (see \cite{k}).", "", ["citation"]),
+        (r"The bound of \cite{k} is tight.", "", []),
+        (r"We improve on \cite{k}.", "", []),
+        ("It is.", r"See \cite[p.~3]{k}.", ["citation"]),
+        ("It is.", r"Adapt \cite{k} to $x$.", ["proof"]),
+    ],
+)
+def test_only_a_theorem_that_only_cites_gets_a_citation(box, body, proof, by):
+    proof = proof and rf"\begin{{proof}}{proof}\end{{proof}}"
+    works = r"\begin{thebibliography}{9}\bibitem{k}Euclid, \emph{Elements}.\end{thebibliography}"
+    report, _ = imported(box, rf"\begin{{theorem}}\label{{t}}{body}\end{{theorem}}{proof}{works}")
+    assert [route.by for route in report.statements["PAPER-paper/t"].routes] == by
+    assert report.entry("LIT-k").title == "Euclid, *Elements*."
+
+
+def test_environments_have_the_names_that_the_paper_gives_them(box):
+    report, _ = imported(
+        box,
+        r"""
+        \declaretheorem[name=Definition, numberwithin=section]{dd}
+        \declaretheorem[sibling=dd, title={Standing Assumption}]{sa}
+        \newtheorem{satz}{Satz}\newtheorem*{zz}{Beispiel}
+        \section{One}\begin{dd}\label{def:a b}D.\end{dd}\begin{sa}\label{s}S.\end{sa}
+        \begin{satz}\label{lem:x'}X.\end{satz}\begin{satz}\label{lem-x}Y.\end{satz}\begin{zz}Z.\end{zz}
+        """,
+    )
+    entries = {a.partition("/")[2]: (g, report.entry(a).at) for a, g in report.groups.items() if "/" in a}
+    assert entries == {
+        "def-a-b": ("definitions", "Definition 1.1"),
+        "s": ("assumptions", "Standing Assumption 1.2"),
+        "lem-x-2": ("results", "Satz 1"),
+        "lem-x": ("results", "Satz 2"),
+    }
