@@ -108,13 +108,12 @@ class Conditions:
 
     def _skip(self, stream: Stream, stop: str) -> bool:
         r"""To the matching `stop` or `\fi`. Whether it was not the `\fi`."""
-        depth, passed = 0, []
+        depth = 0
         while stream:
-            passed.append(token := stream.take())
+            token = stream.take()
             if depth == 0 and token in (stop, r"\fi"):
                 return token != r"\fi"
             depth += self._is_conditional(token) - (token == r"\fi")
-        stream.push(passed)
         raise LatexError(r"it has no \fi")
 
 

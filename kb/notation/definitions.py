@@ -76,10 +76,10 @@ class _Noted(Stream):
     """Keeps what is taken from another stream."""
 
     def __init__(self, stream: Stream) -> None:
-        self.rest, self.tokens = stream.rest, list[str]()
+        self.rest, self.tokens, self._stream = stream.rest, list[str](), stream
 
     def take(self) -> str:
-        self.tokens.append(super().take())
+        self.tokens.append(self._stream.take())
         return self.tokens[-1]
 
 

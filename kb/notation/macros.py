@@ -95,7 +95,7 @@ def expand(tokens: Tokens, macros: Macros, own: dict[str, Macro] | None = None) 
 
 def apply(macro: Macro, stream: Stream, spend: Spend) -> None:
     """Take its arguments from the stream, and put its body there."""
-    if is_command(macro.name) and r"\xspace" not in macro.body:
+    if is_command(macro.name):
         stream.skip_spaces()
     try:
         values = {parameter.name: _value(parameter, stream) for parameter in macro.parameters}

@@ -104,5 +104,4 @@ class Stream:
                 return found
             depth += (token == "{") - (token == "}")
             found.append(token)
-        self.push(found)
         raise LatexError(f"a '{end}' is missing")

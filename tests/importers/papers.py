@@ -21,7 +21,9 @@ def imported(box, body, preamble="", path="paper/paper.tex", **options):
 
 
 def edges(report):
-    named = {s.name: [p.partition("/")[2] for p in report.premises(s.address)] for s in report.statements.values()}
+    named = {
+        s.name: [p.partition("/")[2] for p in report.premises(s.address)] for s in report.statements.values()
+    }
     return {name: premises for name, premises in named.items() if premises}
 
 

@@ -1,11 +1,10 @@
 """What a paper's statements, proofs and references become."""
 
 import pytest
+from importers.papers import PREAMBLE, edges, imported, warnings
 
 from kb.notation.html import plain
 from kb.site.prose import Prose
-
-from importers.papers import PREAMBLE, edges, imported, warnings
 
 
 def test_a_paper_becomes_a_record(box):
@@ -52,14 +51,17 @@ def test_a_paper_becomes_a_record(box):
 def test_a_blueprint_keeps_its_edges_and_believes_no_leanok(box):
     box.write("src/macros/print.tex", r"\newcommand{\lean}[1]{}\newcommand{\uses}[1]{}\newcommand{\leanok}{}")
     for name in ("web", "print"):
-        box.write(f"src/{name}.tex", PREAMBLE + r"\input{macros/print}\begin{document}\input{content}\end{document}")
+        box.write(
+            f"src/{name}.tex", PREAMBLE + r"\input{macros/print}\begin{document}\input{content}\end{document}"
+        )
     box.write(
         "src/content.tex",
         r"""
         \chapter{Basics}
         \begin{definition}\label{d1}\lean{A.d}\leanok One.\end{definition}
         \begin{definition}\label{d2}\uses{d1}Two.\end{definition}
-        \begin{lemma}\label{l}\uses{d2}\lean{A.l, A.l'}\leanok $\R$\begin{equation}a\label{e}\end{equation}\end{lemma}
+        \begin{lemma}\label{l}\uses{d2}\lean{A.l, A.l'}\leanok
+          $\R$\begin{equation}a\label{e}\end{equation}\end{lemma}
         \chapter{The end}\label{ch:end}
         \begin{theorem}\label{t}\uses{d1}So.\end{theorem}
         \begin{proof}\leanok\uses{l,
@@ -72,7 +74,7 @@ def test_a_blueprint_keeps_its_edges_and_believes_no_leanok(box):
     )
     done = box.json("import", "src")
     assert done["created"] == ["PAPER-blueprint-basics", "PAPER-blueprint-end"]
-    assert [(p["file"], p["line"]) for p in done["problems"]] == [("src/content.tex", 12)]
+    assert [(p["file"], p["line"]) for p in done["problems"]] == [("src/content.tex", 13)]
     project = box.load()
     report = project.report
     assert project.problems == []
@@ -105,9 +107,10 @@ STATED = r"""
         r"\begin{proof}[of Theorem \ref{t}]By \ref{l}.\end{proof}",
         r"\begin{proof}[Proof of the big one]By \ref{l}.\end{proof}",
         r"\subsection{Proof of Theorem~\ref{t}}We start. \begin{proof}By \ref{l}.\end{proof}",
-        r"\subsection{Proof of Theorem 1.2}First. \subsubsection{Then}By \ref{l}. \subsection{Other}See \ref{c}.",
+        r"\subsection{Proof of Theorem 1.2}First. \subsubsection{Then}By \ref{l}. \section{B}\ref{c}",
         r"\begin{theorem*}[Restatement of \cref{t}]T.\end{theorem*}\begin{proof}By \ref{l}.\end{proof}",
-        r"\newenvironment{pof}[1]{\noindent{\bf Proof of #1.}}{\qed}\begin{pof}{Theorem \ref{t}}By \ref{l}.\end{pof}",
+        r"\newenvironment{pof}[1]{\noindent{\bf Proof of #1.}}{\qed}"
+        r"\begin{pof}{Theorem \ref{t}}By \ref{l}.\end{pof}",
     ],
 )
 def test_a_proof_in_the_appendix_finds_its_theorem(box, proof):

@@ -24,7 +24,11 @@ def test_what_was_added_in_kb_outlasts_the_papers_edits(box):
     report, problems = imported(box, edited, r"\renewcommand{\R}{R}")
     theorem = report.entry("PAPER-paper").results["t"]
     assert (problems, box.load().problems) == ([], [])
-    assert [(c.lean or c.holds, c.complete) for c in theorem.checks] == [("A.u", False), ("A.t", True), ("1 < 2", False)]
+    assert [(c.lean or c.holds, c.complete) for c in theorem.checks] == [
+        ("A.u", False),
+        ("A.t", True),
+        ("1 < 2", False),
+    ]
     assert [route.text or route.at for route in theorem.support] == ["mine", "First.", "Other."]
     assert edges(report) == {"t": ["renamed", "new"]}
     assert report.entry("PAPER-paper").macros == (r"\def\mine{m}", r"\renewcommand{\R}{R}")
@@ -62,7 +66,8 @@ def test_another_paper_with_the_same_file_name_is_another_record(box):
         report, problems = imported(box, other, path="primes/paper.tex")
         assert problems == []
         assert {key: each.record.title[:5] for key, each in report.records.items()} == {
-            "LIT-1": "Eucli", "LIT-primes-paper-1": "Gauss", "PAPER-paper": "Means", "PAPER-primes-paper": "Prime",
+            "LIT-1": "Eucli", "LIT-primes-paper-1": "Gauss",
+            "PAPER-paper": "Means", "PAPER-primes-paper": "Prime",
         }  # fmt: skip
 
 

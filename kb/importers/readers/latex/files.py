@@ -39,7 +39,7 @@ class File(Stream):
         found = [match for match in _LITERAL.finditer(text) if match[0][0] != "%"]
         super().__init__([self._literal(match) if match.lastindex else match[0] for match in found])
         self._offsets = [len(text), *(match.start() for match in reversed(found))]
-        self._unread = self._noted = len(self.rest)
+        self._unread = len(self.rest)
         self._taken: list[str] = []
 
     @property
@@ -58,11 +58,11 @@ class File(Stream):
 
     def note(self) -> None:
         """What is taken from now on can be given back."""
-        self._taken, self._noted = [], len(self.rest)
+        self._taken = []
 
     def give_back(self) -> None:
         """So that the arguments of a command that cannot be read are not lost with it."""
-        self.push(self._taken[: max(self._noted - len(self.rest), 0)])
+        self.push(self._taken)
 
     @property
     def place(self) -> Place:
@@ -80,8 +80,9 @@ class File(Stream):
             return self._marks.add(Code(place, source, match["verb"]))
         if match["listing"] in ("comment", "filecontents"):
             return " "
+        cause = "" if match["listing"] else f"the environment {match['environment']} cannot be converted"
         text = dedent(match["inside"] if match["listing"] else source).strip("\n").rstrip()
-        return self._marks.add(Code(place, source, text, is_block=True))
+        return self._marks.add(Code(place, source, text, True, cause))
 
 
 class Folder:

@@ -27,6 +27,8 @@ class Mark:
 class Code(Mark):
     text: str
     is_block: bool = False
+    cause: str = ""
+    """Why it is shown as source, if the paper does not show it so. It is reported when it is shown."""
 
 
 @dataclass(eq=False)
@@ -135,10 +137,10 @@ class Marks:
     def warn(self, place: Place, code: str, message: str) -> None:
         self.problems.append(Problem(*place, 1, "warning", code, message))
 
-    def kept(self, place: Place, source: str, cause: str, *, is_block: bool = False) -> str:
+    def kept(self, place: Place, source: str, cause: str) -> str:
         """What cannot be converted stays as source, and is reported."""
         self.warn(place, "kept-as-source", f"{cause}, and is kept as source")
-        return self.add(Code(place, source, source, is_block))
+        return self.add(Code(place, source, source))
 
 
 def listed(text: str) -> list[str]:

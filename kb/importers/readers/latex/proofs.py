@@ -118,7 +118,8 @@ class Attribution:
         if headed:
             return headed
         if waiting and not _is_conjecture(guess := waiting[-1]):
-            message = f"this proof is taken for that of {guess.theorem.name} {guess.number}; \\proves{{label}} says so for certain"
+            name = f"{guess.theorem.name} {guess.number}".strip()
+            message = f"this proof is taken for that of {name}; \\proves{{label}} would say for certain"
             self._marks.warn(proof.block.place, "guessed", message)
             return [guess]
         return provable[-1:] if provable and provable[-1].proofs else []

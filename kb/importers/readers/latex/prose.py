@@ -222,9 +222,7 @@ class Prose:
                 source += text * (text != "{}")
         cause = f"\\{node.macroname} is not known"
         return (
-            self._marks.kept(self._place(node), self._marks.restored(source), cause)
-            + shown
-            + gap[:1].replace("\n", " ")
+            self._marks.kept(self._place(node), self._marks.restored(source), cause) + shown + " " * bool(gap)
         )
 
     def _environment(self, node: Node) -> str:

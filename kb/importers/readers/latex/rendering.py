@@ -59,7 +59,8 @@ class Renderer:
         notes: list[str] = []
         text = self._with_blocks(text, chapter, notes)
         for number, note in enumerate(notes, 1):
-            text += f"\n\n{self._verbatim(f'[^{number}]:')} {blocks.one_line(self._with_blocks(note, chapter, None))}"
+            words = blocks.one_line(self._with_blocks(note, chapter, None))
+            text += f"\n\n{self._verbatim(f'[^{number}]:')} {words}"
         return self._written(blocks.finished(text), chapter)
 
     def line(self, text: str, chapter: Chapter) -> str:
@@ -121,7 +122,8 @@ class Renderer:
         if not (proof := self._outline.proofs.get(block)):
             return ""
         if not proof.owners:
-            return f"\n\n{blocks.emphasised((block.title.strip(' .') or 'Proof') + '.', ITALIC)} {block.body}\n\n"
+            lead = blocks.emphasised((block.title.strip(" .") or "Proof") + ".", ITALIC)
+            return f"\n\n{lead} {block.body}\n\n"
         if proof.is_adjacent and proof.owners == proof.follows[proof.count - 1 : proof.count]:
             return ""
         links = ", ".join(self._verbatim(f"[[{address(owner)}]]") for owner in proof.owners)
@@ -178,7 +180,10 @@ class Renderer:
             if isinstance(mark, Maths):
                 text = self._mathematics(mark, chapter, match.string[match.end() : match.end() + 1])
             elif isinstance(mark, Code):
-                text = _code(mark)
+                # Two spans of code must not touch.
+                text = _code(mark) + " " * bool(MARK.match(match.string, match.end()) and not mark.is_block)
+                if mark.cause:
+                    self._marks.kept(mark.place, mark.source, mark.cause)
             else:
                 text = self._picture(mark) if isinstance(mark, Picture) else mark.source
             if "\n" not in text:
@@ -220,9 +225,8 @@ class Renderer:
         ):
             target = self._outline.labels.get(label)
             if target and target.kind == "equation":
-                pieces.append(
-                    rf"\{'ref' if found['command'] == 'ref' else 'eqref'}{{{_equation(label, target, chapter)}}}"
-                )
+                style = "ref" if found["command"] == "ref" else "eqref"
+                pieces.append(rf"\{style}{{{_equation(label, target, chapter)}}}")
                 continue
             words = re.sub(r"[\W_]+", " ", label)
             with suppress(StopIteration):

@@ -226,7 +226,7 @@ class Routes:
             is_forward = settled(premise) >= settled(entry)
             if is_forward and address(entry) in reachable([address(premise)], edges.get):
                 left_out.add((entry, proof, premise))
-                message = f"this proof refers to {address(premise)}, which rests on it, so that is taken for no premise"
+                message = f"this proof refers to {address(premise)}, which rests on it and so is no premise"
                 self._marks.warn(proof.block.place, "guessed", message)
             else:
                 edges.setdefault(address(entry), []).append(address(premise))

@@ -106,8 +106,8 @@ class Source:
                     raise bad_file(
                         *place, "limit", f"more than {MAX_FAULTS} commands cannot be read: {error}"
                     ) from None
+                file.give_back()
                 if not self._in_preamble:
-                    file.give_back()
                     self._emit(self.marks.kept(place, token, f"{token} cannot be read ({error})"), place)
                 elif file.path.suffix != ".sty" and token in definitions.DEFINERS | DECLARERS:
                     self.marks.warn(place, "macro", f"this {token} is passed over: {error}")
@@ -210,6 +210,8 @@ class Source:
                 self._front += [token, *(t for _ in range(count) for t in ("{", *file.argument(), "}"))]
         elif token in _CLOSERS:
             self._mathematics(token, file, place)
+        elif token == r"\xspace":
+            self._emit("{} " if re.match(r"[\w$(\[]|\\\w", file.peek()) else "{}", place)
         elif token == r"\ensuremath":
             file.push([r"\(", *file.argument(), r"\)"])
         elif token in (r"\proof", r"\endproof"):

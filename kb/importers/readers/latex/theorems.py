@@ -16,14 +16,15 @@ _GROUPS = {
     r"|hipótesis|ipotesi",
     "definitions": r"d[eé]fini\w*|def|defn?i?|dfn|notation|convention|construction|setting|setup",
     "claims": r"conje\w*|conj|claim|vermutung|congettura|behauptung",
-    PROSE: r"remar\w*|rem|rmk|e[xj][ae]mpl\w*|ex|exercise|problem|question|note|comment|warning|solution|case|step"
-    r"|algorithm|acknowledge?ments?|summary|conclusion|bemerkung|beispiel|osservazione|esempio|observación",
+    PROSE: r"remar\w*|rem|rmk|e[xj][ae]mpl\w*|ex|exercise|problem|question|note|comment|warning"
+    r"|solution|case|step|algorithm|acknowledge?ments?|summary|conclusion"
+    r"|bemerkung|beispiel|osservazione|esempio|observación",
 }
 _USUAL = {
-    "Theorem": "theorem thm", "Lemma": "lemma lem", "Proposition": "proposition prop", "Corollary": "corollary cor",
+    "Theorem": "theorem thm", "Lemma": "lemma lem", "Proposition": "proposition prop",
     "Conjecture": "conjecture conj", "Claim": "claim", "Fact": "fact", "Definition": "definition defn",
     "Assumption": "assumption", "Hypothesis": "hypothesis",
-    "Axiom": "axiom", "Remark": "remark", "Example": "example",
+    "Corollary": "corollary cor", "Axiom": "axiom", "Remark": "remark", "Example": "example",
 }  # fmt: skip
 """Many classes declare these themselves."""
 DECLARERS = frozenset(

@@ -66,14 +66,15 @@ LAST_ARGUMENT = {
 LAYOUT = {
     **_each(
         "",
-        "noindent indent centering raggedright raggedleft maketitle tableofcontents listoffigures listoftables "
-        "printbibliography printindex makeatletter makeatother frontmatter mainmatter backmatter newpage "
-        "clearpage cleardoublepage smallskip medskip bigskip smallbreak medbreak bigbreak vfill relax protect "
-        "xspace unskip ignorespaces leavevmode nobreak allowbreak sloppy fussy qed qedhere qedsymbol "
-        "tiny scriptsize footnotesize small normalsize large Large LARGE huge Huge rm sf sc normalfont upshape "
-        "rmfamily sffamily scshape mdseries boldmath hline phantomsection begingroup endgroup global long "
-        "leanok notready mathlibok onecolumn FloatBarrier strut null samepage onehalfspacing doublespacing "
-        "singlespacing bgroup egroup endhead endfirsthead endfoot endlastfoot nonumber notag / - @ !",
+        "noindent indent centering raggedright raggedleft maketitle tableofcontents listoffigures "
+        "listoftables printbibliography printindex makeatletter makeatother frontmatter mainmatter "
+        "backmatter newpage clearpage cleardoublepage smallskip medskip bigskip smallbreak medbreak "
+        "bigbreak vfill relax protect xspace unskip ignorespaces leavevmode nobreak allowbreak sloppy fussy "
+        "qed qedhere qedsymbol tiny scriptsize footnotesize small normalsize large Large LARGE huge Huge rm "
+        "sf sc normalfont upshape rmfamily sffamily scshape mdseries boldmath hline phantomsection "
+        "begingroup endgroup global long leanok notready mathlibok onecolumn FloatBarrier strut null "
+        "samepage onehalfspacing doublespacing singlespacing bgroup egroup endhead endfirsthead endfoot "
+        "endlastfoot nonumber notag / - @ !",
     ),
     **_each(
         "[", "pagebreak nopagebreak nolinebreak toprule midrule bottomrule addlinespace allowdisplaybreaks"
@@ -84,8 +85,8 @@ LAYOUT = {
     **_each("[{", "color index"),
     **_each(
         "{",
-        "bibliographystyle pagestyle thispagestyle pagenumbering theoremstyle cline noalign vphantom hphantom "
-        "phantom selectlanguage hypersetup markright includeonly linespread usetikzlibrary kbnote",
+        "bibliographystyle pagestyle thispagestyle pagenumbering theoremstyle cline noalign vphantom "
+        "hphantom phantom selectlanguage hypersetup markright includeonly linespread usetikzlibrary kbnote",
     ),
     **_each("{{", "setlength addtolength addtocontents markboth"),
     **_each("{{{", "addcontentsline crefname Crefname"),
@@ -119,10 +120,10 @@ MACROS = {
 PROTECTED = frozenset(
     f"\\{name}"
     for name in (
-        *HEADINGS, *REFERENCES, *CITATIONS, *KEYS, *OTHERS, "begin", "end", "input", "include", "emph", "proof",
-        "endproof", "leanok", "notready", "mathlibok", "kbnote", "maketitle", "qed", "qedhere", "and", "And",
-        "AND", "thanks", "par", "small", "footnotesize", "normalsize", "large", "Large", "discussion", "home",
-        "github", "dochome",
+        *HEADINGS, *REFERENCES, *CITATIONS, *KEYS, *OTHERS, "begin", "end", "input", "include", "emph",
+        "proof", "endproof", "leanok", "notready", "mathlibok", "kbnote", "maketitle", "qed", "qedhere",
+        "and", "And", "AND", "thanks", "par", "small", "footnotesize", "normalsize", "large", "Large",
+        "discussion", "home", "github", "dochome",
     )
 )  # fmt: skip
 """Classes and style files define these for the printed page, and a blueprint defines `\\uses` as nothing."""
