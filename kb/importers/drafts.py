@@ -75,7 +75,10 @@ class Draft:
             self.problems.append(Problem(self.file, self.line, 1, "warning", "limit", message))
 
     def line_of(self, words: str) -> int:
-        return self.line + self.text.count("\n", 0, max(self.text.find(words), 0))
+        if (at := self.text.find(words)) < 0:
+            # Reading may have changed the margins of its lines, or its bars.
+            at = self.text.find(max(map(str.strip, re.split(r"[\n|]", words)), key=len))
+        return self.line + self.text.count("\n", 0, max(at, 0))
 
 
 def bad_file(file: str, line: int, code: str, message: str) -> KbError:

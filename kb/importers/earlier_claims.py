@@ -4,6 +4,7 @@ That kb took `\\|` in a table for a bar, escaped the dollars of TeX that it coul
 links, footnotes and images alone. Reading a claim anew would turn its checks stale, though nobody changed it.
 """
 
+import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -33,7 +34,7 @@ def keep(draft: Draft, given: dict[str, Any], record: Record, linked: Callable[[
             if old := next((reading for reading in readings if item_hash(reading) == was), None):
                 entry["text"] = old
                 message = f"{name} stays as an earlier kb read it; to read it anew, use --prefer source"
-                draft.report("warning", "kept-as-read", message, cell["text"].partition("|")[0])
+                draft.report("warning", "kept-as-read", message, cell["text"])
 
 
 def _parts(claim: dict[str, Any]) -> Iterator[tuple[str, dict[str, Any]]]:
@@ -42,4 +43,4 @@ def _parts(claim: dict[str, Any]) -> Iterator[tuple[str, dict[str, Any]]]:
 
 
 def _unescaped(text: str) -> str:
-    return text.replace("\\$", "$").strip()
+    return re.sub(r"\\{1,2}(?=[$|])", "", text).strip()

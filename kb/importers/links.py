@@ -99,7 +99,9 @@ class Links:
         # A file that an earlier import brought in.
         if known := longest_known(stem, self._resolve):
             return canonical(known[0])
-        return made_up if self._resolve(made_up := made_up_id(Path(path))) else None
+        if self._resolve(made_up := made_up_id(Path(path))):
+            return made_up
+        return found[0] if len(found := self._names.file(stem)) == 1 else None
 
     def _as_mention(self, link: Found, draft: Draft) -> str:
         if not (target := self._target(link, draft)):

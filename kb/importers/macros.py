@@ -34,6 +34,7 @@ def gather(draft: Draft, vaults: Vaults) -> None:
     """What only defines macros leaves its section."""
     known = _borrowed(draft, vaults)
     own: dict[str, Macro] = {}
+    replaced: list[str] = []
 
     def define(tex: str) -> bool:
         """Whether the TeX does nothing else."""
@@ -41,6 +42,7 @@ def gather(draft: Draft, vaults: Vaults) -> None:
             return False
         for name, macro in defined_in(tex, known).items():
             if own.get(name, macro) != macro:
+                replaced.append(own[name].source)
                 message = f"{name} is defined in two ways; the last holds for the whole record"
                 draft.report("warning", "tex", message, tex.strip().partition("\n")[0])
             known[name] = own[name] = macro
@@ -57,10 +59,15 @@ def gather(draft: Draft, vaults: Vaults) -> None:
             spent = [(start, end, "") for start, end, tex in _definitions(draft, text) if define(tex)]
             if holder is sections and spent:
                 holder[key] = prose.spliced(text, spent).strip("\n")
-    for heading in [heading for heading, text in sections.items() if not text.strip()]:
+    emptied = [heading for heading, text in sections.items() if not text.strip()]
+    for heading in emptied:
         del sections[heading]
+    if headings := [heading for heading in emptied if heading != "Preamble"]:
+        draft.keep("macro_sections", headings)
     if not sections:
         draft.data.pop("sections", None)
+    if replaced:
+        draft.keep("replaced_macros", replaced)
     if known:
         draft.data["macros"] = [macro.source for macro in known.values()]
 

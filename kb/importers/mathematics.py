@@ -7,8 +7,8 @@ from kb.importers.drafts import Draft
 from kb.model.roles import Role
 from kb.model.shapes import Filled
 from kb.notation.mathml import MAX_LENGTH
-from kb.notation.scanning import mathematics
-from kb.notation.spans import Span
+from kb.notation.scanning import mathematics, running_text
+from kb.notation.spans import EQREF, Span
 from kb.reasoning.lint.tex import tex_findings
 
 _NOT_TEX = re.compile(
@@ -36,11 +36,16 @@ def _is_no_formula(span: Span) -> bool:
 
 def report_faults(draft: Draft, shared: tuple[str, ...]) -> None:
     """What `kb lint` will say of the TeX, at its line in the source. `shared` are the project's macros."""
-    texts = [holder[key] for holder, key in prose.places(draft.data)]
-    keys: list[Filled] = [((), Role("prose"), text) for text in texts if "$" in text or "\\" in text]
-    if keys:
-        keys.append(((), Role("macros"), tuple(draft.data.get("macros", ()))))
-        for finding in tex_findings(draft.id, keys, shared):
-            # An error leaves the source out, and is reported then.
-            if finding.severity == "warning":
-                draft.report("warning", finding.code, finding.message, finding.near)
+    pieces: dict[str, None] = {}
+    for holder, key in prose.places(draft.data):
+        if "$" in (text := holder[key]) or "\\" in text:
+            running = running_text(text)
+            pieces |= dict.fromkeys(running[span.start : span.end] for span in mathematics(text))
+            pieces |= dict.fromkeys(found.part() for found in prose.find(EQREF, text))
+    # Each formula is a text of its own, so that a finding's path tells which it is about.
+    keys: list[Filled] = [((piece,), Role("prose"), piece) for piece in pieces]
+    keys.append(((), Role("macros"), tuple(draft.data.get("macros", ()))))
+    for finding in tex_findings(draft.id, keys, shared) if pieces else ():
+        # An error leaves the source out, and is reported then.
+        if finding.severity == "warning":
+            draft.report("warning", finding.code, finding.message, str(finding.path[0]))

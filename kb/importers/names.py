@@ -21,9 +21,11 @@ class Names:
 
     def record(self, name: str) -> list[str]:
         """The records that a wiki link may mean: by a file's name, or else an alias, or else a title."""
-        stem = name.rpartition("/")[2]
-        files = self._look_up("file", stem)
-        return list(files or self._look_up("alias", name) or self._look_up("title", name))
+        files = self.file(name.rpartition("/")[2])
+        return files or list(self._look_up("alias", name) or self._look_up("title", name))
+
+    def file(self, stem: str) -> list[str]:
+        return list(self._look_up("file", stem))
 
     def label(self, label: str) -> Mapping[str, str]:
         return self._look_up("label", label)

@@ -14,10 +14,11 @@ from kb.model.address import ID, canonical, kind_of, record_of
 from kb.model.problems import Problem
 from kb.model.records import Record
 from kb.model.roles import NAMED_GROUPS
-from kb.notation.spans import MENTION, WIKI, longest_known, without_code
+from kb.notation.spans import CODE_OR_MATH, MENTION, WIKI, longest_known, without_code
 from kb.project import Project
 
 _RELATION = re.compile(r"paper|answers|extends|refines|supersedes|corrects|contradicts|rests_on|\w+ed_by")
+_MENTION_IN_PROSE = re.compile(f"{CODE_OR_MATH.pattern}|{MENTION.pattern}", re.DOTALL)
 
 
 class References:
@@ -128,12 +129,12 @@ class References:
             if _would_mislead(start, mention.removeprefix(start), self.kinds):
                 starts[mention] = start
 
-        def ended(found: prose.Found) -> str:
+        def ended(found: re.Match[str]) -> str:
             # A backslash does not show, and ends the mention.
-            start = starts.get(found.part())
-            return f"{start}\\{found.part().removeprefix(start)}" if start else found.part()
+            start = starts.get(found[0])
+            return f"{start}\\{found[0].removeprefix(start)}" if start else found[0]
 
-        return mathematics.escape_money(prose.substitute(MENTION, ended, text) if starts else text)
+        return mathematics.escape_money(_MENTION_IN_PROSE.sub(ended, text) if starts else text)
 
     def _targets(self, value: Any, draft: Draft, wanted: set[str]) -> tuple[list[str], Any]:
         """The records that a value names, and what is left of it."""

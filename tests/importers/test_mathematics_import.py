@@ -34,8 +34,8 @@ def test_a_fence_of_mathematics_is_displayed(box):
 
 
 def test_tex_that_cannot_be_typeset_is_kept_and_reported(box):
-    box.write("in/NOTE-1.md", "# T\n\n$x$\n\n$\\nope x$ and\n\\eqref{gone}")
-    assert said(box.bring()) == [(5, "tex"), (6, "tex")]
+    box.write("in/NOTE-1.md", "$$\nx\n$$\n\n$\\nope x$ and\n\\eqref{gone}\n\n> $$\n> x\n> \\wrong\n> $$")
+    assert said(box.bring()) == [(5, "tex"), (6, "tex"), (10, "tex")]
     assert "$\\nope x$" in box.get("NOTE-1").sections["Preamble"]
 
 
@@ -59,7 +59,7 @@ def test_macros_are_gathered(box, start):
 def test_a_macro_with_two_meanings_is_reported(box):
     note = box.one("$\\def\\a{1}$\n\n$\\def\\a{2} \\a$")
     assert (note.macros, note.sections) == ((r"\def\a{2}",), {"Preamble": r"$\def\a{2} \a$"})
-    assert said(box.outcome) == [(3, "tex")]
+    assert (said(box.outcome), note.extra) == ([(3, "tex")], {"replaced_macros": [r"\def\a{1}"]})
 
 
 @pytest.mark.parametrize(
@@ -98,6 +98,7 @@ def imported_earlier(box, cell, text):
     ("cell", "text"),
     [
         (r"$\|x\|$", "$|x|$"),
+        (r"$\|x\|$ and $\\|y\\|$", r"$|x|$ and $\|y\|$"),
         (r"$\substack{a}$ and $y$", r"\$\substack{a}\$ and $y$"),
         ("[[tail bounds]] and [[NOTE-1]]", "[[tail bounds]] and NOTE-1"),
     ],

@@ -24,8 +24,7 @@ def test_a_link_finds_the_record_that_its_file_becomes(box, link, spelt):
     assert box.bring().problems == []
     assert (box.get("NOTE-1").sections["Own"], box.get("NOTE-1").links) == (spelt, {"related": ("NOTE-7",)})
     assert "<a href" in Prose(box.load().report).block(spelt, "NOTE-1")
-    if link.endswith("]]"):
-        assert box.bring("in/NOTE-1.md").unchanged == ["NOTE-1"]
+    assert box.bring("in/NOTE-1.md").unchanged == ["NOTE-1"]
 
 
 def test_a_link_to_no_record_or_to_several_stays(box):
@@ -127,6 +126,8 @@ def test_quarto(box):
     html = Prose(box.load().report).block(box.get("NOTE-next").sections["Preamble"], "NOTE-next")
     assert (html.count("<a href"), ">(1)</a>" in html) == (2, True)
     assert box.bring("in/next.qmd").unchanged == ["NOTE-next"]
+    box.write("in/means.qmd", CHAPTER.replace("\n", " \r\n").encode())
+    assert box.bring().updated == []
 
 
 def test_labels_of_other_kinds(box):

@@ -46,6 +46,7 @@ def from_parts(file: Path, text: str, front: dict[str, Any], comments: list[str]
         raise bad_file(str(file), 1, "empty", "the file is empty")
     draft = Draft(str(file), text)
     frontmatter.read(front, draft)
+    body = "\n".join(map(str.rstrip, body.split("\n")))
     # Lint knows code by its backticks.
     body = _TILDE_FENCE.sub(r"\1```\2```", body) if "~~~" in body else body
     body = _with_links_spelt_out(_with_math_unfenced(_without_comments(body, comments)))
