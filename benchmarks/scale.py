@@ -13,6 +13,7 @@ from pathlib import Path
 
 import corpus
 import peers
+from blueprint import write_blueprint
 from timing import KB, Cost, Trial, cold, measure
 
 REPOSITORY = Path(__file__).parents[1]
@@ -115,6 +116,18 @@ def deep_chain(work: Path) -> None:
         row(f"cold `kb {command[0]}`, chain 3,000 deep", f"{seconds:.2f} s", seconds, 1, " s")
 
 
+def importing(work: Path) -> None:
+    write_blueprint(work / "blueprint")
+    (records := work / "imported/records").mkdir(parents=True)
+
+    def afresh() -> None:
+        shutil.rmtree(records.parent)
+        records.mkdir(parents=True)
+
+    [(seconds, _)] = measure(Trial([*KB, "import", work / "blueprint"], records.parent, afresh))
+    row("`kb import`, a blueprint of 200 statements", f"{seconds:.1f} s", seconds, 10, " s")
+
+
 def publishing(work: Path) -> None:
     import browsing
 
@@ -142,6 +155,7 @@ GROUPS: dict[str, Callable[[Path], None]] = {
     "verify": verifying,
     "shipped": shipped,
     "chain": deep_chain,
+    "import": importing,
     "site": publishing,
 }
 

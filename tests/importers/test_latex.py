@@ -1,6 +1,7 @@
 """What a paper's statements, proofs and references become."""
 
 import pytest
+from blueprint import write_blueprint
 from importers.papers import PREAMBLE, edges, imported, warnings
 
 from kb.notation.html import plain
@@ -214,4 +215,16 @@ def test_environments_have_the_names_that_the_paper_gives_them(box):
         "s": ("assumptions", "Standing Assumption 1.2"),
         "lem-x-2": ("results", "Satz 1"),
         "lem-x": ("results", "Satz 2"),
+    }
+
+
+def test_a_large_blueprint_keeps_every_statement_and_edge(box):
+    uses = write_blueprint(box.root / "in")
+    assert box.bring().problems == []
+    project = box.load()
+    assert (project.problems, len(project.report.records), len(project.report.statements)) == ([], 12, 200)
+    assert {name: set(premises) for name, premises in edges(project.report).items()} == {
+        label.replace(":", "-"): {each.replace(":", "-") for each in premises}
+        for label, premises in uses.items()
+        if premises
     }
