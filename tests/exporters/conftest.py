@@ -136,6 +136,7 @@ def awkward(box):
                     "text": r"$2\formula{gap}$",
                     "parts": ["é_1", "中"],
                     "sharpens": ["NOTE-1/d.1"],
+                    "formerly": ["old_1"],
                     "support": [
                         {"by": "proof", "uses": ["é_1", "d.1"], "discharges": ["strong_"], "text": "[sic]"},
                         {"by": "sketch", "uses": ["NOTE-2/中"], "assumes": ["é_1"], "inferred": True},
@@ -147,7 +148,7 @@ def awkward(box):
             "promote_when": TEXT,
         }
         box.record(f"NOTE-{number}", yaml.safe_dump(record, sort_keys=False).encode())
-    box.record("LIT-é_a", "title: A paper\nyear: 2020")
+    box.record("LIT-é_a", "title: A paper\nyear: 2020\nplaceholder: true")
     Image.new("P", (3, 2)).save(png := BytesIO(), "PNG")
     box.write("site/dot.png", png.getvalue())
     box.write("site/bad.png", png.getvalue()[:30])

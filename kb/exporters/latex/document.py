@@ -12,10 +12,6 @@ from kb.reasoning.statements import StatementReport
 from kb.site.prose import Prose as Html
 
 _ENVIRONMENTS = {"definitions": "definition", "results": "theorem", "claims": "claim"}
-_HEADINGS = {
-    "proof": "", "sketch": "[Sketch]", "citation": "[By citation]", "inference": "[By inference]",
-    "experiment": "[By experiment]", "plan": "[Plan]",
-}  # fmt: skip
 
 
 class Document:
@@ -34,10 +30,10 @@ class Document:
         record, record_id = found.record, found.id
         yield _lines(
             self._heading("chapter", record.title, record_id, lead=f"{record_id}: ")
-            + rf"\kbrecord{{{record_id}}}",
-            *(_set("authors", escaped(author)) for author in record.authors),
-            *_words(record, "status", "date", "year", "venue", "doi", "arxiv", "url"),
-            *(_set("tags", escaped(tag)) for tag in record.tags),
+            + rf"\kbrecord{{{record_id}}}\label{{{record_id}}}",
+            *_words(record, "authors", "year", "venue", "doi", "arxiv", "url"),
+            *_words(record, "status", "date", "tags", "formerly"),
+            _set("placeholder", "true" * record.placeholder),
             *self._references(record_id, "source", "assumes"),
         )
         if record.summary:
@@ -67,7 +63,7 @@ class Document:
             self.prose.block(assumption.text, record_id),
             _keys(
                 *self._references(address, "implies"),
-                *_words(assumption, "at"),
+                *_words(assumption, "at", "formerly"),
                 _set("untestable", self.prose.line(assumption.untestable, record_id)),
             ),
             note(*self.notes.of_assumption(address)),
@@ -86,7 +82,7 @@ class Document:
             self.prose.block(statement.text, found.record),
             _keys(
                 *self._references(address, "assumes", "parts", "sharpens"),
-                *_words(statement, "at", "strength"),
+                *_words(statement, "at", "strength", "formerly"),
                 _set("untestable", self.prose.line(statement.untestable, found.record)),
                 _set("withdrawn", self.prose.line(withdrawn, found.record)),
             ),
@@ -96,14 +92,14 @@ class Document:
             yield self._route(route, address, number, found.record)
         for givens in dict.fromkeys(check.given for check in found.checks if check.given):
             uses = rf"\uses{{{', '.join(givens)}}}"
-            yield _environment("proof", "[Given to a check]", _set("by", "plan"), uses)
+            yield _environment("proof", "", _set("by", "plan"), uses, note("A check takes these as given."))
 
     def _route(self, route: Route, address: str, number: int, record_id: str) -> str:
         under = f"support/{number}/"
         uses = self._labels(address, under + "uses")
         return _environment(
             "proof",
-            _HEADINGS[route.by],
+            "",
             _set("by", route.by),
             _set("inferred", "true" * route.inferred),
             uses and rf"\uses{{{uses}}}",
@@ -121,8 +117,13 @@ class Document:
         return (_set(key, self._labels(holder, key)) for key in keys)
 
 
-def _words(entry: object, *keys: str) -> Iterable[str]:
-    return (_set(key, escaped(str(getattr(entry, key) or ""))) for key in keys)
+def _words(entry: object, *keys: str) -> Iterator[str]:
+    """A list is set one item at a time."""
+    for key in keys:
+        value = getattr(entry, key) or ()
+        yield from (
+            _set(key, escaped(str(item))) for item in (value if isinstance(value, tuple) else [value])
+        )
 
 
 def _set(key: str, value: str) -> str:

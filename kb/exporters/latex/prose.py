@@ -121,12 +121,14 @@ class _Latex(Passage):
         return escaped(text)
 
     def mention(self, address: str, words: str) -> str:
-        return rf"\hyperref[{self.prose.labelled(address)}]{{{escaped(words)}}}"
+        return rf"\kbmention{{{self.prose.labelled(address)}}}{{{escaped(words)}}}"
 
     def reference(self, match: re.Match[str], target: Target, links: bool) -> str:
         if not match["label"]:
-            words = target.words
-            return self.mention(target.address or target.record_id, words) if links else escaped(words)
+            words, label = escaped(target.words), self.prose.labelled(target.address or target.record_id)
+            if links and target.words == target.address:
+                return self.mention(target.address, target.words)
+            return rf"\hyperref[{label}]{{{words}}}" if links else words
         label, tex = _equation_label(target.record_id, target.words), rf"\text{{{target.words}}}"
         self.prose.tags[label] = self.prose.formula(lambda: tex, target.words, self.record_id)
         return rf"\{match['style'] or ''}ref{{{label}}}"
@@ -197,7 +199,7 @@ class _Latex(Passage):
             case "fence" | "code_block":
                 return self._code(self.restored(node.content).rstrip().expandtabs(4))
             case "hr":
-                return r"\noindent\hrulefill"
+                return r"\noindent\rule{\linewidth}{0.4pt}"
             case "table":
                 return self._table(node)
             case "bullet_list" | "ordered_list" | "blockquote":
