@@ -97,7 +97,7 @@ def since(project: Project, ref: str) -> Since:
         _current(now, address, then)
         for address, statement in then.statements.items()
         if any(
-            check.outcome == "pending" or (check.check.run and not check.results)
+            check.outcome == "pending" or (not check.check.holds and not check.results)
             for check in statement.checks
         )
     ]

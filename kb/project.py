@@ -62,7 +62,7 @@ class Project:
     @cached_property
     def surroundings(self) -> Surroundings:
         """Only the results say which files and libraries matter, so new results are compared afresh."""
-        return read_surroundings(self.root, self.results["checks"].values())
+        return read_surroundings(self.root, self.results["checks"].values(), self.settings.lean)
 
     @cached_property
     def report(self) -> Report:

@@ -18,6 +18,15 @@ def box(tmp_path):
     return Sandbox(tmp_path / "project")
 
 
+@pytest.fixture(scope="session")
+def lake():
+    """Lean's build tool, from the PATH. Without it the test is skipped, except in CI."""
+    if not (program := shutil.which("lake")):
+        message = "no Lean found: put `lake` on the PATH to run the Lean tests"
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(message)
+    return program
+
+
 @pytest.fixture(scope="module")
 def browser():
     """Chromium, from KB_CHROMIUM or the PATH. Without one the test is skipped, except in CI."""

@@ -112,6 +112,11 @@ def print_evidence(check: CheckReport, margin: str) -> None:
                 say(f"{margin}left:  {item['left']}\n{margin}right: {item['right']}")
 
 
+def print_declaration(check: CheckReport, margin: str) -> None:
+    if check.lean_statement:
+        say(indent(check.lean_statement, margin))
+
+
 def print_steps(check: CheckReport, margin: str) -> None:
     """Each line with its mark, and the message of one that is at fault unless the check's own has it."""
     steps = check.steps
@@ -171,13 +176,14 @@ def print_statement(report: Report, statement: StatementReport) -> None:
         say(
             "  ",
             badge(check.outcome, 7),
-            f" {check.check.run or check.check.holds}  ",
+            f" {check.check.subject}  ",
             styled(notes, dim=True),
         )
         if check.check.scope:
             say(f"    scope: {wording(report, check.check.scope, statement.record)}")
         for line in _derivation_lines(check):
             say(f"    {line}")
+        print_declaration(check, "    ")
         print_evidence(check, "    ")
         print_steps(check, "    ")
     print_addresses(report, "Used by", report.users(address))

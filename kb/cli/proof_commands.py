@@ -69,6 +69,7 @@ def audit(
     found = run_audit(project, addresses or ())
     if as_json:
         lists = {"accepted": found.accepted, "rejected": list(found.rejected), "missing": found.missing}
+        lists["skipped"] = found.skipped
         print_json(lists | {"reasons": found.rejected, "problems": problems_json(project.errors)})
     else:
         for address, reason in found.rejected.items():
@@ -80,6 +81,9 @@ def audit(
             f"{len(getattr(found, kind)):,} {kind}" for kind in ("accepted", "rejected", "missing")
         )
         say(f"{counted(len({*found.accepted, *found.rejected, *found.missing}), 'statement')}: {totals}.")
+        if found.skipped:
+            skipped = counted(len(found.skipped), "statement")
+            say(f"Skipped the Lean checks of {skipped}: they run the project's code. `kb verify` runs them.")
         if found.rejected or found.missing:
             say("`kb verify` looks for new certificates.")
     raise typer.Exit(int(bool(found.rejected or project.errors)))

@@ -3,7 +3,15 @@
 import shlex
 from collections import Counter
 
-from kb.cli.descriptions import marks, print_evidence, print_implications, print_steps, verdict, wording
+from kb.cli.descriptions import (
+    marks,
+    print_declaration,
+    print_evidence,
+    print_implications,
+    print_steps,
+    verdict,
+    wording,
+)
 from kb.cli.terminal import badge, has_fault, print_json, print_problems, problems_json, say, styled
 from kb.notation.plurals import counted
 from kb.reasoning.statements import StatementReport
@@ -77,6 +85,8 @@ def summarise(run: Run, *, strict: bool, as_json: bool, only_news: bool = False)
         )
     if suspects[_MOST_ROWS:]:
         say(f"{len(suspects) - _MOST_ROWS:,} more are suspect; see `kb status --all`.")
+    if run.lean_obstacle:
+        say(f"The Lean checks did not run. {run.lean_obstacle[0].upper()}{run.lean_obstacle[1:]}.")
     for path in run.mended:
         say(f"Mended the merge conflict in {path}; commit it.")
     print_problems(problems)
@@ -97,7 +107,7 @@ def _explain(statement: StatementReport, text: str) -> None:
     say(styled(statement.address, bold=True), f": {text}")
     for check in statement.checks:
         if check.outcome in ("failed", "broken"):
-            say("  ", badge(check.outcome), f"  {check.check.run or check.check.holds}")
+            say("  ", badge(check.outcome), f"  {check.check.subject}")
             print_evidence(check, "    ")
             print_steps(check, "    ")
             again = (
@@ -106,5 +116,7 @@ def _explain(statement: StatementReport, text: str) -> None:
             say("    run it again: ", styled(again, "cyan"))
     if stale := [check for check in statement.checks if check.outcome == "stale"]:
         say("  ", badge("stale"), f"  {stale[0].message}")
+    for check in stale:
+        print_declaration(check, "    ")
     if any(check.own_outcome == "stale" for check in stale):
         say("    if its checks still match it: ", styled(f"kb confirm {statement.address}", "cyan"))

@@ -18,6 +18,8 @@ class LockLine(NamedTuple):
     version: int = VERSION
     dropped: Mapping[str, str] = {}
     """The same for those that were taken out after they had changed."""
+    lean: Mapping[str, str] = {}
+    """What each Lean check stated when it was accepted, by its mark."""
 
     @property
     def marks(self) -> set[str]:

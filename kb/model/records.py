@@ -166,6 +166,7 @@ class Check(Entry):
     bare = "run"
     run: str = _optional("A pytest node ID, such as checks/test_log.py::test_bound.")
     holds: RelationText = _optional("A relation over the symbols, such as log(1 + x) <= x.")
+    lean: str = _optional("The full name of a declaration in the Lean project, such as Nat.add_comm.")
     scope: Line = _optional("What it covers, in words.")
     complete: bool = _optional("Your word that it covers the whole statement.", False)
     without: ToAssumption = _optional(
@@ -179,12 +180,18 @@ class Check(Entry):
         "A derivation. Each line is decided with those before it known.", ()
     )
 
+    @property
+    def subject(self) -> str:
+        """The test, the relation or the declaration."""
+        return self.run or self.holds or self.lean
+
     @model_validator(mode="after")
     def _is_one_thing(self) -> Self:
-        if bool(self.run) == bool(self.holds):
-            raise ValueError("a check needs exactly one of 'run' and 'holds'")
-        if self.run and (keys := [k for k in ("where", "given", "induction", "steps") if getattr(self, k)]):
-            raise ValueError(f"'{keys[0]}' goes with 'holds', and not with 'run'")
+        if sum(map(bool, (self.run, self.holds, self.lean))) != 1:
+            raise ValueError("a check needs exactly one of 'run', 'holds' and 'lean'")
+        keys = [key for key in ("where", "given", "induction", "steps") if getattr(self, key)]
+        if keys and not self.holds:
+            raise ValueError(f"'{keys[0]}' goes with 'holds', and not with '{'run' if self.run else 'lean'}'")
         if self.complete + bool(self.without) + self.refutes > 1:
             raise ValueError("'complete', 'without' and 'refutes' exclude one another; keep one")
         return self

@@ -3,9 +3,11 @@
 from collections.abc import Iterable, Mapping
 from typing import Any, Literal, NamedTuple, NotRequired, TypedDict, get_args
 
-Method = Literal["symbolic", "exact", "numeric", "statistical", "asserted"]
+from kb.model.lean import Declaration, LeanSetup
+
+Method = Literal["lean", "symbolic", "exact", "numeric", "statistical", "asserted"]
 """Strongest first."""
-PROVING: tuple[Method, ...] = ("symbolic", "exact")
+PROVING: tuple[Method, ...] = ("lean", "symbolic", "exact")
 """The methods by which a complete check proves its statement."""
 RunOutcome = Literal["passed", "failed", "broken"]
 ONLY_WITHOUT = "only a `without` check may give a symbol a value outside its type"
@@ -109,6 +111,10 @@ class Result(TypedDict):
     """Only kb's own process marks one certified."""
     proof: NotRequired[str]
     """A `Proof` as JSON, which is quicker to load. Only kb's own process sets it. It means certified."""
+    declaration: NotRequired[Declaration]
+    """For a Lean check, what Lean found under the name."""
+    toolchain: NotRequired[str]
+    """For a Lean check, the version that `LeanSetup` had."""
 
 
 def blank(outcome: RunOutcome, message: str, code: str = "") -> Result:
@@ -131,7 +137,7 @@ class Mutation(TypedDict):
 
 class Results(TypedDict):
     checks: dict[str, Result]
-    """By pytest node ID, or by `holds:` and the digest of an inline check."""
+    """By pytest node ID, or by `holds:` or `lean:` and a digest."""
     mutations: dict[str, Mutation]
     """By the formula's address."""
 
@@ -151,6 +157,7 @@ class Surroundings(NamedTuple):
 
     files: Mapping[str, str] = {}
     libraries: Mapping[str, str] = {}
+    lean: LeanSetup = LeanSetup()
 
 
 def file_of(node_id: str) -> str:

@@ -8,14 +8,15 @@ from kb.model.lock import PURPOSES, LockLine, LockLines, Purpose
 from kb.reasoning import fingerprints
 from kb.reasoning.check_reports import CheckReport
 from kb.reasoning.graph import Graph
+from kb.reasoning.lean import Declarations, Pins, Stated
 from kb.reasoning.lineage import Lineage
 
 _PASSED = ("passed", "stale")
 
 
 class Agreements:
-    def __init__(self, graph: Graph, lock: LockLines) -> None:
-        self.graph, self.index = graph, graph.index
+    def __init__(self, graph: Graph, lock: LockLines, declarations: Declarations) -> None:
+        self.graph, self.index, self._declarations = graph, graph.index, declarations
         self.said = cache(partial(fingerprints.said, graph))
         self._accepted, self._ranked = cache(self._as_it_is), cache(self._by_distance)
         self.lineage = Lineage(graph, lock, self._now)
@@ -23,7 +24,8 @@ class Agreements:
     def current(self, address: str) -> LockLine:
         """The line that `kb confirm` would write."""
         now = self._now(address)
-        return now._replace(premises={**self._unreadable(address), **now.premises})
+        lean = self._stated(address).confirmed(self._pins(address))
+        return now._replace(premises={**self._unreadable(address), **now.premises}, lean=lean)
 
     def _now(self, address: str) -> LockLine:
         line = self._accepted(address) if "checked" in self.index.marks.get(address, "") else LockLine()
@@ -33,6 +35,19 @@ class Agreements:
         """How it differs from what its checks were accepted for. None if they never were."""
         found = self._nearest(address)
         return found[1] if found else None
+
+    def _pins(self, address: str) -> Pins:
+        """Those of its nearest line, and those that only another line has."""
+        return {mark: said for line, _ in reversed(self._ranked(address)) for mark, said in line.lean.items()}
+
+    def restated(self, address: str) -> dict[str, str]:
+        """How its Lean statements differ from those that were accepted, by the mark of each check."""
+        stated, pins = self._stated(address), self._pins(address)
+        return stated.additions(pins) | stated.changes(pins) if self._nearest(address) else {}
+
+    def _stated(self, address: str) -> Stated:
+        is_checked = "checked" in self.index.marks.get(address, "")
+        return self._declarations.stated(self.index.entry(address).checks if is_checked else ())
 
     def suspects(self) -> dict[str, tuple[str, ...]]:
         """For each statement that has any, the premises that have changed since its route was accepted."""
@@ -72,7 +87,8 @@ class Agreements:
             }
             # A version 1 line that does not match stays just as it is.
             *old, line = [line, LockLine()] if line.version == 1 else [line]
-            lines = [*old, line._replace(premises=premises, dropped=dropped)]
+            line = line._replace(premises=premises, dropped=dropped)
+            lines = [*old, *(self._with_pins(address, line) if line.parts else [line])]
             if kept := [line for line in lines if line.parts or line.premises or line.dropped]:
                 found[address] = kept
         return found
@@ -99,6 +115,14 @@ class Agreements:
         if (known or _counterexamples(noted)) and not any(fingerprints.turned(line, noted)):
             line = line._replace(checks=noted.checks)
         return line if changed else line._replace(parts=now.parts)
+
+    def _with_pins(self, address: str, line: LockLine) -> list[LockLine]:
+        """Only Lean can choose between the lines that a merge has left, so they stay until it has run."""
+        stated, pins = self._stated(address), self._pins(address)
+        rivals = [] if stated.is_known else [x for x, _ in self._ranked(address) if x.parts == line.parts]
+        found = (stated.renewed(each) for each in (pins, *({**pins, **x.lean} for x in rivals)))
+        distinct = sorted({tuple(sorted(each.items())) for each in found})
+        return [line._replace(lean=dict(each)) for each in distinct]
 
     def _renewed_premises(self, address: str) -> dict[str, str]:
         found, heard = self._unreadable(address), self.heard(address)
@@ -154,7 +178,8 @@ class Agreements:
         def distance(found: tuple[LockLine, tuple[str, ...]]) -> tuple[int, ...]:
             line, changed = found
             unheard = sum(self.said(premise) != said for premise, said in line.premises.items())
-            return not line.parts, _counterexamples(line) < most, len(changed), unheard, -line.version
+            differences = len(changed) + len(self._stated(address).changes(line.lean))
+            return not line.parts, _counterexamples(line) < most, differences, unheard, -line.version
 
         found = [(x, fingerprints.changes(self.index, x, now) if x.parts else ()) for x in lines]
         return sorted(found, key=distance) if found[1:] else found

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from kb.model.lean import Declaration
 from kb.model.records import Check
 from kb.model.results import PROVING, Method, Result, weakest
 from kb.model.status import Outcome
@@ -20,7 +21,7 @@ class StepReport(NamedTuple):
 class CheckReport(NamedTuple):
     check: Check
     key: str
-    """What its results are filed under: the node ID, or a digest of the inline check."""
+    """What its results are filed under: the node ID, or a digest of the relation or the name."""
     outcome: Outcome
     message: str
     method: Method | None = None
@@ -45,6 +46,8 @@ class CheckReport(NamedTuple):
     """Sentences on what a reader should know, although the outcome stands. `message` ends with them."""
     due: bool = False
     """Whether running it again would bring its notes up to date."""
+    idle: bool = False
+    """Whether passing is no evidence, as when it names a Lean definition and its statement is a claim."""
 
     @property
     def bare_message(self) -> str:
@@ -68,7 +71,20 @@ class CheckReport(NamedTuple):
         return self.outcome == "passed" and bool(self.question) and "proof" in self.results[self.key]
 
     @property
+    def declaration(self) -> Declaration | None:
+        """What Lean found, while that is current."""
+        return self.results[self.key].get("declaration") if self.check.lean and self.results else None
+
+    @property
+    def lean_statement(self) -> str:
+        if not (found := self.declaration):
+            return ""
+        return found["statement"] or f"{self.check.lean} : {found['term']}"
+
+    @property
     def certified(self) -> bool:
+        if self.declaration:
+            return self.outcome == "passed" and self.declaration["is_proof"]
         return self.has_proof and not self.uncertified
 
     @property
@@ -101,6 +117,8 @@ class CheckReport(NamedTuple):
             "notes": list(self.notes),
             "run": self.check.run or None,
             "holds": self.check.holds or None,
+            "lean": self.check.lean or None,
+            "lean_statement": self.lean_statement or None,
             "scope": self.check.scope,
             "complete": self.check.complete,
             "refutes": self.check.refutes,

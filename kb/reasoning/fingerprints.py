@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from kb.model.address import join, name_of, record_of
 from kb.model.digests import digest, digest_bytes, text_digest, unwrapped
+from kb.model.lean import lean_key
 from kb.model.lock import LockLine, Purpose
 from kb.model.records import SILENT, Check
 from kb.notation.spans import shown_formulas
@@ -145,6 +146,8 @@ def _meanings(index: Index, record_id: str, checks: list[Check], parts: Mapping[
 
 def _vouched_for(check: Check) -> str:
     """What a check shows, and not how it argues."""
+    if check.lean:
+        return lean_key(check.lean)
     values = "".join(f";{name}:{value}" for name, value in sorted(check.where.items()))
     return check.run or "".join((check.holds + values).split())
 

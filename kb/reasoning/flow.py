@@ -8,7 +8,7 @@ T = TypeVar("T")
 Edges = Mapping[str, Sequence[str]]
 
 
-def reachable(starts: Iterable[str], neighbours: Callable[[str], Iterable[str] | None]) -> list[str]:
+def reachable(starts: Iterable[T], neighbours: Callable[[T], Iterable[T] | None]) -> list[T]:
     """The starts and all that they lead to, nearest first."""
     found = list(dict.fromkeys(starts))
     seen = set(found)

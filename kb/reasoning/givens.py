@@ -40,13 +40,18 @@ def _is_proved(given: Checked) -> bool:
     return any(c.check.holds and c.proves and not c.unproved for c in given.checks)
 
 
+def _is_certified(given: Checked) -> bool:
+    """Its relation again, of which a proof in Lean says nothing."""
+    return given.certified and any(c.check.holds and c.check.complete and c.certified for c in given.checks)
+
+
 def _inherit(check: CheckReport, givens: Mapping[str, Checked], out: Collection[str]) -> CheckReport:
     states = {
         address: "out" if address in out or found.verification == "refuted" else found.verification
         for address, found in givens.items()
     }
     check = check._replace(
-        uncertified=tuple(a for a, found in givens.items() if a in out or not found.certified),
+        uncertified=tuple(a for a, found in givens.items() if a in out or not _is_certified(found)),
         unproved=tuple(
             address
             for address, state in states.items()

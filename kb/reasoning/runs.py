@@ -20,7 +20,7 @@ def run_key(run: str) -> str:
 class Runs:
     def __init__(self, index: Index, facts: Facts) -> None:
         self.code, self.engine = facts.code, facts.engine
-        self.files, self.libraries = facts.surroundings
+        self.files, self.libraries = facts.surroundings.files, facts.surroundings.libraries
         self._digest = cache(index.formula_digest)
         self._by_function: dict[str, dict[str, Result]] = {}
         for key, result in facts.results["checks"].items():

@@ -11,9 +11,10 @@ from kb.model.status import Outcome, Verification
 from kb.reasoning.agreements import Agreements
 from kb.reasoning.check_reports import CheckReport, combined
 from kb.reasoning.facts import Facts
-from kb.reasoning.fingerprints import shown_digests
+from kb.reasoning.fingerprints import mark_of, shown_digests
 from kb.reasoning.graph import Graph, Node
 from kb.reasoning.implications import Implications
+from kb.reasoning.lean import Declarations
 from kb.reasoning.lint.checks import derivation_faults
 from kb.reasoning.notes import with_libraries
 from kb.reasoning.questions import givens_of, key_of, own_texts, pose, with_names
@@ -44,7 +45,8 @@ UNCHECKED = Checked("unchecked", "no check is linked to it")
 class Outcomes:
     def __init__(self, graph: Graph, facts: Facts) -> None:
         self.graph, self.results = graph, facts.results["checks"]
-        self.agreements = Agreements(graph, facts.lock)
+        self.declarations = Declarations(facts)
+        self.agreements = Agreements(graph, facts.lock, self.declarations)
         self.implications = Implications(graph, self.results, facts.engine)
         self.runs = Runs(graph.index, facts)
         self.engine = facts.engine
@@ -59,6 +61,9 @@ class Outcomes:
             checks = [
                 c._replace(outcome="stale", message=cause) if c.outcome == "passed" else c for c in checks
             ]
+        if restated := any(check.lean for check in written) and self.agreements.restated(address):
+            checks = [_held_to_its_pin(check, restated) for check in checks]
+            changed = (*(changed or ()), *restated.values())
         return Checked(*verification_of(checks), tuple(checks), changed or ())
 
     def _check(self, node: Node, number: int, check: Check, shown: Mapping[str, str]) -> CheckReport:
@@ -66,6 +71,8 @@ class Outcomes:
         givens = givens_of(self.graph, node, number) if check.given else []
         if fault := fault or self._misnamed(node, number, check):
             report = CheckReport(check, run_key(check.run), "broken", fault, runnable=False)
+        elif check.lean:
+            report = self.declarations.report(check, defines=node.group == "definitions")
         else:
             report = (
                 self._inline(node, check, without, givens, shown)
@@ -135,6 +142,12 @@ class Outcomes:
         return report._replace(question=question, reads=reads)
 
 
+def _held_to_its_pin(report: CheckReport, restated: Mapping[str, str]) -> CheckReport:
+    if report.outcome != "passed" or not (words := restated.get(mark_of(report.check))):
+        return report
+    return report._replace(outcome="stale", message=f"{words} since it was confirmed")
+
+
 def verification_of(checks: Sequence[CheckReport]) -> tuple[Verification, str]:
     passed = [report for report in checks if report.outcome == "passed"]
     if any(report.check.refutes for report in passed):
@@ -146,8 +159,11 @@ def verification_of(checks: Sequence[CheckReport]) -> tuple[Verification, str]:
     )
     for outcome, verification, what in faults:
         if count := sum(report.outcome == outcome for report in checks):
-            if all(report.alone for report in checks if report.outcome == outcome):
-                return verification, next(report.message for report in checks if report.outcome == outcome)
+            faulty = [report for report in checks if report.outcome == outcome]
+            if all(report.alone for report in faulty):
+                return verification, faulty[0].message
+            if all(report.check.lean for report in faulty):
+                return verification, faulty[0].message.partition("\n")[0].rstrip(":?")
             return verification, f"{count} of its {len(checks)} checks {what}" if checks[
                 1:
             ] else f"its check {what}"
@@ -156,13 +172,17 @@ def verification_of(checks: Sequence[CheckReport]) -> tuple[Verification, str]:
     if proving := [report for report in passed if report.proves]:
         best = min(proving, key=lambda report: (not report.certified, bool(report.unproved)))
         return "tested" if best.unproved else "proved", _how_proved(best)
-    if count := sum(not report.without for report in passed):
+    if count := sum(not (report.without or report.idle) for report in passed):
         return "tested", f"{count} check{'s' * (count > 1)} passed, short of proving the whole statement"
+    if any(report.idle for report in passed):
+        return "unchecked", "what it names in Lean is a definition, which proves nothing"
     return "unchecked", "its checks only show what breaks without an assumption"
 
 
 def _how_proved(report: CheckReport) -> str:
     how = "the kernel accepted a proof" if report.has_proof else "a symbolic or exact check passed"
+    if report.check.lean:
+        how = f"Lean accepted a proof of {report.check.lean}"
     if report.given:
         notes = dict.fromkeys(report.uncertified, " (proved, but not certified)")
         notes |= dict.fromkeys(report.unproved, " (only tested)")

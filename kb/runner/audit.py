@@ -33,6 +33,8 @@ class Audit(NamedTuple):
     """With the reason."""
     missing: list[str]
     """Those with a complete inline check, or an implication, that has no certificate."""
+    skipped: list[str]
+    """Those with a Lean check, since building a Lean project runs its code."""
 
 
 def audit(project: Project, addresses: Sequence[str] = ()) -> Audit:
@@ -61,7 +63,7 @@ def _with(project: Project, checks: dict[str, Result]) -> Project:
 
 class _Auditor:
     def __init__(self, project: Project, kernel: Confined[Result]) -> None:
-        self.kernel, self.found = kernel, Audit([], {}, [])
+        self.kernel, self.found = kernel, Audit([], {}, [], [])
         self.read = cache(partial(read_certificates, project.root))
         self.results: dict[str, Result] = {}
         self.refused: set[str] = set()
@@ -85,6 +87,8 @@ class _Auditor:
             else:
                 self.found.rejected.setdefault(holder.address, cause)
                 self.refused.add(check.key)
+        if any(check.check.lean for check in holder.checks):
+            self.found.skipped.append(holder.address)
         if holder.address not in self.found.rejected:
             self.found.accepted.extend([holder.address] * (is_accepted and not is_implying))
             self.found.missing.extend([holder.address] * is_missing)

@@ -59,6 +59,8 @@ class Tally:
             self.started.pop(key, None)
         elif event == "result":
             self.started.pop(key, None)
+            # Without this key no result counts as Lean's, whatever a worker says.
+            detail.pop("toolchain", None)
             detail["libraries"] = {name: self._installed(name) for name in detail.get("libraries", ())}
             self._add(key, detail)
         elif event == "upkeep":

@@ -87,7 +87,10 @@ def mutate(
     }
     with atomic.writing(project.root):
         write_mutations(project.root, read_results(project.root)["mutations"] | found)
-    not_passing = [s.address for s in statements if any(c.outcome in NOT_PASSING for c in s.checks)]
+    # A Lean check reads no formula.
+    not_passing = [
+        s.address for s in statements if any(c.outcome in NOT_PASSING and not c.check.lean for c in s.checks)
+    ]
     trial = Trial(found, not_passing, {})
     for relation, outcomes in zip(relations, results[len(tasks) :], strict=True):
         trial.relations.setdefault(relation.statement, []).append(relation.mutation(outcomes))

@@ -21,7 +21,7 @@ def job_for(project: Project, wanted: Callable[[Holder, CheckReport], bool]) -> 
         check.key: (holder, check)
         for holder in project.report.checked
         for check in holder.checks
-        if check.runnable and wanted(holder, check)
+        if check.runnable and not check.check.lean and wanted(holder, check)
     }
     stored = certificates.to_try(
         project, {s.address: s for s, check in checks.values() if check.question}.values()

@@ -27,6 +27,8 @@ class Run(NamedTuple):
     interrupted: bool
     mended: list[str]
     """The files of certificates that had a merge conflict."""
+    lean_obstacle: str
+    """Why the Lean checks that were due did not run."""
 
 
 def verify(
@@ -61,11 +63,26 @@ def verify(
     project = record(project, run(project, implying, again).results, locked=True)
     tally = run(project, set(chosen), outcomes)
     conflicted = {problem.file for problem in conflicts(project.root)}
-    project = record(project, tally.results, locked=locked)
+    names = _due_in_lean(project, chosen, outcomes)
+    obstacle = project.surroundings.lean.obstacle if names else ""
+    results, ran = tally.results, tally.answered
+    if names and not obstacle and not stop.is_set():
+        from kb.runner.lean.checks import run_lean
+
+        progress(len(ran), len(tally.wanted) + len(names))
+        found = run_lean(project, names, timeout or project.settings.lean_timeout, stop)
+        results, ran = results | found, ran | found.keys()
+    project = record(project, results, locked=locked)
     mended = sorted(conflicted and conflicted - {problem.file for problem in conflicts(project.root)})
     # A rename may have overtaken the run.
     chosen = [a for a in map(project.report.resolve, chosen) if a and a in project.report.statements]
-    return Run(project, chosen, sorted(implying), tally.answered, stop.is_set(), mended)
+    return Run(project, chosen, sorted(implying), ran, stop.is_set(), mended, obstacle)
+
+
+def _due_in_lean(project: Project, addresses: Sequence[str], outcomes: Sequence[str]) -> set[str]:
+    statements = filter(None, map(project.report.statements.get, addresses))
+    checks = (c for statement in statements for c in statement.checks if c.check.lean)
+    return {c.check.lean for c in checks if c.runnable and c.outcome in outcomes}
 
 
 def with_implications(project: Project) -> Project:

@@ -59,12 +59,12 @@ def evidence_of(check: CheckReport) -> list[tuple[str, Evidence]]:
 
 
 @lru_cache(maxsize=256)
-def highlighted(source: str) -> Markup:
+def highlighted(source: str, language: str = "python") -> Markup:
     from pygments import highlight
     from pygments.formatters import HtmlFormatter
-    from pygments.lexers import PythonLexer
+    from pygments.lexers import get_lexer_by_name
 
-    return Markup(highlight(source, PythonLexer(), HtmlFormatter(nowrap=True)))
+    return Markup(highlight(source, get_lexer_by_name(language), HtmlFormatter(nowrap=True)))
 
 
 def checks_in_words(statement: StatementReport) -> str:

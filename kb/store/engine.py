@@ -16,10 +16,14 @@ def engine_digest() -> str:
     return _digest("terms", "kernel", "prover", "falsifier", "symbolic", "relations", "expect")
 
 
+def lean_digest() -> str:
+    """Of the code that asks Lean."""
+    return _digest("runner/lean")
+
+
 @cache
 def _digest(*parts: str) -> str:
     package = Path(__file__).parents[1]
-    files = sorted(
-        file for part in parts for file in (package / part).rglob("*") if file.suffix in (".py", ".toml")
-    )
+    found = (file for part in parts for file in (package / part).rglob("*"))
+    files = sorted(file for file in found if file.suffix in (".py", ".toml", ".lean"))
     return digest_bytes(b"".join(file.read_bytes().replace(b"\r\n", b"\n") for file in files))

@@ -16,9 +16,10 @@ from time import time_ns
 from kb.model.digests import digest
 from kb.model.results import Result, Surroundings
 from kb.store.folders import pieces, read_file
+from kb.store.lean import build_inputs, read_setup
 
 _LITTER = re.compile(
-    r"__pycache__|\.(pytest|mypy|ruff)_cache|\.hypothesis|\.ipynb_checkpoints"
+    r"__pycache__|\.(pytest|mypy|ruff)_cache|\.hypothesis|\.ipynb_checkpoints|\.lake"
     r"|\.DS_Store|\..*\.sw.|.*~|\.#.*|#.*#"
 )
 _FOREIGN = (".git", ".cache", "site-packages")
@@ -53,9 +54,12 @@ class Inputs:
         return self._tracked[path]
 
     def state(self, how: str, path: str) -> str:
-        """Of all that a check can learn of a path in one way: by `read`, `list` or `stat`."""
+        """Of all that a check can learn of a path in one way: by `read`, `list`, `stat` or `lean`."""
         file = self.root / path
         try:
+            if how == "lean":
+                paths = (os.path.relpath(each, self.root) for each in build_inputs(file))
+                return digest({each: state for each in paths if (state := self.state("read", each))})
             if how == "list":
                 return digest(self.names(path))
             found = file.stat()
@@ -116,9 +120,9 @@ def files_used(results: Iterable[Result]) -> set[str]:
     return set[str]().union(*(result.get("files", ()) for result in results))
 
 
-def read_surroundings(root: Path, results: Iterable[Result]) -> Surroundings:
+def read_surroundings(root: Path, results: Iterable[Result], lean: str) -> Surroundings:
     inputs, results = Inputs(root), list(results)
     files = {use: inputs.state(*use.split(" ", 1)) for use in files_used(results)}
     inputs.save()
     libraries = set[str]().union(*(result.get("libraries", ()) for result in results))
-    return Surroundings(files, {name: installed(name) for name in libraries})
+    return Surroundings(files, {name: installed(name) for name in libraries}, read_setup(root, lean))

@@ -12,7 +12,7 @@ from kb.store.journal import on_disk
 
 _LINE = re.compile(r"(\S+/\S+)\s+v(\d{1,9})((?:\s+\S+=[0-9a-f]+(?:,[0-9a-f]+)*)+)")
 _MARKER = re.compile(r"<{7}|\|{7}|={7}|>{7}")
-_PREMISE, _DROPPED = "uses:", "used:"
+_PREMISE, _DROPPED, _LEAN = "uses:", "used:", "lean:"
 _CONFLICT = (
     "git left a merge conflict here: delete the marker lines, keep the lines of both sides, and run "
     "`kb verify`. The line `kb.lock merge=union` in .gitattributes has git do so itself"
@@ -50,7 +50,7 @@ def _read_line(text: str, lines: dict[str, list[LockLine]]) -> str | None:
     address, version, words = match[1], int(match[2]), match[3].split()
     if not 1 <= version <= VERSION:
         return f"this fingerprint is version {version}, and this kb reads up to version {VERSION}; upgrade kb"
-    parts, premises, dropped = {}, {}, {}
+    parts, premises, dropped, lean = {}, {}, {}, {}
     checks: dict[Purpose, list[str]] = {}
     for word in words:
         key, _, value = word.rpartition("=")
@@ -58,11 +58,13 @@ def _read_line(text: str, lines: dict[str, list[LockLine]]) -> str | None:
             premises[key.removeprefix(_PREMISE)] = value
         elif key.startswith(_DROPPED):
             dropped[key.removeprefix(_DROPPED)] = value
+        elif key.startswith(_LEAN):
+            lean[key.removeprefix(_LEAN)] = value
         elif key in PURPOSES:
             checks[key] = value.split(",")
         else:
             parts[key] = value
-    line, earlier = LockLine(parts, checks, premises, version, dropped), lines.setdefault(address, [])
+    line, earlier = LockLine(parts, checks, premises, version, dropped, lean), lines.setdefault(address, [])
     if line in earlier:
         return None
     if version == 1 and any(other.version == 1 for other in earlier):
@@ -86,6 +88,6 @@ def format_lock(lines: LockLines, like: bytes | None = None) -> bytes:
 def _row(address: str, line: LockLine) -> str:
     words = [f"{part}={value}" for part, value in sorted(line.parts.items())]
     words += [f"{purpose}={','.join(line.checks[purpose])}" for purpose in PURPOSES if purpose in line.checks]
-    for prefix, premises in ((_PREMISE, line.premises), (_DROPPED, line.dropped)):
-        words += [f"{prefix}{premise}={value}" for premise, value in sorted(premises.items())]
+    for prefix, digests in ((_LEAN, line.lean), (_PREMISE, line.premises), (_DROPPED, line.dropped)):
+        words += [f"{prefix}{key}={value}" for key, value in sorted(digests.items())]
     return f"{address} v{line.version} {' '.join(words)}\n"

@@ -23,6 +23,10 @@ class Settings(BaseModel):
     """The statuses of further kinds of record; the first is the default."""
     macros: Definitions = ()
     """For the TeX of every record."""
+    lean: str = Field(default="", pattern=r"^[^\x00]*$")
+    """The folder of the Lake project, from the root."""
+    lean_timeout: float = Field(default=3600, gt=0, le=1e6)
+    """Seconds that its build may take."""
 
     def statuses(self) -> dict[str, tuple[str, ...]]:
         extra = {kind.upper(): tuple(map(str.lower, values)) for kind, values in self.kinds.items() if values}

@@ -1,5 +1,6 @@
 """Tells when a project's files change."""
 
+import os
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -9,6 +10,7 @@ import watchfiles
 
 from kb.store.folders import walk
 from kb.store.inputs import files_used, is_litter
+from kb.store.lean import build_inputs, source_folders
 from kb.store.results import read_results
 
 _FOLDERS = ("records", "checks", "site", "docs")
@@ -69,7 +71,12 @@ def _folders(root: Path) -> set[Path]:
 
 def _polled(root: Path) -> set[str]:
     used = files_used(read_results(root)["checks"].values())
-    return {*_FOLDERS, *_FILES, *(use.partition(" ")[2] for use in used)}
+    polled = {*_FOLDERS, *_FILES, *(use.partition(" ")[2] for use in used)}
+    for top in (root / use.removeprefix("lean ") for use in used if use.startswith("lean ")):
+        # A folder's stamp changes when a source is added to it.
+        paths = [*build_inputs(top), *(folder for folder, _ in source_folders(top))]
+        polled.update(os.path.relpath(path, root) for path in paths)
+    return polled
 
 
 def _stamps(root: Path, names: set[str]) -> dict[str, tuple[int, ...] | None]:

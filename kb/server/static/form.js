@@ -214,7 +214,7 @@ export class Form {
 }
 
 function gist(entry) {
-  const words = entry.title || entry.text || entry.holds || entry.run || entry.target || entry.type || entry.value
-    || entry.statement || entry.from;
+  const words = entry.title || entry.text || entry.holds || entry.run || entry.lean || entry.target || entry.type
+    || entry.value || entry.statement || entry.from;
   return String(words ?? entry.by ?? "");
 }
