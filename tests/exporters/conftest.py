@@ -137,6 +137,10 @@ def awkward(box):
                     "parts": ["é_1", "中"],
                     "sharpens": ["NOTE-1/d.1"],
                     "formerly": ["old_1"],
+                    "checks": [
+                        {"lean": "Nat.α_le'", "complete": True},
+                        {"lean": "needs_it", "without": "shared"},
+                    ],
                     "support": [
                         {"by": "proof", "uses": ["é_1", "d.1"], "discharges": ["strong_"], "text": "[sic]"},
                         {"by": "sketch", "uses": ["NOTE-2/中"], "assumes": ["é_1"], "inferred": True},

@@ -41,6 +41,7 @@ def test_awkward_records_come_back(box, awkward):
     after = imported_again(box)
     assert graph(after) == graph(box.load().report)
     assert after.entry("NOTE-1").authors == ("Erdős, P.", "Ng")
+    assert [check.lean for check in after.entry("NOTE-1/C1").checks] == ["Nat.α_le'"]
     assert after.entry("LIT-é_a").placeholder
     assert after.resolve("NOTE-1/old_1") == "NOTE-1/C1"
     assert after.statements["NOTE-1/中"].standing == "out"

@@ -1,5 +1,6 @@
 """The records as the chapters of a document that `kb import` can read back."""
 
+import re
 from collections.abc import Iterable, Iterator
 
 from kb.exporters.latex.characters import declarations, escaped, folded, resource
@@ -12,6 +13,8 @@ from kb.reasoning.statements import StatementReport
 from kb.site.prose import Prose as Html
 
 _ENVIRONMENTS = {"definitions": "definition", "results": "theorem", "claims": "claim"}
+_LEAN_NAME = re.compile(r"[^\s\\{}%#^,\0-\x1f\x7f-\x9f]+")
+"""Between « and », a name may hold what LaTeX cannot."""
 
 
 class Document:
@@ -75,9 +78,12 @@ class Document:
         # Only Lean's checks travel, and without its refutation it would come back supported.
         is_disputed = any(check.refutes for check in statement.checks)
         withdrawn = statement.withdrawn or ("A check sets out to refute it." if is_disputed else "")
+        # One that seeks a failure would come back as evidence for the statement.
+        in_lean = (each.check.lean for each in found.checks if not each.seeks_failure)
         yield _environment(
             _ENVIRONMENTS[found.group],
             (title and _option(title)) + rf"\label{{{address}}}",
+            *(rf"\lean{{{name}}}" for name in in_lean if _LEAN_NAME.fullmatch(name)),
             note(self.notes.statuses(found)),
             self.prose.block(statement.text, found.record),
             _keys(

@@ -85,7 +85,10 @@ class Notes:
             check.complete and "complete",
             found.without and f"without {found.without}",
         ]
-        subject = self._relation(check.holds, record_id) if check.holds else escaped(check_title(check.run))
+        if check.holds:
+            subject = self._relation(check.holds, record_id)
+        else:
+            subject = code(check.lean) if check.lean else escaped(check_title(check.run))
         head = self.prose.linked(f"Check ({', '.join(word for word in manner if word)}):")
         return f"{head} {subject}. {self.prose.line(check.scope, record_id)}"
 
