@@ -61,7 +61,9 @@ def _files(path: Path, sources: Sources) -> Iterator[Path]:
         for file in (Path(folder, name) for name in sorted(names) if not name.startswith(".")):
             if file.suffix.lower() not in _SUFFIXES:
                 continue
-            if file.stem.lower() in ("readme", "index", "_index", "template", "_template"):
+            # In Quarto and LaTeX, the index is often the document itself.
+            is_note = file.suffix.lower() not in (".qmd", ".tex")
+            if is_note and file.stem.lower() in ("readme", "index", "_index", "template", "_template"):
                 message = "left out, since it is seldom a record; to import it, name the file itself"
                 sources.problems.append(Problem(str(file), 1, 1, "warning", "skipped", message))
             else:
