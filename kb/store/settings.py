@@ -10,6 +10,7 @@ from kb.model.problems import KbError, nearest
 from kb.model.records import FORMAT
 from kb.model.spellings import Definitions
 from kb.model.status import STATUSES
+from kb.notation.conventions import declared
 from kb.store.conflicts import ADVICE, first_marker
 
 
@@ -65,6 +66,8 @@ def read_settings(root: Path) -> Settings:
             f"pyproject.toml:{_line_of('format', text)}: the project is in format {settings.format}, "
             f"and this kb reads format {FORMAT}; upgrade kb"
         )
+    if cause := declared(settings.macros)[1]:
+        raise KbError(f"pyproject.toml:{_line_of('macros', text)}: [tool.kb] macros: {cause}")
     return settings
 
 

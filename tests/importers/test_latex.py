@@ -66,7 +66,7 @@ def test_a_blueprint_keeps_its_edges_and_believes_no_leanok(box):
         \chapter{The end}\label{ch:end}
         \begin{theorem}\label{t}\uses{d1}So.\end{theorem}
         \begin{proof}\leanok\uses{l,
-          t}Not from \ref{d2}, but \eqref{e}.\end{proof}
+          d1}Not from \ref{d2}, but \eqref{e}.\end{proof}
         \begin{theorem}\label{u}Too.\end{theorem}
         \begin{theorem}\label{v}Also.\end{theorem}
         \begin{proof}\uses{d1}TODO\end{proof}
@@ -85,7 +85,7 @@ def test_a_blueprint_keeps_its_edges_and_believes_no_leanok(box):
     assert [(c.check.lean, c.check.complete) for c in lemma.checks] == [("A.l", False), ("A.l'", False)]
     assert lemma.verification == "pending"
     proof = report.statements["PAPER-blueprint-end/t"].routes[0].text
-    assert plain(Prose(report).inline(proof, "PAPER-blueprint-end")) == "Not from Definition 0.2, but (1)."
+    assert plain(Prose(report).inline(proof, "PAPER-blueprint-end")) == "Not from Definition 1.0.2, but (1)."
     for path in ("src/web.tex", "src/content.tex"):
         assert box.json("import", path)["unchanged"] == done["created"]
 
@@ -142,6 +142,17 @@ def test_only_a_whole_proof_is_a_route_of_its_own(box, first, title, routes):
     last = rf"\begin{{proof}}[Proof of \cref{{c}}{title}]By \ref{{l}}.\end{{proof}}"
     report, _ = imported(box, STATED.replace(r"\appendix", first + r"\appendix") + last)
     assert [(r.by, list(r.uses)) for r in report.entry("PAPER-paper/c").support] == routes
+
+
+def test_a_proof_that_uses_its_own_theorem_is_a_circle(box):
+    report, _ = imported(box, r"\begin{lemma}\label{l}L.\end{lemma}\begin{proof}\uses{l}So.\end{proof}")
+    assert (edges(report), report.statements["PAPER-paper/l"].standing) == ({"l": ["l"]}, "open")
+
+
+def test_a_paper_may_show_a_checked_formula(box):
+    box.record("NOTE-1", "title: One\nsymbols: {x: real}\nformulas: {f: x + 1}\n")
+    report, problems = imported(box, r"\begin{lemma}\label{l}$2\kbformula{NOTE-1/f}$\end{lemma}")
+    assert (Prose(report).words(report.entry("PAPER-paper/l").text), problems) == ("2(x + 1)", [])
 
 
 def test_a_restatable_theorem_is_one_statement(box):

@@ -126,6 +126,8 @@ def test_a_faulty_macro_is_an_error_with_its_place(box, macros, cause):
     (problem,) = box.load().problems
     assert (problem.line, problem.severity, problem.code) == (2, "error", "macro")
     assert cause in problem.message
+    box.write("pyproject.toml", f"[tool.kb]\nmacros = '{macros}'\n")
+    assert "pyproject.toml:2: [tool.kb] macros: " in box.kb("lint", status=2)
 
 
 RECORD = r"""

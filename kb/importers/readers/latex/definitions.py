@@ -12,7 +12,8 @@ from kb.notation.macros import Macros, expanded, reached
 from kb.notation.mathml import LatexError, mathml
 
 _STRUCTURE = {
-    r"\[", r"\]", r"\label", r"\ref", r"\eqref", r"\cref", r"\Cref", r"\cite", r"\formula", r"\csname",
+    r"\[", r"\]", r"\label", r"\ref", r"\eqref", r"\cref", r"\Cref", r"\cite", r"\formula", r"\kbformula",
+    r"\csname",
     *(name + star for name in ENVIRONMENTS for star in ("", "*")),
 }  # fmt: skip
 _DECLARING = {*DEFINERS, *DECLARERS, r"\input", r"\title", r"\author"}

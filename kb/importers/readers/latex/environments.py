@@ -3,12 +3,13 @@ r"""The environments that a paper defines with `\newenvironment`."""
 import re
 
 from kb.importers.readers.latex.theorems import Theorems
+from kb.importers.readers.latex.vocabulary import SUMMARIES
 from kb.notation.definitions import Macro, counted_parameters
 from kb.notation.macros import Spend, apply
 from kb.notation.tokens import Stream, tokenize, written
 
 _PROOF = re.compile(r"proof|preuve|d.{1,3}monstration|beweis|^pf", re.IGNORECASE)
-_KNOWN = ("proof", "abstract", "thebibliography", "itemize", "enumerate", "description", "figure", "table")
+_KNOWN = ("proof", *SUMMARIES, "thebibliography", "itemize", "enumerate", "description", "figure", "table")
 
 
 class Environments:

@@ -184,9 +184,10 @@ class Prose:
             case "caption":
                 return f"\n\n{blocks.CAPTION}{self._text(given[-1])}\n\n"
             case "hyperref":
-                return self._text(given[1]) + (
-                    f" ({self._mark(Ref, node, 'cref', [self._raw(given[0])])})" if given[0] else ""
-                )
+                words = self._text(given[1])
+                if not given[0] or any(self._marks.within(words, Ref)):
+                    return words
+                return f"{words} ({self._mark(Ref, node, 'cref', [self._raw(given[0])])})"
             case "enquote":
                 return f"“{self._text(given[-1])}”"
             case "texorpdfstring":

@@ -1,12 +1,11 @@
 """Each chapter of a paper as a record in its long form."""
 
-import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
 from kb.importers.drafts import unused
 from kb.importers.readers.latex import blocks, names
-from kb.importers.readers.latex.marks import Key, listed
+from kb.importers.readers.latex.marks import Block, Key, Mark, listed
 from kb.importers.readers.latex.outline import Chapter, Entry, Outline
 from kb.importers.readers.latex.rendering import Renderer, address, owners
 from kb.importers.readers.latex.routes import Data, Premise, Routes
@@ -85,11 +84,15 @@ class Records:
             )
             parts.setdefault(key, []).append(heading + section.text)
         texts = {key: self._renderer.block("\n\n".join(each), chapter) for key, each in parts.items()}
-        if opening := texts.pop("", ""):
-            # A list of the record's own statements says nothing more than its page does.
-            if re.sub(r"(?m)^\[\[[^\[\]]*\]\](?: \(.*\))?$", "", opening).strip():
-                texts = {unused("Preamble", texts, " ({})"): opening} | texts
+        opening = texts.pop("", "")
+        # A list of the record's own statements says nothing more than its page does.
+        if self._renderer.block(self._marks.replaced("".join(parts.get("", ())), self._unless_kept), chapter):
+            texts = {unused("Preamble", texts, " ({})"): opening} | texts
         return {key: text for key, text in texts.items() if text}
+
+    def _unless_kept(self, mark: Mark) -> str:
+        entry = self._outline.entries.get(mark) if isinstance(mark, Block) else None
+        return "" if entry and self._outline.is_kept(entry) else self._marks.add(mark)
 
     def _entry(self, entry: Entry, grounds: Data) -> Data:
         chapter, render = entry.chapter, self._renderer
@@ -98,7 +101,7 @@ class Records:
         data: Data = {"text": text, "at": f"{entry.theorem.name} {entry.number}" if entry.number else ""}
         data["at"] *= not self._routes.is_exported
         if entry.group == "assumptions":
-            used = [f"[[{self._spelt(each)}]]" for each in self._routes.used(entry.words, "uses", entry)]
+            used = [f"[[{self._spelt(each)}]]" for each in self._routes.used(entry.words, entry)]
             data["text"] = f"**{title}.** " * bool(title) + text + f"\n\nUses {', '.join(used)}." * bool(used)
             if grounds["checks"] or entry.proofs or used:
                 message = r"an assumption has no route or check, so kb only quotes its proof, \uses or \lean"

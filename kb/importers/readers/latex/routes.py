@@ -43,7 +43,7 @@ class Routes:
 
     def of(self, entry: Entry) -> Data:
         """Its `assumes`, `support` and `checks`. Premises are not yet spelt."""
-        stated = self.used(entry.words, "uses", entry)
+        stated = self.used(entry.words, entry)
         assumes = [*filter(_is_assumption, stated)]
         if not self.is_exported:
             assumes += filter(_is_assumption, self._referred(entry.words))
@@ -60,13 +60,15 @@ class Routes:
             "checks": [{"lean": name.replace("\\_", "_")} for name in dict.fromkeys(names)],
         }
 
-    def used(self, text: str, key: str, user: Entry) -> list[Premise]:
-        found = (
-            self._premises(label, mark, user)
-            for mark in self._marks.keys(text, key)
+    def used(self, text: str, user: Entry) -> list[Premise]:
+        """Its own equation is no premise. Its own label is, and so makes a circle."""
+        return [
+            premise
+            for mark in self._marks.keys(text, "uses")
             for label in listed(mark.raw)
-        )
-        return [premise for each in found for premise in each if premise is not user]
+            for premise in self._premises(label, mark, user)
+            if premise is not user or label == user.label
+        ]
 
     def _texts(self, entry: Entry) -> list[str]:
         return [entry.words, *(proof.block.body for proof in entry.proofs)]
@@ -88,7 +90,7 @@ class Routes:
         # A sketch rests on whatever the argument that it sketches does.
         is_outline = not self.is_exported and all(is_incomplete(proof, self._marks) for proof in proofs)
         sources = entry.proofs if is_outline else proofs
-        named = [premise for proof in sources for premise in self.used(proof.block.body, "uses", entry)]
+        named = [premise for proof in sources for premise in self.used(proof.block.body, entry)]
         referred = [premise for proof in sources for premise in self._referred(proof.block.body)]
         inferred = [premise for proof in sources for premise in self._inferred.get((entry, proof), ())]
         assumes = filter(_is_assumption, (*named, *(() if self.is_exported else referred)))

@@ -327,7 +327,7 @@ class Source:
                 raise bad_file(*place, "syntax", "the mathematics that starts here does not end")
             file.push(tokens)
             return self._emit(self.marks.kept(place, opener, f"this {opener} is never closed"), place)
-        tex = self.marks.restored(written(tokens))
+        tex = self.marks.restored(written(r"\formula" if t == r"\kbformula" else t for t in tokens))
         if opener not in _CLOSERS and opener not in ("math", "displaymath"):
             tex = rf"\begin{{{opener}}}{tex}\end{{{opener}}}"
         tex = re.sub(r"\\l?eqno\s*(.*)", lambda number: rf"\tag*{{${number[1].strip()}$}}", tex)

@@ -99,6 +99,7 @@ WORDS = {
     **{sign: sign for sign in "%&#_${}"},
     **{" ": " ", "\n": " ", "\t": " ", "slash": "/", "LaTeXe": "LaTeX2e", "textbackslash": "\\"},
     **{"S": "§", "P": "¶", "dag": "†", "ddag": "‡", "dots": "…", "ldots": "…", "pounds": "£", "cprime": "ʹ"},
+    **{"textasciicircum": "^", "textasciitilde": "~"},
     **{"and": "\ue015", "And": "\ue015", "AND": "\ue015", "newline": "\ue016"},
 }
 AND, LINE_BREAK = WORDS["and"], WORDS["newline"]
