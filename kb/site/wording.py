@@ -38,7 +38,8 @@ def bare_identifier(text: str) -> str:
 
 
 def headings(html: str) -> list[tuple[str, Markup]]:
-    return [(key, Markup(text.strip())) for key, text in re.findall(r'<h2 id="([^"]+)">([^<]*)', html)]
+    found = re.findall(r'<h2 id="([^"]+)">(.*?)(?:<span class="kb-count"|</h2>)', html)
+    return [(key, escape(plain(text))) for key, text in found]
 
 
 def check_title(node_id: str) -> str:

@@ -25,5 +25,5 @@ def lean_digest() -> str:
 def _digest(*parts: str) -> str:
     package = Path(__file__).parents[1]
     found = (file for part in parts for file in (package / part).rglob("*"))
-    files = sorted(file for file in found if file.suffix in (".py", ".toml", ".lean"))
+    files = sorted(file for file in found if file.suffix in (".py", ".toml", ".tex", ".lean"))
     return digest_bytes(b"".join(file.read_bytes().replace(b"\r\n", b"\n") for file in files))

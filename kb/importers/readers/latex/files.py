@@ -2,6 +2,7 @@
 
 import os
 import re
+import unicodedata
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -34,7 +35,7 @@ class File(Stream):
 
     def __init__(self, path: Path, text: str, marks: Marks) -> None:
         self.path, self._marks = path, marks
-        text = RESERVED.sub("\ufffd", text)
+        text = RESERVED.sub("\ufffd", unicodedata.normalize("NFC", text))
         self._line_starts = [0, *(found.end() for found in re.finditer("\n", text))]
         found = [match for match in _LITERAL.finditer(text) if match[0][0] != "%"]
         super().__init__([self._literal(match) if match.lastindex else match[0] for match in found])
