@@ -12,6 +12,10 @@ from kb.model.problems import KbError, Problem, Severity
 from kb.model.roles import NAMED_GROUPS
 
 NUMBERED = re.compile(r"[A-Za-z][A-Za-z0-9]*-(?:\d+|tmp\w+)")
+NO_ARGUMENT = re.compile(
+    r"(?i)[\W_]*(?:to ?do|tbd|tba|to be (?:done|written|added|proved)|omitted|missing)[\W_]*"
+)
+"""A proof that is only a promise."""
 _MAX_WARNINGS = 500
 _SMALL_WORDS = re.compile(r"an?|the|of|for|and|or|is|are|be|to|in|on|with|that|we|its?|has|have|let|if")
 

@@ -1,7 +1,8 @@
 """Keeps the claims that an earlier kb read in another way, for as long as their source stays the same.
 
 That kb took `\\|` in a table for a bar, escaped the dollars of TeX that it could not typeset, and left wiki
-links, footnotes and images alone. Reading a claim anew would turn its checks stale, though nobody changed it.
+links, footnotes, comments and images alone.
+Reading a claim anew would turn its checks stale, though nobody changed it.
 """
 
 import re
@@ -10,6 +11,7 @@ from typing import Any
 
 from kb.importers.drafts import Draft
 from kb.importers.merge import item_hash
+from kb.model.digests import unwrapped
 from kb.model.records import Record
 
 
@@ -32,6 +34,8 @@ def keep(draft: Draft, given: dict[str, Any], record: Record, linked: Callable[[
             bare = {_unescaped(reading) for reading in readings}
             readings += [text for text in texts if _unescaped(text) in bare]
             if old := next((reading for reading in readings if item_hash(reading) == was), None):
+                if notes := re.search(r"(?ms)^\[\^[^\]]+\]: .*", entry["text"]):
+                    draft.add_section("Footnotes", notes[0])
                 entry["text"] = old
                 message = f"{name} stays as an earlier kb read it; to read it anew, use --prefer source"
                 draft.report("warning", "kept-as-read", message, cell["text"])
@@ -43,4 +47,4 @@ def _parts(claim: dict[str, Any]) -> Iterator[tuple[str, dict[str, Any]]]:
 
 
 def _unescaped(text: str) -> str:
-    return re.sub(r"\\{1,2}(?=[$|])", "", text).strip()
+    return unwrapped(re.sub(r"\\{1,2}(?=[$|])|%%.*?%%", "", text))

@@ -20,7 +20,7 @@ _STATEMENTS = {
 }
 _PLACES = {"sec": "§§?|section|sect|sec", "ch": "chapter|chap|ch", "app": "appendix|app", "p": "page|pp|p"}
 _KINDS = "|".join(f"(?P<{kind}>{words})" for kind, words in (_STATEMENTS | _PLACES).items())
-_NUMBER = r"(?:\d{1,4}[a-z]?|[A-Z]\d{0,3}|[IVX]{2,5})(?:\.\d{1,4}[a-z]?){0,5}(?!\w|\.\d)"
+_NUMBER = r"(?:\d{1,4}[a-z]?|[A-Z]\d{0,3}|[IVX]{2,5})(?:\.\d{1,4}[a-z]?){0,5}(?!\w|\.\d|['′](?!s))"
 _ITEM = rf"(?:{_NUMBER}|\({_NUMBER}\))"
 _LOCATOR = re.compile(
     rf"(?<![\w§])(?i:(?:{_KINDS})(?P<plural>s)?)(?:(?<=§)|\.|(?![A-Za-z]))[ ~]?"
@@ -32,7 +32,7 @@ _HEAD_END = re.compile(r"(?:[.:]| [—–-]+)\s+")
 _LAST_BRACKETS = re.compile(r"\(([^()\n]{1,150})\)\.?$")
 _FEW_WORDS = re.compile(r"[\s,;&]*(?:[^\W\d_][\w'’–-]*+[\s,;&]*+){0,4}")
 _OF_ANOTHER = re.compile(r" (?:of|in|from) [\[A-Z](?!ection|ppendix|hapter)")
-_ANOTHERS = re.compile(r"(?:\d{4}[a-z]?\)?|al\.|(?<!paper)(?<!review)['’]s|\]),? \(?$")
+_ANOTHERS = re.compile(r"(?:\d{4}[a-z]?\)?|al\.|(?<!paper)(?<!review)['’]s|\]|\[[^\[\]]*,),? \(?$")
 _TITLE = re.compile(r"(?:, | \()(?P<title>[^\W\da-z_][^\W\d_]+(?:[ '’–-][^\W\d_]+){0,3})(?= \(|$)")
 
 
@@ -59,7 +59,7 @@ def cited(text: str) -> list[str]:
         name
         for found in _LOCATOR.finditer(text)
         if not _OF_ANOTHER.match(text, found.end())
-        and not _ANOTHERS.search(text, max(found.start() - 12, 0), found.start())
+        and not _ANOTHERS.search(text, max(found.start() - 30, 0), found.start())
         for name in filter(is_statement, _names(found))
     ]
 

@@ -11,7 +11,7 @@ from kb.importers.drafts import Draft
 from kb.importers.vaults import Vaults
 from kb.model.spellings import as_definitions
 from kb.notation.definitions import DEFINES, Macro, read_all
-from kb.notation.macros import COMMAND, defined_in, reached
+from kb.notation.macros import COMMAND, Budget, defined_in, reached, shared_budget
 from kb.notation.mathml import LatexError
 from kb.notation.scanning import mathematics
 from kb.store.folders import read_file
@@ -34,13 +34,13 @@ def gather(draft: Draft, vaults: Vaults) -> None:
     """What only defines macros leaves its section."""
     known = _borrowed(draft, vaults)
     own: dict[str, Macro] = {}
-    replaced: list[str] = []
+    replaced, budget = list[str](), shared_budget()
 
     def define(tex: str) -> bool:
         """Whether the TeX does nothing else."""
         if r"\formula" in tex:
             return False
-        for name, macro in defined_in(tex, known).items():
+        for name, macro in defined_in(tex, known, budget).items():
             if own.get(name, macro) != macro:
                 replaced.append(own[name].source)
                 message = f"{name} is defined in two ways; the last holds for the whole record"
@@ -56,7 +56,7 @@ def gather(draft: Draft, vaults: Vaults) -> None:
     sections = draft.data.get("sections", {})
     for holder, key in prose.passages(draft.data):
         if DEFINES.search(text := holder[key]):
-            spent = [(start, end, "") for start, end, tex in _definitions(draft, text) if define(tex)]
+            spent = [(start, end, "") for start, end, tex in _definitions(draft, text, budget) if define(tex)]
             if holder is sections and spent:
                 holder[key] = prose.spliced(text, spent).strip("\n")
     emptied = [heading for heading, text in sections.items() if not text.strip()]
@@ -112,14 +112,14 @@ def _only_defines(tex: str) -> bool:
         return False
 
 
-def _definitions(draft: Draft, text: str) -> Iterator[tuple[int, int, str]]:
+def _definitions(draft: Draft, text: str, budget: Budget) -> Iterator[tuple[int, int, str]]:
     """The stretches of TeX that may define something, in order."""
     hidden = prose.masked(text)
     found = [(span.start, span.end, span.tex) for span in mathematics(text) if DEFINES.search(span.tex)]
     for raw in _RAW.finditer(text):
         if raw["fenced"] or hidden[raw.start()] == "\\":
             found.append((*raw.span(), raw["fenced"] or raw["bare"]))
-            if raw["bare"] and not defined_in(raw["bare"], {}):
+            if raw["bare"] and not defined_in(raw["bare"], {}, budget):
                 line = raw["bare"].partition("\n")[0]
                 draft.report("warning", "tex", "this definition cannot be read, and stays as text", line)
     done = 0

@@ -21,6 +21,14 @@ _HEADING = re.compile(
 _DENIAL = re.compile(
     r"\b(?:not|no|never|without|unlike|despite|contrary|contradicts?|cf|but see)\b|n['’]t", re.I
 )
+_UNASSERTED = re.compile(
+    r"\b(?:conjectur\w+|retracted|withdrawn|dropped|removed|disproved|refuted|unproved|unproven"
+    r"|(?:left|remains?|still) open|open (?:problem|question)s?)\b",
+    re.IGNORECASE,
+)
+_NOT_ASSUMED = re.compile(
+    r"[\W_]*(?:no\b[^.;]*|[^.;]*\bnot )(?:assumed?|required?|needed|need)\b[^.;]*\.?", re.IGNORECASE
+)
 _NOTHING = re.compile(r"[\W_]*(?:none(?: \w+)?|nothing(?: \w+)?|n/a|tbd|todo)?[\W_]*", re.IGNORECASE)
 _LABEL = re.compile(
     r"[*_(\[]*(?:(?:Assumption|Hypothesis) \(?)?([A-Z]{1,2}\d{1,3}|(?<=[ns] )\d[\d.]*\b)[*_)\].:]"
@@ -54,14 +62,18 @@ def _bullets(heading: str, text: str) -> Iterator[tuple[str, int, int, str]]:
             depth, denied = int(token.tag[1]), False
             groups = {above: group for above, group in groups.items() if above < depth}
             words = tokens[number + 1].content
-            groups[depth] = _group(words) or ("" if _DENIAL.search(words) else groups[max(groups)])
+            groups[depth] = _group(words) or ("" if _is_denial(words) else groups[max(groups)])
         elif token.type == "paragraph_open" and token.level == 0:
             # "It does not assume:"
             words = tokens[number + 1].content
-            denied = words.rstrip("*_").endswith(":") and bool(_DENIAL.search(words.rpartition(". ")[2]))
+            denied = words.rstrip("*_").endswith(":") and _is_denial(words.rpartition(". ")[2])
         elif token.type == "list_item_open" and token.level == 1 and token.map:
             if (group := groups[max(groups)]) and not denied:
                 yield group, token.map[0], token.map[1], blocks.item_text(lines[slice(*token.map)])
+
+
+def _is_denial(words: str) -> bool:
+    return bool(_DENIAL.search(words) or _UNASSERTED.search(words))
 
 
 def _group(heading: str) -> str:
@@ -77,8 +89,11 @@ def _add(draft: Draft, group: str, bullet: str, targets: Targets) -> bool:
                 group, f"on-{slug(target).lower()}", {"target": target, "relation": "informs", "text": bullet}
             )
         return bool(found)
+    if group == "assumptions" and _NOT_ASSUMED.fullmatch(bullet[:300]):
+        return False
     at, title, text = locators.located(bullet)
-    places = locators.own_statements(at) or locators.named(at)
+    # Several bullets may share a page or a section, and must not trade names when one is put first.
+    places = locators.own_statements(at)
     entry: dict[str, Any] = {"text": text} | ({"at": at} if at else {})
     if group == "assumptions":
         label = _LABEL.match(bullet)
@@ -88,7 +103,10 @@ def _add(draft: Draft, group: str, bullet: str, targets: Targets) -> bool:
         theorems = [place for place in places if place.startswith(("thm-", "lemma-", "prop-", "cor-"))]
         name = [*theorems, *places, first_words(text)][0]
         entry |= {"title": title} if title else {}
-        if (at or claims.paper_of(draft)) and not name.startswith("conj-"):
+        is_asserted = not name.startswith("conj-") and not _UNASSERTED.search(
+            f"{at} {text.partition('. ')[0]}"
+        )
+        if (at or claims.paper_of(draft)) and is_asserted:
             cites = {"cites": [paper]} if (paper := claims.paper_of(draft)) else {}
             entry["support"] = [{"by": "citation"} | cites | ({"at": at} if at else {})]
     draft.add(group, name or group.removesuffix("s"), entry)

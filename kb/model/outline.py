@@ -19,6 +19,7 @@ from kb.model.shapes import Filled, filled
 
 References = dict[str, dict[str, Sequence[str]]]
 """Targets by key, such as `support/0/uses`, and then by the address of the entry that has the key."""
+_REFERS = re.compile(r"\\(?:formula|[A-Za-z]*ref)")
 _MAY_DEFINE = re.compile(r"\\(?:[A-Za-z]*[cC]ommand|g?def|let|Declare)")
 
 
@@ -54,7 +55,7 @@ class Outline(NamedTuple):
     marks: Mapping[str, str]
     """Any of `checked`, `withdrawn`, `strong` and `untestable`, and `conditioned` or `silent`."""
     wordings: Mapping[str, str]
-    """The digest of each statement and assumption that is words alone, with no formula or condition."""
+    """The digest of each statement and assumption that has no formula, equation or condition."""
     has_bearings: bool
     has_conditions: bool
     may_have_macros: bool
@@ -109,7 +110,7 @@ def outline_of(record_id: str, record: Record, keys: Sequence[Filled]) -> Outlin
         statements=statements,
         references=references,
         marks=marks,
-        wordings={address: text_digest(text) for address, text in texts.items() if "\\formula" not in text},
+        wordings={address: text_digest(text) for address, text in texts.items() if not _REFERS.search(text)},
         has_bearings=bool(record.bearings),
         has_conditions=bool(record.promote_when),
         may_have_macros=bool(record.macros)

@@ -53,6 +53,7 @@ _LOSSY = re.compile(
     r"(?:[cC]ite|over|under|wide)[a-z]*|(?:eq|auto|[cC])?ref|in(?:put|clude\w*)|title|author|date"
 )
 """pylatexenc would put a stand-in for these, or nothing."""
+_SCRIPT = re.compile(r"\\text(?:(?P<up>super)|sub)script\s*\{(?P<digits>[-+\d]+)\}")
 _IS_PLAIN = re.compile(r"[^\\{}$~`]*")
 _ESCAPED_MATH = re.compile(r"\\\$(?!\s)((?:[^$\\]|\\[^$])++)(?<!\s)\\\$(?!\d)")
 
@@ -121,7 +122,7 @@ def _decoded(tex: str) -> tuple[str, tuple[str, ...]]:
     try:
         # In a .bib file, people mean these as themselves, except in mathematics.
         source = re.sub(rf"{MATH.pattern}|\\.|(?P<sign>[%&])", lambda m: "\\" * bool(m["sign"]) + m[0], tex)
-        text = decoder.latex_to_text(source, latex_context=_contexts()[0])
+        text = decoder.latex_to_text(_SCRIPT.sub(_raised, source), latex_context=_contexts()[0])
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         # pylatexenc trips on a macro that lacks its arguments; the source is then the best text.
         return unwrapped(tex), tuple(re.findall(r"\\[A-Za-z]+", tex))
@@ -131,6 +132,13 @@ def _decoded(tex: str) -> tuple[str, tuple[str, ...]]:
     if re.search(r"\\(?:polhk|ocirc|udot|textcommabelow)", tex):
         text = unicodedata.normalize("NFC", text)
     return unwrapped(text), tuple(decoder.unknown)
+
+
+def _raised(script: re.Match[str]) -> str:
+    """10 to the 6 must not become 106."""
+    return script["digits"].translate(
+        str.maketrans("0123456789+-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻" if script["up"] else "₀₁₂₃₄₅₆₇₈₉₊₋")
+    )
 
 
 def encode(text: str) -> str:

@@ -1,6 +1,6 @@
 """What all the mathematics of one record shares: its macros and its equations' numbers."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import cached_property, lru_cache
 from typing import NamedTuple
@@ -10,11 +10,11 @@ from kb.model.problems import KeyPath
 from kb.model.shapes import Filled
 from kb.notation import equations
 from kb.notation.definitions import DEFINES, Macro, read_all
-from kb.notation.macros import COMMAND, Macros, defined_in, expanded, reached
+from kb.notation.macros import COMMAND, Macros, defined_in, expanded, reached, shared_budget
 from kb.notation.mathml import allow_size, mathml
 from kb.notation.scanning import mathematics
 from kb.notation.spans import EQREF, FORMULA, Span
-from kb.notation.tokens import LatexError
+from kb.notation.tokens import LatexError, LimitError
 
 
 class Equation(NamedTuple):
@@ -22,6 +22,8 @@ class Equation(NamedTuple):
     """Its number, or the text of its `\\tag`."""
     path: KeyPath
     """Of the prose that holds it."""
+    tex: str
+    """Of its whole display, as it was typed."""
 
 
 @lru_cache(maxsize=64)
@@ -38,23 +40,34 @@ def declared(definitions: tuple[str, ...]) -> tuple[Macros, str]:
     return known, ""
 
 
-def written_out(tex: str, macros: Macros) -> str:
-    """Raises `LatexError`, and `LimitError` only for what is past a limit as it was typed."""
-    allow_size(tex)
-    if "\\" not in tex:
-        return tex
-    found = expanded(tex, macros)
-    try:
-        allow_size(found)
-    except LatexError as error:
-        raise LatexError(f"with its macros written out, {error}") from None
-    return found
+class Expander:
+    """Writes out the macros of many formulas, each once, within a limit for them all."""
 
+    def __init__(self, macros: Macros) -> None:
+        self._macros, self._budget = macros, shared_budget()
+        self._done: dict[str, str | LatexError] = {}
 
-def checked(tex: str, macros: Macros) -> None:
-    """Raises `LatexError` if it cannot be typeset, whatever its formulas and references stand for."""
-    tex = equations.numbered(written_out(tex, macros), 0).tex
-    mathml(EQREF.sub("{x}", FORMULA.sub("{x}", tex)), display=True)
+    def written_out(self, tex: str) -> str:
+        """Raises `LatexError`, and `LimitError` only for what is past a limit as it was typed."""
+        allow_size(tex)
+        if "\\" not in tex:
+            return tex
+        if tex not in self._done:
+            try:
+                allow_size(found := expanded(tex, self._macros, self._budget))
+                self._done[tex] = found
+            except LimitError as error:
+                self._done[tex] = LatexError(f"with its macros written out, {error}")
+            except LatexError as error:
+                self._done[tex] = error
+        if isinstance(done := self._done[tex], LatexError):
+            raise LatexError(str(done))
+        return done
+
+    def check(self, tex: str) -> None:
+        """Raises `LatexError` if it cannot be typeset, whatever its formulas and references stand for."""
+        tex = equations.numbered(self.written_out(tex), 0).tex
+        mathml(EQREF.sub("{x}", FORMULA.sub("{x}", tex)) if "\\" in tex else tex, display=True)
 
 
 class Conventions:
@@ -71,15 +84,19 @@ class Conventions:
         """The record's `macros` hide those that its prose defines, which hide the project's."""
         known = declared((*self._shared, *self._own))[0]
         own = declared(self._own)[0]
-        in_prose: dict[str, Macro] = {}
+        in_prose, budget = dict[str, Macro](), shared_budget()
         for _, text in self._prose:
             for span in mathematics(text) if DEFINES.search(text) else ():
-                in_prose = defined_in(span.tex, known) | in_prose
+                in_prose = defined_in(span.tex, known, budget) | in_prose
         usable = {k: macro for k, macro in in_prose.items() if k not in own and r"\formula" not in macro.body}
         return {**known, **usable} if usable else known
 
+    @cached_property
+    def expander(self) -> Expander:
+        return Expander(self.macros)
+
     def expanded(self, tex: str) -> str:
-        return written_out(tex, self.macros)
+        return self.expander.written_out(tex)
 
     def prepared(self, text: str, span: Span) -> equations.Numbered:
         """A span of one of the record's texts, expanded and numbered. Raises `LatexError`."""
@@ -105,20 +122,19 @@ class Conventions:
                     with suppress(LatexError):
                         _, tags, last = equations.numbered(self.expanded(span.tex), last)
                         labels |= {
-                            name: Equation(tag, path) for name, tag in tags.items() if name not in labels
+                            name: Equation(tag, path, span.tex)
+                            for name, tag in tags.items()
+                            if name not in labels
                         }
         return starts, labels
 
-    def digests(self, text: str) -> dict[str, str]:
-        """Of each macro that a text uses and does not define itself. `kb.lock` holds these."""
-        if "\\" not in text or not self.macros:
-            return {}
+    def digests(self, formulas: Iterable[str]) -> dict[str, str]:
+        """Of each macro that these use and do not define themselves. `kb.lock` holds them."""
+        names: set[str] = set()
+        budget = shared_budget()
+        for tex in formulas if self.macros else ():
+            names |= set(COMMAND.findall(tex)) - defined_in(tex, self.macros, budget).keys()
         return {
             name: digest(macro.parameters, "".join(macro.body).strip(), macro.is_alias)
-            for name, macro in self._used(text)
+            for name, macro in reached(names, self.macros).items()
         }
-
-    def _used(self, text: str) -> Iterator[tuple[str, Macro]]:
-        for span in mathematics(text):
-            local = defined_in(span.tex, self.macros)
-            yield from reached(set(COMMAND.findall(span.tex)) - local.keys(), self.macros).items()

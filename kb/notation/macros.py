@@ -30,6 +30,8 @@ class OverBudgetError(LatexError):
 class Budget:
     expansions: int = MAX_EXPANSIONS
     growth: int = MAX_GROWTH
+    within: "Budget | None" = None
+    """A larger one, which pays too."""
     _expanded: int = 0
     _grown: int = 0
 
@@ -38,6 +40,8 @@ class Budget:
         return self._expanded > self.expansions or self._grown > self.growth
 
     def spend(self, name: str, characters: int) -> None:
+        if self.within:
+            self.within.spend(name, characters)
         self._expanded += 1
         self._grown += characters
         if self._expanded > self.expansions:
@@ -50,26 +54,33 @@ class Budget:
             )
 
 
-def expanded(tex: str, macros: Macros) -> str:
+def shared_budget() -> Budget:
+    """For all the formulas of one record."""
+    return Budget(200_000, 2_000_000)
+
+
+def expanded(tex: str, macros: Macros, shared: Budget | None = None) -> str:
     """With its own definitions applied and taken out. Raises `LatexError`."""
     names = set(COMMAND.findall(tex))
     if names.isdisjoint(DEFINERS) and not any(name in macros for name in names):
         return tex
-    return written(expand(tokenize(tex), macros))
+    return written(expand(tokenize(tex), macros, budget=Budget(within=shared)))
 
 
-def defined_in(tex: str, macros: Macros) -> dict[str, Macro]:
+def defined_in(tex: str, macros: Macros, shared: Budget | None = None) -> dict[str, Macro]:
     """The macros that a formula defines, up to any fault in it."""
     own: dict[str, Macro] = {}
     if DEFINES.search(tex):
         with suppress(LatexError):
-            expand(tokenize(tex), macros, own)
+            expand(tokenize(tex), macros, own, Budget(within=shared))
     return own
 
 
-def expand(tokens: Tokens, macros: Macros, own: dict[str, Macro] | None = None) -> Tokens:
+def expand(
+    tokens: Tokens, macros: Macros, own: dict[str, Macro] | None = None, budget: Budget | None = None
+) -> Tokens:
     """The definitions among the tokens are added to `own`."""
-    stream, spend, out = Stream(tokens), Budget().spend, list[str]()
+    stream, spend, out = Stream(tokens), (budget or Budget()).spend, list[str]()
     own = {} if own is None else own
     known = ChainMap(own, macros)  # type: ignore[arg-type]
     conditions = Conditions(known, in_mathematics=True)

@@ -31,11 +31,15 @@ _BACKSLASHED = (
 )
 _ESCAPED_WORDS = {
     "round": re.compile(r"(?=.*[^\W\d]{4})[^\\^_=+<>|{}]*", re.DOTALL),
-    "square": re.compile(r"(?=.*[^\W\d]{3})[^\\^_=+<>|{}]*|[\d\s,;.…–-]*", re.DOTALL),
+    "square": re.compile(
+        r"(?=.*[^\W\d]{3})[^\\^_=+<>|{}]*|(?:(?:[A-Z]{2}|pp?\. ?)?\d[\d\s,;.–-]*+)?[\s.…]*", re.DOTALL
+    ),
 }
 """Programs that write Markdown escape brackets so: `\\[12\\]`, `\\(optional\\)`."""
+_INDEX = re.compile(r"\w\\\[[\w ,:+-]+")
+"""And so `a\\[i+1\\]`."""
 FORMULA = re.compile(r"\\formula\s*\{\s*(?P<name>[^{}\s]+)\s*\}")
-EQREF = re.compile(r"\\(?P<style>eq)?ref\s*\{\s*(?P<label>[^{}\n]{1,200}?)\s*\}")
+EQREF = re.compile(r"\\(?P<style>eq|[cC]|auto)?ref\s*\{\s*(?P<label>[^{}\n]{1,200}?)\s*\}")
 """An equation of another record is `ID#label`."""
 WIKI = re.compile(r"!?\[\[(?P<target>[^\[\]|\n\\]{1,200})(?:\\?\|(?P<alias>[^\[\]\n]{1,200}))?\]\]")
 MENTION = re.compile(r"(?<![\w/.-])[A-Z][A-Z0-9]*+-\w+(?:[./-]\w+)*")
@@ -66,6 +70,10 @@ def span_of(match: re.Match[str]) -> Span | None:
     for kind in ("inline", "display", "round", "square", "bare"):
         if tex := match[kind]:
             if kind in _ESCAPED_WORDS and _ESCAPED_WORDS[kind].fullmatch(tex):
+                return None
+            if kind == "square" and _INDEX.fullmatch(
+                match.string, max(match.start() - 1, 0), match.end(kind)
+            ):
                 return None
             return Span(match.start(), match.end(kind) + _CLOSING[kind], tex, kind not in ("inline", "round"))
     return None

@@ -68,12 +68,12 @@ def shown_digests(graph: Graph, address: str) -> dict[str, str]:
 
 
 def wording(index: Index, address: str) -> str:
-    """Of one passage, with its formulas, its condition and its macros."""
+    """Of one passage, with its formulas, its condition, its macros and the equations that it refers to."""
     if plain := index.wordings.get(address):
         return plain
     condition = index.formula_digest(address) if index.groups[address] == "assumptions" else None
     formulas = [*map(index.formula_digest, _shown_in(index, address)), condition != _DUMMY and condition]
-    formulas += [name + value for name, value in sorted(index.macro_digests(address).items())]
+    formulas += [name + value for name, value in sorted(index.notation_digests(address).items())]
     text = index.entry(address).text
     if not any(formulas):
         # With no words, an assumption has only its name to say what it is.
@@ -113,20 +113,20 @@ def fingerprint(graph: Graph, address: str) -> dict[str, str]:
         parts[f"definition:{definition}"] = digest(unwrapped(index.entry(definition).text))
     for formula in formulas_shown(graph, address):
         parts[f"formula:{formula}"] = index.formula_digest(formula) or "0"
-    parts |= _macros(graph, address)
+    parts |= _notation(graph, address)
     if complete := [check for check in statement.checks if check.complete]:
         parts["complete"] = digest(sorted(map(_vouched_for, complete)))
         parts |= _meanings(index, record_of(address), complete, parts)
     return parts
 
 
-def _macros(graph: Graph, address: str) -> dict[str, str]:
+def _notation(graph: Graph, address: str) -> dict[str, str]:
     """Its passages may come from records that give one name different meanings."""
     meanings: dict[str, set[str]] = {}
     for passage in _own_passages(graph, address):
-        for name, meaning in graph.index.macro_digests(passage).items():
+        for name, meaning in graph.index.notation_digests(passage).items():
             spelt = name if name[1:].isalnum() else f"\\{name[1:].encode(errors='replace').hex()}"
-            meanings.setdefault(_MACRO + spelt, set()).add(meaning)
+            meanings.setdefault(_MACRO + spelt if name[0] == "\\" else name, set()).add(meaning)
     return {part: digest(sorted(each)) for part, each in meanings.items()}
 
 
@@ -176,6 +176,8 @@ def changes(index: Index, agreed: LockLine, now: LockLine) -> tuple[str, ...]:
             continue
         if part == "complete":
             words.append("the checks marked complete changed")
+        elif part == "equations":
+            words.append("the equations that it refers to changed")
         elif not part.startswith(_SINCE_2):
             verb = "changed" if old and new else "was added" if new else "was removed"
             noun = part.replace("\\", " \\", 1) if part.startswith(_MACRO) else part.replace(":", " ", 1)

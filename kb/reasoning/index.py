@@ -9,12 +9,15 @@ from itertools import chain
 from typing import Any
 
 from kb.model.address import canonical, join, record_of, split
+from kb.model.digests import digest, unwrapped
 from kb.model.outline import References, Shelf, place
 from kb.model.problems import Finding, KeyPath, nearest
 from kb.model.records import SILENT, Record
 from kb.model.roles import NAMED_GROUPS, RECORD, TARGETS
 from kb.model.shapes import filled
-from kb.notation.conventions import Conventions
+from kb.notation.conventions import Conventions, Equation
+from kb.notation.scanning import mathematics
+from kb.notation.spans import EQREF, without_code
 from kb.notation.tokens import LatexError
 from kb.reasoning.imports import Imports
 from kb.terms.scope import Scope
@@ -91,11 +94,25 @@ class Index:
             self._conventions[record_id] = Conventions(keys, self._macros)
         return self._conventions[record_id]
 
-    def macro_digests(self, address: str) -> dict[str, str]:
-        """Of the macros in an entry's text, by name."""
-        if not self._may_have_macros(record_id := record_of(address)):
-            return {}
-        return self.conventions(record_id).digests(self.entry(address).text)
+    def notation_digests(self, address: str) -> dict[str, str]:
+        """Of what an entry's text leaves to be said elsewhere: each macro, by name, and its `equations`."""
+        record_id, text = record_of(address), self.entry(address).text
+        found = {}
+        if "\\" in text and self._may_have_macros(record_id):
+            found = self.conventions(record_id).digests(span.tex for span in mathematics(text))
+        equations = [
+            (unwrapped(each.tex), self.conventions(home).digests([each.tex]))
+            for reference in (EQREF.finditer(without_code(text)) if "ref" in text else ())
+            for home, _, each in filter(None, [self.equation(reference["label"], record_id)])
+        ]
+        return found | ({"equations": digest(equations)} if equations else {})
+
+    def equation(self, label: str, within: str) -> tuple[str, str, Equation] | None:
+        """The record, the label there and the equation that `label` or `ID#label` means."""
+        other, mark, name = label.partition("#")
+        record_id, name = (self.resolve(other) or "", name) if mark else (within, label)
+        found = self.conventions(record_id).labels.get(name)
+        return (record_id, name, found) if found else None
 
     def _may_have_macros(self, record_id: str) -> bool:
         return bool(self._macros) or self.records.outlines[record_id].may_have_macros

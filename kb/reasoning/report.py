@@ -13,7 +13,7 @@ from kb.model.problems import Finding, KbError, KeyPath, Problem
 from kb.model.records import FORMAT, Record
 from kb.model.results import Mutation
 from kb.model.status import Tone
-from kb.notation.conventions import Conventions
+from kb.notation.conventions import Conventions, Equation
 from kb.notation.spans import longest_known
 from kb.reasoning import assumptions, bearings, fingerprints, mutations, trust, worklist
 from kb.reasoning.agreements import Agreements
@@ -127,6 +127,9 @@ class Report:
     def conventions(self, record_id: str) -> Conventions:
         """Its macros and its equations. For any other word than an ID, the project's macros."""
         return self._index.conventions(record_id)
+
+    def equation(self, label: str, within: str) -> tuple[str, str, Equation] | None:
+        return self._index.equation(label, within)
 
     def correctable_texts(self, address: str) -> Iterator[tuple[KeyPath, str]]:
         return bearings.correctable_texts(self._index, address)

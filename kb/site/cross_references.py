@@ -6,7 +6,6 @@ from typing import NamedTuple
 from kb.model.address import join, record_of
 from kb.model.digests import digest
 from kb.model.outline import place
-from kb.notation.conventions import Equation
 from kb.reasoning.report import Report
 from kb.site.urls import url_of
 
@@ -52,11 +51,9 @@ def _number(report: Report, address: str, before: str) -> str:
 
 def equation_target(report: Report, label: str, within: str) -> Target | None:
     """Its words are TeX's text."""
-    other, mark, name = label.partition("#")
-    record_id, name = (report.resolve(other) or "", name) if mark else (within, label)
-    equation: Equation | None = report.conventions(record_id).labels.get(name)
-    if not equation:
+    if not (found := report.equation(label, within)):
         return None
+    record_id, name, equation = found
     page = url_of(report, place(record_id, equation.path)[1]).partition("#")[0]
     return Target(f"{page}#{equation_anchor(record_id, name)}", equation.tag, record_id=record_id)
 

@@ -9,6 +9,7 @@ from functools import lru_cache
 from markupsafe import Markup, escape
 
 from kb.model.results import Evidence, function_of
+from kb.notation.html import plain
 from kb.reasoning.check_reports import CheckReport
 from kb.reasoning.statements import StatementReport
 

@@ -214,3 +214,9 @@ def test_a_string_that_names_itself_stands_for_that_word(box):
     box.write("refs.bib", "@string{ieee = ieee}\n@misc{fine, title = ieee}")
     box.kb("import", "refs.bib")
     assert box.load().report.entry("LIT-fine").title == "ieee"
+
+
+def test_an_accent_may_start_any_name(box):
+    entry = r"@book{k, title={10\textsuperscript{6}}, author={Euclid and \v{C}ech, E. and \'Emile Picard}}"
+    record = box.one(entry, "refs.bib")
+    assert (record.title, record.authors) == ("10⁶", ("Euclid", "E. Čech", "Émile Picard"))

@@ -113,6 +113,14 @@ def test_an_unchanged_source_changes_no_claim_of_an_earlier_kb(box, cell, text):
     assert (5, "kept-as-read") not in said(box.bring())
 
 
+def test_a_claim_of_an_earlier_kb_keeps_its_comment_and_loses_no_footnote(box):
+    imported_earlier(box, text := "a %%mind%% b[^1]", text)
+    box.write("in/NOTE-1.md", box.read("in/NOTE-1.md") + "\n\n[^1]: Only for reals.")
+    box.bring()
+    record = box.get("NOTE-1")
+    assert (record.claims["C1"].text, record.sections) == (text, {"Footnotes": "[^1]: Only for reals."})
+
+
 def test_a_changed_source_is_read_anew(box):
     imported_earlier(box, r"$\|y\|$", "$|x|$")
     box.bring()

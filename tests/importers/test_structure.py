@@ -130,3 +130,35 @@ def test_a_note_gains_its_structure_later_and_keeps_what_was_added(box):
 def test_where_a_bullet_says_it_stands(bullet, at, text):
     found = located(bullet)
     assert (found.at, found.text) == (at, text or bullet)
+
+
+def test_what_the_note_does_not_assert_is_not_supported(box):
+    box.write(
+        "in/NOTE-1.md",
+        """
+        # One
+        ## Assumptions
+        - No smoothness is assumed.
+        ### Dropped in version 2
+        - It is convex.
+        ## Key results
+        - They conjecture that it is analytic (p. 9).
+        - Theorem 4 (retracted). All are linear.
+        - Lemma 3.1. It is so.
+        - First thing (p. 9).
+
+        The following are left open:
+
+        - It is bounded (§8).
+        ## Claims
+        | id | claim | support |
+        |---|---|---|
+        | C1 | So. | [12, Lemma 3.1] |
+        """,
+    )
+    box.bring(structured=True)
+    record = box.get("NOTE-1")
+    assert (record.assumptions, record.claims["C1"].support[0].uses) == ({}, ())
+    assert {name: bool(result.support) for name, result in record.results.items()} == {
+        "they-conjecture-analytic": False, "thm-4": False, "lemma-3.1": True, "first-thing": True,
+    }  # fmt: skip

@@ -161,3 +161,9 @@ def test_a_proof_is_not_given_to_a_statement_that_has_one(box):
         "lemma-small-one": 1,
     }
     assert "Second" in note.sections["Preamble"]
+
+
+@pytest.mark.parametrize("proof", ["", "TODO", "*Proof of Theorem 2.* So."])
+def test_a_div_that_proves_nothing_supports_nothing(box, proof):
+    box.one(f"# One\n\n::: {{#thm-a}}\nIt is.\n:::\n\n::: proof\n{proof}\n:::\n", "NOTE-1.qmd")
+    assert box.statement("NOTE-1/thm-a").standing == "open"

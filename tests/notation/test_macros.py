@@ -159,3 +159,31 @@ def test_a_change_to_a_macro_that_a_statement_uses_is_a_change_to_it(box, file, 
     box.rename("NOTE-1", "NOTE-2")
     assert list(box.statement("NOTE-2/C1").changed) == changed
     assert box.statement("NOTE-2/C2").suspect == (("NOTE-2/C1",) if changed else ())
+
+
+@pytest.mark.parametrize(("old", "new"), [(r"\rel{<}", r"\rel{>}"), (r"\rel 2", r"\rel 0")])
+def test_an_equation_that_a_statement_refers_to_is_part_of_it(box, old, new):
+    box.record("NOTE-1", "title: One\nmacros: '\\def\\rel{<}'\nsummary: '$$1 \\rel 2 \\label{e}$$'\n")
+    box.record(
+        "NOTE-2",
+        r"""
+        title: Two
+        claims:
+          C1: {text: '\eqref{NOTE-1#e} holds.', checks: {holds: 1 < 2}}
+          C2: {text: Hence., support: {uses: C1}}
+        """,
+    )
+    box.verify()
+    box.rename("NOTE-1", "NOTE-3")
+    box.edit("records/NOTE-3.yaml", "'$$", "'$$0 \\tag{0}$$ \\begin{equation}0\\end{equation} $$")
+    assert (box.statement("NOTE-2/C1").changed, box.statement("NOTE-2/C2").suspect) == ((), ())
+    box.edit("records/NOTE-3.yaml", old, new)
+    assert box.statement("NOTE-2/C1").changed == ("the equations that it refers to changed",)
+    assert box.statement("NOTE-2/C2").suspect == ("NOTE-2/C1",)
+
+
+def test_a_records_macros_have_one_limit(box):
+    formulas = " ".join(rf"$\a {number}$" for number in range(300))
+    macros = r"\def\c{}\def\b{" + r"\c" * 30 + r"}\def\a{" + r"\b" * 30 + "}"
+    box.record("NOTE-1", f"title: One\nmacros: '{macros}'\nsummary: {formulas}\n")
+    assert "expands macros more than 200,000 times" in box.load().problems[-1].message

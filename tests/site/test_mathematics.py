@@ -38,6 +38,7 @@ def prose(box):
         ("so\n$$\na\n=\nb\n\n- c\n$$", "so a = b − c"),
         (r"\(x\)", "x"),
         (r"\[x\]", "x"),
+        (r"\[-1\]", "−1"),
         ("\\begin{align*}\na &= b \\\\\n- c\n\\end{align*}", "a = b −c"),
         (r"$\text{if $x$}$", "if x"),
         (r"\(\text{if \(x\)}\)", "if x"),
@@ -49,7 +50,9 @@ def test_it_is_one_formula(prose, text, words):
     assert (html.count("<math"), plain(html)) == (1, words)
 
 
-@pytest.mark.parametrize("text", [r"\[12\]", r"\[sic\]", r"\(optional\)"])
+@pytest.mark.parametrize(
+    "text", [r"\[12\]", r"\[sic\]", r"\(optional\)", r"a\[i+1\]", r"\[p. 3\]", r"\[AB12\]"]
+)
 def test_escaped_brackets_are_only_brackets(prose, text):
     assert prose.inline(text, "NOTE-1", "") == text.replace("\\", "")
 

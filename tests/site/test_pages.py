@@ -7,6 +7,7 @@ import pytest
 from kb.kernel.rules import RULES
 from kb.notation.html import plain
 from kb.site.proofs import REASONS
+from kb.site.wording import headings
 
 CHECKS = """
 def test_holds():
@@ -137,3 +138,28 @@ def test_a_certified_statement_shows_its_badge_and_its_proof(box, body):
 
 def test_every_rule_has_words():
     assert set(REASONS) == {*RULES, "condition", "given", "supposed", "assume", "show"}
+
+
+def test_a_paper_leads_with_its_theorems_and_says_what_was_inferred(box, body):
+    box.record(
+        "PAPER-1",
+        """
+        title: One
+        sections: {'On $x^2$': Words.}
+        results:
+          lemma: A lemma.
+          main: {text: The theorem., support: {by: proof, uses: lemma, inferred: true}}
+        claims:
+          guess: {text: A guess., support: {by: plan, uses: lemma}}
+        """,
+    )
+    html = body("PAPER-1/")
+    assert [str(words) for _, words in headings(html)] == [
+        "Results",
+        "Claims",
+        "What rests on what",
+        "On x^2",
+    ]
+    assert "inferred from its references" in card(html, "main")
+    assert "Planned, with no argument yet" in card(html, "guess")
+    assert "Inferred from the argument" in body("PAPER-1/main/")

@@ -131,7 +131,9 @@ def record_fields(fields: dict[str, str]) -> dict[str, Any]:
     """What a record makes of an entry's fields."""
     venue = next((fields[name] for name in VENUES if name in fields), "")
     year = re.search(r"\d{4}", fields.get("date", ""))
-    authors = split_multiple_persons_names(fields.get("author", ""))
+    # bibtexparser drops a command that starts a name after "and".
+    people = split_multiple_persons_names(re.sub(r"\\(?![{}])", "\x01", fields.get("author", "")))
+    authors = [person.replace("\x01", "\\") for person in people]
     keywords = re.split(r"\s*[,;]\s*", bibtex_text.decode(fields.get("keywords", "")))
     data = {
         "title": bibtex_text.decode(fields.get("title", "")),

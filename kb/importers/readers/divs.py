@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
-from kb.importers.drafts import Draft, first_words
+from kb.importers.drafts import NO_ARGUMENT, Draft, first_words
 from kb.importers.readers import attributes, blocks
 from kb.model.digests import unwrapped
 
@@ -141,9 +141,10 @@ class _Reading:
         """The statement that a proof names, or else the last one, if that is plainly meant."""
         opening = title or next(filter(str.strip, self._lines[div.first : div.stop]), "")
         pattern = r"@([\w:-]+)" if title else r"^\W*(?i:(?:proof )?of) \W*@([\w:-]+)"
+        naming = r"\bof\b" if title else r"^[\W_]*(?i:proof of)\b"
         if named := re.search(pattern, opening):
             found = self._by_label.get(attributes.as_name(named[1][0].lower() + named[1][1:]))
-        elif self._latest and self._latest[1] == div.section and not re.search(r"\bof\b", title):
+        elif self._latest and self._latest[1] == div.section and not re.search(naming, opening):
             is_another = re.search(r"(?i)second|third|another|alternat", title)
             found = self._latest[0] if is_another or "support" not in self._latest[0] else None
         else:
@@ -158,6 +159,9 @@ class _Reading:
     def _proof(self, div: _Div, statement: dict[str, Any], title: str, first: int) -> list[str]:
         route = {"by": "sketch" if re.search(r"(?i)sketch|outline|idea", title) else "proof"}
         statement.setdefault("support", []).append(route)
-        if text := "\n\n".join(filter(None, [title and f"*{title}*", self._content(div, first)])):
+        argument = self._content(div, first)
+        if not argument.strip() or NO_ARGUMENT.fullmatch(argument):
+            route["by"] = "plan"
+        if text := "\n\n".join(filter(None, [title and f"*{title}*", argument])):
             route["text"] = text
         return []

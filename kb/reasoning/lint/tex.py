@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from kb.model.problems import Finding, KeyPath, nearest
 from kb.model.shapes import Filled
-from kb.notation.conventions import Conventions, checked, declared
+from kb.notation.conventions import Conventions, declared
 from kb.notation.mathml import LatexError, LimitError
 from kb.notation.scanning import mathematics
 from kb.notation.spans import EQREF, without_code
@@ -16,9 +16,9 @@ def tex_findings(record_id: str, keys: Sequence[Filled], macros: tuple[str, ...]
         if role.kind == "prose" and ("$" in text or "\\" in text):
             for span in mathematics(text):
                 yield from _typeset(record_id, path, conventions, span.tex)
-            for found in EQREF.finditer(without_code(text)) if "\\eqref" in text else ():
+            for found in EQREF.finditer(without_code(text)) if "ref" in text else ():
                 if (
-                    found["style"]
+                    found["style"] == "eq"
                     and "#" not in (label := found["label"])
                     and label not in conventions.labels
                 ):
@@ -33,7 +33,7 @@ def tex_findings(record_id: str, keys: Sequence[Filled], macros: tuple[str, ...]
 def _typeset(record_id: str, path: KeyPath, conventions: Conventions, tex: str) -> list[Finding]:
     start = tex.strip().partition("\n")[0]
     try:
-        checked(tex, conventions.macros)
+        conventions.expander.check(tex)
     except LimitError as error:
         return [Finding(record_id, path, "error", "limit", str(error), start[:40])]
     except LatexError as error:

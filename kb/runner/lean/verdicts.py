@@ -67,7 +67,7 @@ def _missing(answer: Answer, build: Build) -> str:
     namesakes = [name for name in answer.known if name_parts(name)[-1:] == last]
     hint = f"; did you mean '{min(namesakes, key=len)}'?" if namesakes else nearest(answer.name, answer.known)
     unread = some_of(sorted(map(dotted, build.faults)))
-    return f"missing: there is no declaration {answer.name}{hint}" + (
+    return f"missing: there is no declaration {answer.name} in a `lean_lib`{hint}" + (
         f"\nThese modules do not build, and were not searched: {unread}" if unread else ""
     )
 

@@ -30,6 +30,7 @@ from kb.importers.readers.latex.marks import (
 )
 from kb.importers.readers.latex.source import Source
 from kb.importers.readers.latex.theorems import LEVELS
+from kb.notation.bibtex_text import decode
 
 Node = Any
 """One of pylatexenc's, which has no types."""
@@ -132,6 +133,8 @@ class Prose:
             return blocks.escaped(known.WORDS[name])
         if name in known.LAYOUT:
             return ""
+        if name.endswith("script") and given and re.fullmatch(r"[-+\d]+", self._raw(given[0])):
+            return decode(node.latex_verbatim())
         if name in known.LAST_ARGUMENT:
             return self._text(given[-1])
         if name in known.STYLES:

@@ -27,7 +27,7 @@ from kb.importers.readers.latex.outline import Chapter, Entry, Outline, Proof, S
 from kb.importers.readers.latex.source import Source
 from kb.importers.readers.latex.vocabulary import BOLD, ITALIC
 from kb.model.address import join
-from kb.notation.conventions import checked
+from kb.notation.conventions import Expander
 from kb.notation.macros import COMMAND
 from kb.notation.spans import CODE_OR_MATH, span_of
 from kb.notation.tokens import LatexError
@@ -48,6 +48,7 @@ class Renderer:
         self._marks, self._folder = source.marks, source.folder
         self._outline, self._literature = outline, literature
         self.macros = source.definitions.kept()
+        self._expanders = {chapter: Expander(self.macros) for chapter in outline.chapters}
         self.commands: dict[Chapter, set[str]] = {chapter: set() for chapter in outline.chapters}
         """Those in each one's formulas."""
         self.headings: dict[Section, str] = {}
@@ -203,7 +204,7 @@ class Renderer:
             return ""
         self.commands[chapter].update(COMMAND.findall(tex))
         try:
-            checked(tex, self.macros)
+            self._expanders[chapter].check(tex)
         except LatexError as error:
             self._marks.warn(
                 mark.place, "tex", f"this TeX cannot be typeset, and is shown as source: {error}"

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from itertools import pairwise
 from typing import Any
 
+from kb.importers.drafts import NO_ARGUMENT
 from kb.importers.readers.latex.marks import MARK, Block, Cite, Code, Key, Mark, Marks, Maths, Ref, listed
 from kb.importers.readers.latex.outline import Entry, Outline, Proof
 from kb.importers.readers.latex.proofs import is_incomplete, is_partial, is_pointer, is_sketch
@@ -16,7 +17,6 @@ Data = dict[str, Any]
 Premise = Entry | str
 """A statement of the paper, or the address of one that is in the project."""
 
-_NO_ARGUMENT = re.compile(r"(?i)\W*(?:to ?do|tbd|tba|to be (?:done|written|added|proved)|omitted|missing)\W*")
 _ONLY_CITES = re.compile(
     r"(?i)(?:\W|\b(?:see|e\.?g|cf|for|a|the|this|it|is|was|can|be|found|proof|proved|proven|shown|given|in|by"
     r"|we|refer|reader|to|instance|example|also|and|or|of|result|standard|well|known|details|omitted)\b"
@@ -107,7 +107,7 @@ class Routes:
             return route
         cites = list(self._marks.within(body, Cite))
         words = self._marks.replaced(body, lambda mark: "x" if isinstance(mark, Maths | Ref) else " ")
-        if _NO_ARGUMENT.fullmatch(words) and not cites:
+        if NO_ARGUMENT.fullmatch(words) and not cites:
             return route | {"by": "plan"}
         return route | self._cited(cites, entry) if cites and _ONLY_CITES.fullmatch(words) else route
 

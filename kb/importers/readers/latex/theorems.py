@@ -6,6 +6,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from kb.notation.bibtex_text import decode
 from kb.notation.tokens import Stream, written
 
 LEVELS = ("chapter", "section", "subsection", "subsubsection", "paragraph", "subparagraph")
@@ -110,8 +111,6 @@ class Theorems:
 
 def _printed(name: str) -> str:
     r"""`\textbf{Lemma}` and LyX's `\protect\lemmaname` are both Lemma."""
-    from kb.notation.bibtex_text import decode
-
     named = re.search(r"\\([a-z]+)name\b", name)
     return named[1].title() if named else decode(name).strip(" .:")
 
