@@ -13,7 +13,9 @@ from kb.model.roles import NAMED_GROUPS
 
 NUMBERED = re.compile(r"[A-Za-z][A-Za-z0-9]*-(?:\d+|tmp\w+)")
 NO_ARGUMENT = re.compile(
-    r"(?i)[\W_]*(?:to ?do|tbd|tba|to be (?:done|written|added|proved)|omitted|missing)[\W_]*"
+    r"[\W_]*(?:(?:to ?do|tbd|tba|wip|fixme)\b.*|(?:(?:the|this) )?(?:proof )?(?:is )?(?:an? )?"
+    r"(?:sorry|missing|omitted|exercise|to be \w+|left (?:to|as|for) \w+)\b(?:[\W_]+\w+){0,2}[\W_]*)",
+    re.IGNORECASE | re.DOTALL,
 )
 """A proof that is only a promise."""
 _MAX_WARNINGS = 500

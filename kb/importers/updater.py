@@ -1,5 +1,6 @@
 """Gives each record the content of its source, around what the user has made of it in kb."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from copy import deepcopy
 from typing import Any, NamedTuple
@@ -8,11 +9,12 @@ from kb.edit.long_form import read_long
 from kb.importers.destinations import Home, source_id
 from kb.importers.drafts import Draft
 from kb.importers.keyed import Data, as_lists, keyed_record, keyed_source
-from kb.importers.merge import ENTRIES, Hashes, Merge, Side
+from kb.importers.merge import ENTRIES, Hashes, Merge, Side, item_hash
 from kb.importers.references import References
 from kb.model.address import join, kind_of, record_of, split
 from kb.model.problems import Problem
 from kb.model.records import Record
+from kb.model.roles import STATEMENTS
 from kb.model.shapes import texts
 from kb.model.spellings import fold_word
 from kb.notation.spans import MENTION
@@ -72,7 +74,7 @@ class Updater:
         base = {path: old for path, old in ours.pop("imported", {}).items() if path not in _ABOUT_THE_IMPORT}
         had, in_kb = _names(ours), _names_in_kb(ours, theirs, base)
         _rename(ours, {new: old for old, new in in_kb.items()})
-        base = _regrouped(ours, theirs, base)
+        base = _followed(ours, theirs, base, by_text=draft.format == "latex")
         pinned = [
             f"{group}/{name}"
             for name, group in _names(ours).items()
@@ -87,7 +89,12 @@ class Updater:
             message = f"{record_id}: {path} {cause}, so kb's is kept; to settle it, {remedy}"
             problems.append(Problem(draft.file, draft.line, 1, "warning", "conflict", message))
         data |= {"formerly": former, "imported": {"id": draft.id, "format": draft.format} | hashes}
-        return _Merged(data, problems, {join(old_id, name) for name in had.keys() - _names(data).keys()})
+        renamed = {
+            old for name, group in _names(data).items() for old in data[group][name].get("formerly", ())
+        }
+        return _Merged(
+            data, problems, {join(old_id, name) for name in had.keys() - _names(data).keys() - renamed}
+        )
 
     def _still_referred(self, homes: Mapping[str, Home], merged: Mapping[str, _Merged]) -> set[str]:
         """Of the deleted addresses, those that something other than prose will refer to."""
@@ -165,15 +172,28 @@ def _rename(data: Data, names: dict[str, str]) -> None:
         data[group] = {names.get(name, name): entry for name, entry in data[group].items()}
 
 
-def _regrouped(ours: Data, theirs: Data, base: Hashes) -> Hashes:
-    """A conjecture that the source has made a theorem takes along what was added to it in kb."""
-    given = _names(theirs)
-    for name, old in _names(ours).items():
-        new = given.get(name, old)
-        if new != old and {old, new} <= {"definitions", "results", "claims"} and f"{old}/{name}/text" in base:
-            ours.setdefault(new, {})[name] = ours[old].pop(name)
-            if not ours[old]:
-                del ours[old]
-            start = f"{old}/{name}/"
-            base = {(new + p[len(old) :] if p.startswith(start) else p): value for p, value in base.items()}
+def _followed(ours: Data, theirs: Data, base: Hashes, *, by_text: bool) -> Hashes:
+    """What was added in kb follows a conjecture that becomes a theorem, and a lemma that gets a new label."""
+    had, given = _names(ours), _names(theirs)
+    new = [
+        (item_hash(theirs[group][name].get("text")), name) for name, group in given.items() if name not in had
+    ]
+    counts = Counter(text for text, _ in new)
+    by_hash = {text: name for text, name in new if by_text and counts[text] == 1}
+    for old_name, old in had.items():
+        if not (text := base.get(f"{old}/{old_name}/text")):
+            continue
+        name = old_name if old_name in given else by_hash.pop(text, old_name)
+        group = given.get(name, old)
+        if (group, name) == (old, old_name) or (group != old and not {old, group} <= {*STATEMENTS}):
+            continue
+        entry = ours.setdefault(group, {})[name] = ours[old].pop(old_name)
+        if name != old_name:
+            entry["formerly"] = [*(each for each in entry.get("formerly", ()) if each != name), old_name]
+        if not ours[old]:
+            del ours[old]
+        start = f"{old}/{old_name}/"
+        base = {
+            (f"{group}/{name}/{p[len(start) :]}" if p.startswith(start) else p): v for p, v in base.items()
+        }
     return base

@@ -171,7 +171,8 @@ def _alphabet(stream: Stream, is_starred: bool) -> _Parts:
 
 _READERS: dict[str, Callable[[Stream, bool], _Parts]] = {
     **dict.fromkeys(
-        (r"\newcommand", r"\renewcommand", r"\providecommand", r"\DeclareRobustCommand"), _command
+        (r"\newcommand", r"\renewcommand", r"\providecommand", r"\DeclareRobustCommand", r"\newrobustcmd"),
+        _command,
     ),
     **dict.fromkeys((r"\def", r"\gdef"), _def),
     **{rf"\{verb}DocumentCommand": _document_command for verb in ("New", "Renew", "Provide", "Declare")},

@@ -36,6 +36,7 @@ _ENVIRONMENTS = {
         for old in olds
         for star in ("", "*")
     },
+    **{f"{kind}cases*": _as(f"{kind}cases") for kind in ("", "d", "r")},
     **dict.fromkeys(("split", "alignedat"), _as("aligned")),
     **dict.fromkeys(("multlined", "lgathered"), _as("gathered")),
     **dict.fromkeys(("math", "displaymath", "subequations"), ("", "")),
@@ -85,6 +86,8 @@ class Respelling:
         match token:
             case "&":
                 table.cells += 1
+                if table.name.endswith("cases*"):
+                    stream.push([r"\text", "{", *_cell(stream), "}"])
                 return [] if table.cells == 2 and "eqnarray" in table.name else [token]
             case "\\\\":
                 table.cells = 0
@@ -167,6 +170,14 @@ class Respelling:
         close()
         stream.push(["{", *pieces, "}"])
         return []
+
+
+def _cell(stream: Stream) -> Tokens:
+    found, depth = [], 0
+    while stream and (depth or stream.rest[-1] not in ("\\\\", r"\end")):
+        found.append(token := stream.take())
+        depth += (token == "{") - (token == "}")
+    return found
 
 
 def _typographic(text: str) -> str:

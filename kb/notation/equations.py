@@ -75,6 +75,8 @@ class _Rows:
                 labels.append(stream.word())
             elif token == r"\tag":
                 star, tag = "*" * stream.skip("*"), stream.word()
+                # The usual way to number one row of a starred display.
+                tag, counts = ("", True) if tag == r"\theequation" else (tag, counts)
             elif token in (r"\notag", r"\nonumber"):
                 counts = False
             else:

@@ -97,6 +97,10 @@ def expand(
                 out += found.body
             else:
                 apply(found, stream, spend)
+        elif token == r"\mathpalette":
+            command, argument = stream.argument(), stream.argument()
+            stream.push([*command, r"\textstyle", "{", *argument, "}"])
+            spend(token, len(command) + len(argument))
         elif (cost := conditions.follow(token, stream)) is not None:
             spend(token, cost)
         else:

@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from kb.importers.readers.latex.marks import RESERVED
 from kb.importers.readers.latex.theorems import DECLARERS
+from kb.importers.readers.latex.vocabulary import PROTECTED
 from kb.notation import conditions
 from kb.notation.definitions import DEFINERS, Macro
 from kb.notation.equations import ENVIRONMENTS
@@ -74,7 +75,11 @@ class Definitions:
 
     def kept(self) -> Macros:
         """Those that formulas use, and the others that they could."""
-        spare = {n: m for n, m in self.macros.items() if n not in self._in_formulas and self.can_stay(n)}
+        spare = {
+            n: m
+            for n, m in self.macros.items()
+            if n not in self._in_formulas and n not in PROTECTED and self.can_stay(n)
+        }
         known = {name: macro for name, macro in self._in_formulas.items() if macro}
         # The library's own version is better than one that kb cannot typeset.
         return {

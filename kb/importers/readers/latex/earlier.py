@@ -50,6 +50,15 @@ class Earlier:
                 return old_id
         return None
 
+    def left_behind(self, paper_id: str, title: str, ids: Collection[str]) -> list[str]:
+        """Its records that it gives no more. `main-2.tex` is not a chapter of `main.tex`, and has another title."""
+        return [
+            old_id
+            for old_id, record in self.records(paper_id).items()
+            if old_id not in ids
+            and (old_id == paper_id or record.imported.get("venue") == ((title and item_hash(title)) or None))
+        ]
+
     def unlabelled(self, paper_id: str, made_up: Mapping[str, str]) -> dict[str, str]:
         """For each name made from a text, the one that the entry had before its text was edited."""
         old = {

@@ -9,8 +9,10 @@ from pathlib import Path
 from textwrap import dedent
 
 from kb.importers.drafts import bad_file
-from kb.importers.readers.latex.marks import RESERVED, Code, Link, Marks, Place
+from kb.importers.readers.latex.blocks import escaped
+from kb.importers.readers.latex.marks import RESERVED, Code, Label, Link, Marks, Place
 from kb.importers.text_files import read_text
+from kb.notation.equations import labels_in
 from kb.notation.tokens import TOKEN, Stream
 
 MAX_BYTES = 5_000_000
@@ -23,11 +25,13 @@ _DRAWINGS = (
 _LITERAL = re.compile(
     rf"\\begin\s*\{{(?P<environment>(?:(?P<listing>{_LISTINGS})|{_DRAWINGS})\*?)\}}"
     r"(?P<inside>(?:(?!\\begin\{(?P=environment)\}).)*?)\\end\s*\{(?P=environment)\}"
-    r"|\\(?:verb\*?|lstinline)(?P<fence>[^\sA-Za-z{}\[\\])(?P<verb>[^\n]{0,1000}?)(?P=fence)"
+    r"|\\(?:verb\*?|lstinline)(?P<fence>[^\sA-Za-z{}\[\\])(?!#\d)(?P<verb>[^\n]{0,1000}?)(?P=fence)"
+    r"|\\lstinline\{(?!#\d)(?P<braced>[^{}\n]{1,1000})\}"
     r"|\\(?P<link>url|href)\s*\{(?!#)(?P<url>(?:[^{}#\n]|#(?!\d)){1,2000})\}"
     rf"|{TOKEN.pattern}",
     re.DOTALL,
 )
+_SETTINGS = re.compile(r"\A(?:\[[^\]\n]*\])?(?:\{\w+\})?")
 
 
 class File(Stream):
@@ -77,13 +81,20 @@ class File(Stream):
         place, source = self._place(match.start()), match[0]
         if match["link"]:
             return self._marks.add(Link(place, source, re.sub(r"\\(?=[_%&#~])", "", match["url"].strip())))
-        if match["fence"]:
-            return self._marks.add(Code(place, source, match["verb"]))
+        if match["fence"] or match["braced"]:
+            return self._marks.add(Code(place, source, match["braced"] or match["verb"]))
         if match["listing"] in ("comment", "filecontents"):
             return " "
         cause = "" if match["listing"] else f"the environment {match['environment']} cannot be converted"
-        text = dedent(match["inside"] if match["listing"] else source).strip("\n").rstrip()
-        return self._marks.add(Code(place, source, text, True, cause))
+        inside = (
+            _SETTINGS.sub("", match["inside"])
+            if match["listing"] in ("lstlisting", "minted")
+            else match["inside"]
+        )
+        text = dedent(inside if match["listing"] else source).strip("\n").rstrip()
+        kind = "Algorithm" if "algorithm" in match["environment"] else "Figure"
+        labels = [Label(place, "", name, kind, escaped(name)) for name in labels_in(source) if cause]
+        return "".join(map(self._marks.add, (Code(place, source, text, True, cause), *labels)))
 
 
 class Folder:

@@ -18,6 +18,7 @@ from kb.importers.readers.latex.marks import (
 )
 from kb.importers.readers.latex.theorems import LEVELS, PROSE, Counters, Theorem, Theorems
 from kb.importers.readers.latex.vocabulary import SUMMARIES
+from kb.model.digests import unwrapped
 from kb.notation.equations import labels_in
 
 
@@ -48,11 +49,13 @@ class Proof:
     follows: "list[Entry]"
     """The statements before it at its own depth, as far as `count`."""
     count: int
-    is_adjacent: bool
-    """Whether next to no words stand between it and the last of them."""
+    lead: str
+    """The text since the last of them, or since the last proof."""
     rank: int
     """Of its end, among the ends of all blocks."""
     owners: "list[Entry]" = field(default_factory=list)
+    is_adjacent: bool = False
+    """Whether next to no words stand between it and the last statement."""
 
 
 @dataclass(eq=False)
@@ -65,6 +68,9 @@ class Entry:
     label: str = ""
     name: str = ""
     proofs: list[Proof] = field(default_factory=list)
+    is_kept: bool = False
+    """Whether it becomes an entry of a record."""
+    is_restated: bool = False
     restates: "Entry | None" = None
 
     @property
@@ -92,6 +98,9 @@ class Target:
 
 
 _RESTATED = re.compile(r"restat|repeat|recall|^\W*(?:[^\W\d]+\.?\s*)?\ue010\d+\ue011\W*$", re.IGNORECASE)
+_NEXT_MARK = re.compile(rf"\s*{MARK.pattern}")
+_OF_A_STATEMENT = ("uses", "lean")
+_PROOF_BY_HAND = re.compile("[\ue012\ue013]Proof[.:]?[\ue01b\ue01c]")
 
 
 class Outline:
@@ -108,7 +117,7 @@ class Outline:
         uses = [mark for mark in marks.every if isinstance(mark, Key) and mark.key == "uses"]
         self.has_uses, self._used = bool(uses), {label for key in uses for label in listed(key.raw)}
         self._counters = Counters(theorems, "chapter" if self.has_chapters else "section")
-        self._rank = 0
+        self._rank, self._moved, self._by_words = 0, set[Key](), dict[str, Entry]()
         self._read(text)
 
     def _read(self, text: str) -> None:
@@ -133,20 +142,38 @@ class Outline:
         return Section(self.chapters[-1], heading, number)
 
     def _walk(self, text: str, section: Section, holder: Entry | Proof | None, earlier: list[Entry]) -> None:
-        last = -len(text) - 100
+        entry_end, lead_start = -len(text) - 100, 0
         for match in MARK.finditer(text):
             mark = self._marks.at(match)
             if isinstance(mark, Block) and mark.environment == "proof":
-                self._walk_proof(mark, section, earlier, is_adjacent=match.start() - last < 100)
+                proof = self._walk_proof(mark, section, earlier, text[lead_start : match.start()])
+                proof.is_adjacent, lead_start = match.start() - entry_end < 100, match.end()
             elif isinstance(mark, Block) and mark.environment in (*SUMMARIES, "bibitem"):
                 self._set_aside(mark, section)
             elif isinstance(mark, Block):
+                mark.body += self._trailing_keys(text, match.end())
                 entry = self._walk_entry(mark, section, holder)
-                if self.is_kept(entry) or _RESTATED.search(mark.title):
+                if entry.is_kept or entry.is_restated:
                     earlier.append(entry)
-                last = match.end() if earlier[-1:] == [entry] else last
+                    entry_end = lead_start = match.end()
             else:
                 self._note(mark, section, holder)
+        for found in _PROOF_BY_HAND.finditer(text):
+            if earlier and (before := text.rfind("\ue010", 0, found.start())) >= 0:
+                place = self._marks.at(next(MARK.finditer(text, before))).place
+                self._marks.warn(
+                    place, "kept-aside", "a proof after this is in no environment, and stays prose"
+                )
+
+    def _trailing_keys(self, text: str, start: int) -> str:
+        r"""A `\uses` or `\lean` just after a statement's end is still that statement's."""
+        found = ""
+        while (match := _NEXT_MARK.match(text, start)) and isinstance(key := self._marks.at(match), Key):
+            if key.key in _OF_A_STATEMENT:
+                found += match[0].strip()
+                self._moved.add(key)
+            start = match.end()
+        return found
 
     def _set_aside(self, block: Block, section: Section) -> None:
         if block.environment == "bibitem":
@@ -155,10 +182,11 @@ class Outline:
             section.chapter.summary += f"\n\n{block.body}"
             self._walk(block.body, section, None, [])
 
-    def _walk_proof(self, block: Block, section: Section, earlier: list[Entry], *, is_adjacent: bool) -> None:
-        proof = self.proofs[block] = Proof(block, section, earlier, len(earlier), is_adjacent, 0)
+    def _walk_proof(self, block: Block, section: Section, earlier: list[Entry], lead: str) -> Proof:
+        proof = self.proofs[block] = Proof(block, section, earlier, len(earlier), lead, 0)
         self._walk(block.body, section, proof, [])
         proof.rank = self._rank = self._rank + 1
+        return proof
 
     def _walk_entry(self, block: Block, section: Section, holder: Entry | Proof | None) -> Entry:
         theorem = self._theorems.get(block.environment) or Theorem("", PROSE, "")
@@ -166,25 +194,23 @@ class Outline:
         entry = self.entries[block] = Entry(block, theorem, section, number)
         labels = [label.name for label in self._marks.within(entry.words, Label) if not label.kind]
         entry.label = next(iter(labels), "")
-        is_restated = (
-            not labels and _RESTATED.search(block.title) and any(self._marks.within(block.title, Ref))
-        )
+        words = self._marks.replaced(block.body, lambda mark: "" if isinstance(mark, Label) else mark.source)
+        if labels:
+            self._by_words |= {unwrapped(words): entry} if theorem.group != PROSE else {}
+        else:
+            entry.restates = self._by_words.get(unwrapped(words)) if len(words) > 40 else None
+            names_another = _RESTATED.search(block.title) and any(self._marks.within(block.title, Ref))
+            entry.is_restated = bool(entry.restates or names_another)
         is_premise = self._used.intersection(labels) or any(
-            key.key in ("uses", "lean") for key in self._marks.within(entry.words, Key)
+            self._marks.keys(entry.words, k) for k in _OF_A_STATEMENT
         )
-        if not is_restated and (theorem.group != PROSE or is_premise):
-            section.chapter.entries.append(entry)
-            entry.name = "?"
-        self._walk(entry.words, section, entry if self.is_kept(entry) else holder, [])
-        for name in labels if not self.is_kept(entry) else ():
-            self.labels[name].kind, self.labels[name].shown = theorem.name, number
+        entry.is_kept = not entry.is_restated and bool(theorem.group != PROSE or is_premise)
+        section.chapter.entries += [entry] * entry.is_kept
+        self._walk(entry.words, section, entry if entry.is_kept else holder, [])
+        for target in (self.labels[name] for name in labels if not entry.is_kept):
+            target.kind, target.shown = theorem.name, number
         entry.rank = self._rank = self._rank + 1
         return entry
-
-    @staticmethod
-    def is_kept(entry: Entry) -> bool:
-        """Whether it becomes an entry of a record."""
-        return bool(entry.name)
 
     def _note(self, mark: Mark, section: Section, holder: Entry | Proof | None) -> None:
         if isinstance(mark, Label):
@@ -193,6 +219,10 @@ class Outline:
         elif isinstance(mark, Maths):
             for name in labels_in(mark.tex):
                 self._label(name, mark, Target(section, holder, "equation"))
+        elif isinstance(mark, Key) and mark.key in _OF_A_STATEMENT and not holder and mark not in self._moved:
+            self._marks.warn(
+                mark.place, "kept-aside", f"{unwrapped(mark.source)} is in no statement or proof"
+            )
         elif isinstance(mark, Key) and mark.key == "appendix" and not self._counters.in_appendix:
             self._counters.start_appendix()
         elif isinstance(mark, Key) and mark.key == "setcounter" and re.fullmatch(r"-?\d{1,9}", mark.text):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from kb.importers.drafts import Draft, bad_file
 from kb.importers.readers.latex import literature, names
 from kb.importers.readers.latex.earlier import Earlier
-from kb.importers.readers.latex.marks import Key
+from kb.importers.readers.latex.marks import Key, Place
 from kb.importers.readers.latex.outline import Outline
 from kb.importers.readers.latex.proofs import Attribution
 from kb.importers.readers.latex.prose import Prose
@@ -15,7 +15,6 @@ from kb.importers.readers.latex.records import Records
 from kb.importers.readers.latex.rendering import Renderer
 from kb.importers.readers.latex.routes import Routes
 from kb.importers.readers.latex.source import Source
-from kb.importers.readers.latex.vocabulary import PROTECTED
 from kb.importers.text_files import read_text
 from kb.model.problems import KbError, Problem
 
@@ -39,14 +38,14 @@ def is_whole(file: Path) -> bool:
 
 def read(file: Path, earlier: Earlier) -> Paper:
     """Raises `KbError`."""
-    source = Source(file, PROTECTED)
+    source = Source(file)
     if not (has_preamble := is_whole(file)) and (whole := _including(file)):
         source.borrow_preamble(whole)
     marks, text = source.marks, source.text(file, has_preamble=has_preamble)
     if not text.strip():
         raise bad_file(str(file), 1, "empty", "the document is empty")
     text = Prose(source).of(text + _typeset_bibliography(source, file, text))
-    outline = Outline(text, marks, source.theorems, source.place(0)._replace(file=str(file), line=1))
+    outline = Outline(text, marks, source.theorems, Place(str(file), 1))
     Attribution(outline, marks).settle()
 
     cited: dict[str, str] = {}
@@ -75,6 +74,9 @@ def read(file: Path, earlier: Earlier) -> Paper:
         if draft.id not in earlier.records(paper) and (old := earlier.former_chapter(paper, ids, draft.data)):
             draft.data["formerly"] = [old]
             ids.add(old)
+    for old in earlier.left_behind(paper, title, ids):
+        message = f"the paper no longer gives {old}; move what you added to it, and delete it"
+        marks.warn(Place(str(file), 1), "left-behind", message)
     return Paper(paper, drafts + works, marks.problems, source.folder.read)
 
 

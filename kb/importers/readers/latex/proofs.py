@@ -3,23 +3,20 @@
 import re
 from collections.abc import Iterator
 
-from kb.importers.readers.latex.marks import MARK, Block, Key, Marks, Ref, listed
+from kb.importers.readers.latex import phrases
+from kb.importers.readers.latex.marks import MARK, Block, Code, Marks, Ref, listed
 from kb.importers.readers.latex.outline import Entry, Outline, Proof, Section
 
-_OF = re.compile(
-    r"\W*(?:[\w-]+\s+){0,3}?(?:proofs?|preuve|d[eé]mo\w+|beweis|dimostrazione|sketch)\s+(?:sketch\s+)?"
-    r"(?:of|for|du|de|von|des|del|di)\s+(?:the\s+|la\s+)?(?P<what>.*)",
-    re.IGNORECASE,
-)
-_ONE = rf"{MARK.pattern}|(?<![\w.])(?P<number>(?:[A-Z]\.?(?=\d)|[A-Z]\b)?(?:\d+(?:\.\d+)*)?)(?<=\w)(?!\w)"
-_NAMED = re.compile(rf"(?:(?P<kind>[^\W\d]{{3,}})\.?\s*)?(?:{_ONE})")
+_NUMBER = r"(?<![\w.])(?P<number>(?:[A-Z]\.?(?=\d)|[A-Z]\b)?(?:\d+(?:\.\d+)*)?)(?<=\w)(?!\w)"
+_NAMED = re.compile(rf"(?:(?P<kind>[^\W\d]{{3,}})\.?\s*)?(?:{MARK.pattern}|{_NUMBER})")
 _JOINED = re.compile(r"\s*(?:,\s*(?:and)?|and|&|–)\s*")
+_PROVABLE = ("results", "claims")
 
 
 class Attribution:
     def __init__(self, outline: Outline, marks: Marks) -> None:
         self._outline, self._marks = outline, marks
-        self._kept = list(filter(outline.is_kept, outline.entries.values()))
+        self._kept = [entry for entry in outline.entries.values() if entry.is_kept]
         self._by_number: dict[str, list[Entry]] = {}
         for entry in self._kept:
             self._by_number.setdefault(entry.number, []).append(entry)
@@ -27,7 +24,7 @@ class Attribution:
     def settle(self) -> None:
         """Those that say what they prove come first, so that the others do not take it."""
         for entry in self._outline.entries.values():
-            if not self._outline.is_kept(entry):
+            if entry.is_restated and not entry.restates:
                 entry.restates = next(self._referred(entry.block.title), None)
         headed = self._headed()
         unnamed = []
@@ -40,7 +37,9 @@ class Attribution:
             self._give(proof, self._by_position(proof, headed.get(proof.section, [])))
         for entry in self._kept:
             entry.proofs.sort(key=lambda each: each.rank)
-        self._sections_as_proofs(headed)
+        # A blueprint says what is proved, and by what.
+        if not self._outline.has_uses:
+            self._sections_as_proofs(headed)
 
     def _give(self, proof: Proof, owners: list[Entry]) -> None:
         proof.owners = list(dict.fromkeys(owners))
@@ -51,31 +50,36 @@ class Attribution:
             self._marks.warn(proof.block.place, "kept-aside", message)
 
     def _named(self, proof: Proof) -> list[Entry] | None:
-        """None if it names nothing."""
+        """By its title, its first words or those that lead up to it. None if these name nothing."""
         if keys := self._marks.keys(proof.block.body, "proves"):
             return [entry for key in keys for label in listed(key.raw) if (entry := self._entry(label))]
-        title = re.sub("[\ue012-\ue01f]", "", proof.block.title).strip()
-        of = _OF.match(title)
-        what = of["what"] if of else re.sub(r"(?i)^\W*(?:proof\W*)?(?:of\s+)?", "", title)
+        title = phrases.words(proof.block.title, self._marks)
+        if found := phrases.TITLE.match(title) or phrases.IMPLIES.search(title):
+            if (named := self._meant(found["what"], proof)) is not None:
+                return named
+        elif named := self._listed(re.sub(r"(?i)^\W*(?:proof\W*)?(?:of\s+)?", "", title)):
+            return named
+        opening, lead = (phrases.words(t, self._marks) for t in (proof.block.body[:200], proof.lead[-400:]))
+        found = phrases.OPENING.match(opening) or phrases.LEAD_IN.search(lead)
+        return self._meant(found["what"].partition(". ")[0], proof) if found else None
+
+    def _meant(self, what: str, proof: Proof) -> list[Entry] | None:
+        """What follows "Proof of": "Theorem 3", "Fermat's theorem", "the lemma"."""
         if found := self._listed(what):
             return found
-        if not of:
-            return None
-        # "Proof of the lemma", "of the main theorem", "of Fermat's theorem".
-        if titled := [e for e in self._kept if len(t := _words(e.block.title)) > 3 and t in _words(what)]:
-            return titled[:1] if len(titled) == 1 else []
-        if any(self._marks.within(what, Ref)) or (
-            re.search(r"[^\W\d]{3}\.? [A-Z]?\.?\d", MARK.sub("", what)) and not _is_part(what)
-        ):
-            return [entry for entry in self._referred(what) if entry.group in ("results", "claims")][:1]
+        words = _letters(what)
+        if titled := [e for e in self._kept if len(t := _letters(e.block.title)) > 3 and t in words]:
+            return titled if len(titled) == 1 else []
+        is_numbered = re.search(
+            r"[^\W\d]{3}\.? [A-Z]?\.?\d", MARK.sub("", what)
+        ) and not phrases.names_a_part(what)
+        if is_numbered or any(self._marks.within(what, Ref)):
+            return [entry for entry in self._referred(what) if entry.group in _PROVABLE][:1]
+        earlier = [entry.restates or entry for entry in proof.follows[: proof.count]]
         kinds = [
-            e
-            for e in proof.follows[: proof.count]
-            if e.theorem.name and _words(e.theorem.name) in _words(what)
+            entry for entry in earlier if entry.is_kept and _letters(entry.theorem.name) in words.split()
         ]
-        if "main" in _words(what) and len(kinds) > 1 and not proof.is_adjacent:
-            return []
-        return [kinds[-1].restates or kinds[-1]] if kinds else None
+        return [] if "main" in words and len(kinds) > 1 and proof.lead.strip() else kinds[-1:] or None
 
     def _listed(self, words: str) -> list[Entry]:
         """The statements that the words start by naming: "Theorems 1 and 2", but not "… assuming Lemma 3"."""
@@ -103,93 +107,97 @@ class Attribution:
         return target.holder if target and isinstance(target.holder, Entry) else None
 
     def _by_position(self, proof: Proof, headed: list[Entry]) -> list[Entry]:
-        before = [e for e in proof.follows[max(proof.count - 50, 0) : proof.count] if e.restates or e.name]
-        here = [entry for entry in before if entry.section is proof.section]
-        if here and proof.is_adjacent and here[-1].group != "assumptions":
-            return [here[-1].restates or here[-1]]
-        provable = [
-            entry.restates or entry
-            for entry in here
-            if entry.restates or entry.group in ("results", "claims")
+        earlier = [
+            e for e in proof.follows[max(proof.count - 50, 0) : proof.count] if e.section is proof.section
         ]
-        waiting = [entry for entry in provable if not entry.proofs]
-        if waiting and waiting[-1] is provable[-1] and not _is_conjecture(waiting[-1]):
+        between = self._between(proof)
+        if between - {"remark"} or (earlier and earlier[-1].is_restated and not earlier[-1].restates):
+            return []
+        premises = set(self._rested_on(proof))
+        here = [entry.restates or entry for entry in earlier if entry.restates or entry.is_kept]
+        last = here[-1] if here and here[-1] not in premises else None
+        if last and proof.is_adjacent and not between and last.group != "assumptions":
+            return [last]
+        provable = [entry for entry in here if entry.group in _PROVABLE and not phrases.is_conjecture(entry)]
+        waiting = [entry for entry in provable if not entry.proofs and entry not in premises]
+        if waiting and waiting[-1] is provable[-1] and not between:
             return waiting[-1:]
-        if headed:
+        if headed and not between:
             return headed
-        if waiting and not _is_conjecture(guess := waiting[-1]):
-            name = f"{guess.theorem.name} {guess.number}".strip()
+        if waiting:
+            name = f"{waiting[-1].theorem.name} {waiting[-1].number}".strip()
             message = f"this proof is taken for that of {name}; \\proves{{label}} would say for certain"
             self._marks.warn(proof.block.place, "guessed", message)
-            return [guess]
-        return provable[-1:] if provable and provable[-1].proofs else []
+            return waiting[-1:]
+        return [last] if last and last.proofs and not between else []
+
+    def _between(self, proof: Proof) -> set[str]:
+        """The kinds of thing, since the last statement, that it might prove instead."""
+        entries = map(self._outline.entries.get, self._marks.within(proof.lead, Block))
+        found = {entry.theorem.name.lower() for entry in entries if entry}
+        ends = [code for code in self._marks.within(proof.lead[-50:], Code) if code.text.startswith(r"\end{")]
+        return found | {"another"} if ends or phrases.SET_BY_HAND.search(proof.lead) else found
+
+    def _rested_on(self, proof: Proof) -> Iterator[Entry]:
+        """A proof that says "by Lemma 2" is not that of Lemma 2."""
+        body = proof.block.body
+        for match in MARK.finditer(body):
+            if isinstance(ref := self._marks.at(match), Ref):
+                if phrases.RESTING_ON.search(body[max(match.start() - 30, 0) : match.start()]):
+                    targets = filter(None, map(self._outline.labels.get, ref.labels))
+                    yield from (
+                        t.holder for t in targets if t.kind == "entry" and isinstance(t.holder, Entry)
+                    )
 
     def _headed(self) -> dict[Section, list[Entry]]:
         """What each section is a proof of, by its own heading or by one above it."""
         found: dict[Section, list[Entry]] = {}
         above: list[tuple[int, list[Entry]]] = []
+        pointing = self._pointing()
         for section in (each for chapter in self._outline.chapters for each in chapter.sections):
             if heading := section.heading:
-                of = _OF.match(re.sub("[\ue012-\ue01f]", "", heading.title))
+                of = phrases.HEADING.match(phrases.words(heading.title, self._marks))
+                alone = pointing.get(section, [])
                 above = [(level, entries) for level, entries in above if level < heading.level]
-                above.append((heading.level, self._listed(of["what"]) if of else []))
+                above.append((heading.level, self._listed(of["what"]) if of else alone * (len(alone) == 1)))
             if entries := next((entries for _, entries in reversed(above) if entries), None):
                 found[section] = entries
+        return found
+
+    def _pointing(self) -> dict[Section, list[Entry]]:
+        """The statements whose proofs only say "see Appendix B", by that section."""
+        found: dict[Section, list[Entry]] = {}
+        for proof in self._outline.proofs.values():
+            if proof.is_adjacent and phrases.is_pointer(proof, self._marks):
+                labels = (label for ref in self._marks.within(proof.block.body, Ref) for label in ref.labels)
+                for target in filter(None, map(self._outline.labels.get, labels)):
+                    if target.kind == "heading" and target.section is not proof.section:
+                        found.setdefault(target.section, []).append(proof.follows[proof.count - 1])
         return found
 
     def _sections_as_proofs(self, headed: dict[Section, list[Entry]]) -> None:
         """A section "Proof of Theorem 3" is that proof, unless the theorem has one in full."""
         made: dict[int, Proof] = {}
+        moved: dict[Section, Proof] = {}
         for section, owners in headed.items():
             assert section.heading
             if proof := made.get(id(owners)):
                 proof.block.body += self._marks.add(section.heading) + section.text
-                section.heading, section.text = None, ""
+                section.heading, section.text, moved[section] = None, "", proof
             elif all(is_incomplete(each, self._marks) for owner in owners for each in owner.proofs):
-                block = Block(section.heading.place, "", "proof", section.heading.title, section.text)
+                block = Block(section.heading.place, "", "proof", "", section.text)
                 # It ends after all that is in it.
-                rank = 10**9 + len(made)
-                proof = self._outline.proofs[block] = Proof(block, section, [], 0, False, rank)
-                made[id(owners)], section.text = proof, self._marks.add(block)
+                proof = self._outline.proofs[block] = Proof(block, section, [], 0, "", 10**9 + len(made))
+                made[id(owners)], moved[section], section.text = proof, proof, self._marks.add(block)
                 self._give(proof, owners)
-            for target in self._outline.labels.values() if proof else ():
-                if target.section is section and not target.holder and target.kind != "heading":
-                    target.holder = proof
+        for target in self._outline.labels.values():
+            if not target.holder and target.kind != "heading":
+                target.holder = moved.get(target.section)
 
 
 def is_incomplete(proof: Proof, marks: Marks) -> bool:
-    return is_sketch(proof) or is_pointer(proof, marks)
+    return phrases.is_sketch(proof, marks) or phrases.is_pointer(proof, marks)
 
 
-def is_sketch(proof: Proof) -> bool:
-    return bool(re.search(r"(?i)sketch|outline|\bidea|esquisse|skizze", proof.block.title))
-
-
-def is_pointer(proof: Proof, marks: Marks) -> bool:
-    """Such as "See the appendix."."""
-    body = marks.replaced(proof.block.body, lambda mark: "" if isinstance(mark, Key) else mark.source)
-    return len(body) < 250 and bool(
-        re.search(r"(?i)appendi|supplement|defer|postpone|\bsec(?:tion)?\b|\bapp\b", body)
-    )
-
-
-def is_partial(proof: Proof) -> bool:
-    return _is_part(proof.block.title)
-
-
-def _is_part(words: str) -> bool:
-    return bool(
-        re.search(
-            r"(?i)\((?:[ivx]+|[a-z]|\d+)\)|\b(?:part|case|step|item|bound|direction|continu\w+|cont|end|completion"
-            r"|conclusion|necessity|sufficiency|existence|uniqueness)\b",
-            words,
-        )
-    )
-
-
-def _is_conjecture(entry: Entry) -> bool:
-    return entry.theorem.name.lower().startswith("conj")
-
-
-def _words(text: str) -> str:
+def _letters(text: str) -> str:
     return " ".join(re.findall(r"[^\W\d]+", text.lower()))

@@ -37,6 +37,7 @@ Node = Any
 
 _TYPOGRAPHY = {"---": "—", "--": "–", "``": "“", "''": "”", "`": "‘", "~": " ", "!`": "¡", "?`": "¿"}
 _TYPED = re.compile("|".join(map(re.escape, _TYPOGRAPHY)))
+_KEY = re.compile(r"(?:^|,)\s*(name|note|label|restate)\s*=")
 _LONGEST_QUOTED = 120
 """The arguments of an unknown command are converted if they are longer."""
 
@@ -53,6 +54,7 @@ class Prose:
     def of(self, text: str) -> str:
         context = macrospec.LatexContextDb()
         environments = dict.fromkeys(self._source.theorems.environments(), "[") | known.ENVIRONMENTS
+        environments |= {f"rep{name}": "{" for name in self._source.theorems.environments()}
         context.add_context_category(
             "kb",
             macros=[macrospec.MacroSpec(name, _arguments(name, each)) for name, each in known.MACROS.items()],
@@ -144,7 +146,14 @@ class Prose:
             return self._mark(Heading, node, level, self._text(given[-1]), given[0] is None)
         if name in known.REFERENCES:
             return self._mark(
-                Ref, node, name, [label for each in given[1:] for label in self._labels(name, each)]
+                Ref,
+                node,
+                name,
+                [
+                    label
+                    for each in given[1 + (name in known.BY_KIND) :]
+                    for label in self._labels(name, each)
+                ],
             )
         if name in known.CITATIONS:
             before, after = given[1:3] if given[2] else (None, given[1])
@@ -165,7 +174,11 @@ class Prose:
 
     def _labels(self, command: str, node: Node) -> list[str]:
         """Only cleveref takes a list."""
-        return listed(self._raw(node)) if "cref" in command.lower() else [" ".join(self._raw(node).split())]
+        return (
+            listed(self._raw(node))
+            if "cref" in command.lower() or command in known.BY_KIND
+            else [" ".join(self._raw(node).split())]
+        )
 
     def _key(self, node: Node, key: str, value: Node | None, *, is_text: bool) -> str:
         return self._mark(Key, node, key, self._raw(value), self._text(value) if is_text else "")
@@ -191,6 +204,9 @@ class Prose:
                 if not given[0] or any(self._marks.within(words, Ref)):
                     return words
                 return f"{words} ({self._mark(Ref, node, 'cref', [self._raw(given[0])])})"
+            case "href" | "url":
+                words = self._text(given[1]) if given[1:] else ""
+                return self._mark(Link, node, blocks.unescaped(self._raw(given[0])), words)
             case "enquote":
                 return f"“{self._text(given[-1])}”"
             case "texorpdfstring":
@@ -216,11 +232,10 @@ class Prose:
         while waiting and isinstance(waiting[-1], latexwalker.LatexGroupNode):
             group, gap = waiting.pop(), ""
             text = group.latex_verbatim()
-            if (
-                shown
-                or len(text) > _LONGEST_QUOTED
-                or re.search(r"\\(?:begin|label|\w*ref|uses|cite)|\ue010", text)
-            ):
+            has_more = len(text) > _LONGEST_QUOTED or re.search(
+                r"\\(?:begin|label|\w*ref|uses|cite)|\ue010", text
+            )
+            if shown or (has_more and node.macroname not in known.ASIDES):
                 shown += f"{{{self._nodes(group.nodelist)}}}"
             else:
                 source += text * (text != "{}")
@@ -244,31 +259,53 @@ class Prose:
                 )
                 for item in _split(node.nodelist, "bibitem", keeping=True)[1:]
             )
+        if name.startswith("rep") and self._source.theorems.get(name[3:]) and given:
+            title = self._mark(Ref, node, "ref", [self._raw(given[0])])
+            return self._mark(Block, node, name[3:], title, self._nodes(node.nodelist))
+        if not (name in known.ENVIRONMENTS or name in known.SUMMARIES or self._source.theorems.get(name)):
+            return self._unknown_environment(node)
         body = self._nodes(node.nodelist)
         if name.startswith("restatable"):
-            return self._restatable_theorem(node, given, body)
-        if name in known.PROOFS or name in known.SUMMARIES or self._source.theorems.get(name):
-            kind = "proof" if name in known.PROOFS else name
-            return self._mark(Block, node, kind, self._text(given[0]) if given else "", body)
+            kind = kind if self._source.theorems.get(kind := self._raw(given[1])) else "theorem"
+            return self._theorem(node, kind, self._text(given[0]), body, self._raw(given[2]))
+        if name in known.PROOFS:
+            return self._mark(
+                Block, node, "proof", self._text(given[0]) or "Sketch" * ("sketch" in name), body
+            )
+        if name in known.SUMMARIES:
+            return self._mark(Block, node, name, "", body)
+        if self._source.theorems.get(name):
+            return self._theorem(node, name, self._text(given[0]) if given else "", body)
         if name in known.QUOTATIONS:
             return blocks.quotation(body)
         if name in known.FLOATS:
             return self._float(name.removeprefix("wrap").rstrip("*").title(), body)
-        if name in known.TRANSPARENT:
-            return f"\n\n{self._mark(Key, node, 'appendix', '', '') * name.startswith('appendi')}{body}\n\n"
-        start = self._marks.kept(
-            self._place(node), rf"\begin{{{name}}}", f"the environment {name} is not known"
-        )
-        end = self._mark(Code, node, rf"\end{{{name}}}")
-        return f"\n\n{start} {body} {end}\n\n"
+        start = self._mark(Key, node, "appendix", "", "") if name.startswith("appendi") else ""
+        return f"\n\n{start}{body}\n\n"
 
-    def _restatable_theorem(self, node: Node, given: list[Node], body: str) -> str:
-        label = next(self._marks.within(body, Label), None)
-        command = self._raw(given[2])
-        self._restatable[command] = label.name if label else command
-        body += "" if label else self._mark(Label, node, command)
-        kind = self._raw(given[1]) if self._source.theorems.get(self._raw(given[1])) else "theorem"
-        return self._mark(Block, node, kind, self._text(given[0]), body)
+    def _unknown_environment(self, node: Node) -> str:
+        name, nodes = node.environmentname, list(node.nodelist)
+        source = rf"\begin{{{name}}}"
+        while nodes and isinstance(nodes[0], latexwalker.LatexGroupNode) and nodes[0].len < _LONGEST_QUOTED:
+            source += self._marks.restored(nodes.pop(0).latex_verbatim())
+        start = self._marks.kept(self._place(node), source, f"the environment {name} is not known")
+        end = self._mark(Code, node, rf"\end{{{name}}}")
+        return f"\n\n{start} {self._nodes(nodes)} {end}\n\n"
+
+    def _theorem(self, node: Node, kind: str, title: str, body: str, command: str = "") -> str:
+        """`command` repeats it. thmtools gives that, the label and the title as keys."""
+        if _KEY.match(title):
+            _, *parts = _KEY.split(title)
+            keys = {key: value.strip() for key, value in zip(parts[::2], parts[1::2], strict=True)}
+            title, command = keys.get("name", keys.get("note", "")), keys.get("restate", command)
+            body = (
+                self._mark(Label, node, blocks.unescaped(keys["label"])) if "label" in keys else ""
+            ) + body
+        if command:
+            label = next(self._marks.within(body, Label), None)
+            self._restatable[command] = label.name if label else command
+            body += "" if label else self._mark(Label, node, command)
+        return self._mark(Block, node, kind, title, body)
 
     def _float(self, kind: str, body: str) -> str:
         number = self._floats[kind] = self._floats.get(kind, 0) + (blocks.CAPTION in body)
@@ -284,7 +321,8 @@ class Prose:
         before, *items = _split(node.nodelist, "item", keeping=True)
         is_numbered = "enum" in node.environmentname
         counted = blocks.item_labels(options) if is_numbered else None
-        lines, number = [], 0
+        start = re.search(r"start\s*=\s*(\d{1,4})", options)
+        lines, number = [], int(start[1]) - 1 if start else 0
         for head, *rest in items:
             own, body = self._text(head.nodeargd.argnlist[0]), self._nodes(rest)
             number += not own

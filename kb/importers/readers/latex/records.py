@@ -92,7 +92,7 @@ class Records:
 
     def _unless_kept(self, mark: Mark) -> str:
         entry = self._outline.entries.get(mark) if isinstance(mark, Block) else None
-        return "" if entry and self._outline.is_kept(entry) else self._marks.add(mark)
+        return "" if entry and entry.is_kept else self._marks.add(mark)
 
     def _entry(self, entry: Entry, grounds: Data) -> Data:
         chapter, render = entry.chapter, self._renderer

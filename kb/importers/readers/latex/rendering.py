@@ -112,7 +112,7 @@ class Renderer:
 
     def _in_place_of(self, block: Block, chapter: Chapter) -> str:
         if entry := self._outline.entries.get(block):
-            kept = entry if self._outline.is_kept(entry) else entry.restates
+            kept = entry if entry.is_kept else entry.restates
             title = f" ({block.title})" if block.title.strip() and not entry.restates else ""
             if kept and kept is entry:
                 return f"\n\n{self._verbatim(f'[[{address(kept)}]]')}{title}\n\n"
@@ -143,7 +143,7 @@ class Renderer:
         return f"[{words}]"
 
     def _reference(self, ref: Ref, chapter: Chapter) -> str:
-        with_kind = ref.command not in ("ref", "eqref", "vref", "labelcref", "subref")
+        with_kind = ref.command not in ("ref", "eqref", "vref", "labelcref", "subref", "pageref")
         words = []
         for label in ref.labels:
             if not (target := self._outline.labels.get(label)):

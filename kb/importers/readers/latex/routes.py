@@ -1,27 +1,20 @@
 r"""What each statement rests on: its routes, assumptions and checks, from its proofs, `\uses` and `\ref`s."""
 
-import re
-from collections.abc import Callable, Iterator, Mapping
-from itertools import pairwise
+from collections.abc import Callable, Mapping
 from typing import Any
 
-from kb.importers.drafts import NO_ARGUMENT
-from kb.importers.readers.latex.marks import MARK, Block, Cite, Code, Key, Mark, Marks, Maths, Ref, listed
+from kb.importers.readers.latex import blocks, phrases
+from kb.importers.readers.latex.marks import Block, Cite, Code, Key, Mark, Marks, listed
 from kb.importers.readers.latex.outline import Entry, Outline, Proof
-from kb.importers.readers.latex.proofs import is_incomplete, is_partial, is_pointer, is_sketch
-from kb.importers.readers.latex.rendering import IN_FORMULAS, Renderer, address, owners
+from kb.importers.readers.latex.proofs import is_incomplete
+from kb.importers.readers.latex.references import References
+from kb.importers.readers.latex.rendering import Renderer, owners
 from kb.importers.readers.latex.theorems import Theorem
-from kb.reasoning.flow import reachable
+from kb.importers.readers.latex.vocabulary import ITALIC
 
 Data = dict[str, Any]
 Premise = Entry | str
 """A statement of the paper, or the address of one that is in the project."""
-
-_ONLY_CITES = re.compile(
-    r"(?i)(?:\W|\b(?:see|e\.?g|cf|for|a|the|this|it|is|was|can|be|found|proof|proved|proven|shown|given|in|by"
-    r"|we|refer|reader|to|instance|example|also|and|or|of|result|standard|well|known|details|omitted)\b"
-    r"|\b(?:theorem|lemma|proposition|corollary|section|chapter|thm|prop|page|p)\b|\d)*"
-)
 
 
 class Routes:
@@ -37,9 +30,10 @@ class Routes:
         self._literature, self._in_project = literature, in_project
         self.is_exported = any(isinstance(mark, Key) and mark.key == "kbrecord" for mark in marks.every)
         """Then the document says everything, and nothing is inferred."""
-        self._entries = [entry for chapter in outline.chapters for entry in chapter.entries]
+        references = References(outline, marks)
+        self._referred = references.within
         self._absent: dict[str, Entry] = {}
-        self._inferred = {} if outline.has_uses or self.is_exported else self._infer()
+        self._inferred = {} if outline.has_uses or self.is_exported else references.premises()
 
     def of(self, entry: Entry) -> Data:
         """Its `assumes`, `support` and `checks`. Premises are not yet spelt."""
@@ -78,7 +72,10 @@ class Routes:
         groups: list[list[Proof]] = []
         for proof in entry.proofs:
             pair = (*groups[-1][-1:], proof) if groups and not self.is_exported else ()
-            if any(is_partial(each) or is_pointer(each, self._marks) for each in pair):
+            if any(
+                phrases.is_partial(each, self._marks) or phrases.is_pointer(each, self._marks)
+                for each in pair
+            ):
                 groups[-1].append(proof)
             else:
                 groups.append([proof])
@@ -91,12 +88,16 @@ class Routes:
         is_outline = not self.is_exported and all(is_incomplete(proof, self._marks) for proof in proofs)
         sources = entry.proofs if is_outline else proofs
         named = [premise for proof in sources for premise in self.used(proof.block.body, entry)]
-        referred = [premise for proof in sources for premise in self._referred(proof.block.body)]
+        referred = [
+            premise
+            for proof in sources
+            for premise in self._referred(f"{proof.block.title} {proof.block.body}")
+        ]
         inferred = [premise for proof in sources for premise in self._inferred.get((entry, proof), ())]
         assumes = filter(_is_assumption, (*named, *(() if self.is_exported else referred)))
-        body = "\n\n".join(self._titled(proof) for proof in proofs)
+        body = "\n\n".join(map(self._titled, proofs))
         route: Data = {
-            "by": "sketch" if any(map(is_sketch, proofs)) and is_outline else "proof",
+            "by": "proof",
             "uses": [premise for premise in (*stated, *named, *inferred) if not _is_assumption(premise)],
             "inferred": "true" * bool(inferred),
             "assumes": [premise for premise in assumes if premise not in assumed],
@@ -105,40 +106,38 @@ class Routes:
         }
         if self.is_exported:
             return route
-        cites = list(self._marks.within(body, Cite))
-        words = self._marks.replaced(body, lambda mark: "x" if isinstance(mark, Maths | Ref) else " ")
-        if NO_ARGUMENT.fullmatch(words) and not cites:
-            return route | {"by": "plan"}
-        return route | self._cited(cites, entry) if cites and _ONLY_CITES.fullmatch(words) else route
+        if phrases.only_cites(body, self._marks):
+            return route | self._cited(list(self._marks.within(body, Cite)), entry)
+        return route | {"by": self._kind(proofs)}
+
+    def _kind(self, proofs: list[Proof]) -> str:
+        marks = self._marks
+        arguments = [p for p in proofs if not (phrases.is_promise(p, marks) or phrases.is_pointer(p, marks))]
+        if len(arguments) == 1 and phrases.is_surely_partial(arguments[0], marks):
+            marks.warn(
+                arguments[0].block.place, "guessed", "this proves only a part, so it is taken for a plan"
+            )
+            return "plan"
+        if not arguments and any(phrases.is_pointer(proof, marks) for proof in proofs):
+            marks.warn(proofs[0].block.place, "guessed", "the proof that this points to is not found")
+        if not arguments or any(phrases.is_promise(proof, marks) for proof in proofs):
+            return "plan"
+        return "sketch" if any(phrases.is_sketch(proof, marks) for proof in arguments) else "proof"
 
     def _titled(self, proof: Proof) -> str:
-        """A title that says more than what is proved stays."""
-        title = proof.block.title.strip(" .")
-        rest = re.sub(
-            r"(?i)\b(?:proofs?|sketch|of|the|and|theorems?|lemmas?|propositions?|corollary)\b|[\W\d_]|\b[A-Z]\b",
-            "",
-            MARK.sub(lambda m: "xx" * isinstance(self._marks.at(m), Maths | Cite), title),
-        )
-        return f"\ue012{title}.\ue01b {proof.block.body.lstrip(' ')}" if rest else proof.block.body
+        title, body = proof.block.title.strip(" ."), proof.block.body
+        is_kept = phrases.says_more(title, self._marks) or phrases.is_partial(proof, self._marks)
+        return f"{blocks.emphasised(f'{title}.', ITALIC)} {body.lstrip(' ')}" if is_kept else body
 
     def _without_a_proof(self, entry: Entry, uses: list[Premise]) -> list[Data]:
         if entry.group == "assumptions":
             return []
         if entry.group == "definitions":
             return [{"by": "inference", "uses": uses}] if uses else []
-        if cites := self._attributions(entry):
+        may_cite = not (self.is_exported or phrases.is_conjecture(entry))
+        if may_cite and (cites := phrases.attributions(entry, self._marks)):
             return [self._cited(cites, entry) | {"uses": uses}]
         return [{"by": "plan", "uses": uses}] if uses else []
-
-    def _attributions(self, entry: Entry) -> list[Cite]:
-        """In its title, or at either end of its text. One in the middle may be what the theorem is about."""
-        if self.is_exported or entry.theorem.name.lower().startswith(("conj", "verm", "cong")):
-            return []
-        body = MARK.sub(lambda m: m[0] * isinstance(self._marks.at(m), Cite | Maths | Ref), entry.block.body)
-        lead = re.match(r"\W*?(?:(?:[Ss]ee|cf|e\.g|[Bb]y|[Ff]rom)\W*?)*(?:\ue010\d+\ue011[\s,;]*)+", body)
-        tail = re.search(r"(?:[.,;(]|\b(?:see|cf|in)\b)\W*?(?:\ue010\d+\ue011[\s,;]*)+\W*$", body[-200:])
-        ends = [entry.block.title, lead[0] if lead else "", tail[0] if tail else ""]
-        return list(dict.fromkeys(cite for text in ends for cite in self._marks.within(text, Cite)))
 
     def _cited(self, cites: list[Cite], entry: Entry) -> Data:
         keys = [key for cite in cites for key in cite.keys]
@@ -169,73 +168,6 @@ class Routes:
     def absent(self) -> list[Entry]:
         """What stands in for the labels that are used and not there."""
         return list(self._absent.values())
-
-    def _referred(self, text: str) -> Iterator[Entry]:
-        """A range, as in "Assumptions 1–3", takes in those between."""
-        found = list(MARK.finditer(text))
-        for match, following in pairwise([*found, None]):
-            assert match
-            mark, labels = self._marks.at(match), list[str]()
-            if isinstance(mark, Ref):
-                labels = mark.labels
-                after = following and self._marks.at(following)
-                if (
-                    following
-                    and isinstance(after, Ref)
-                    and re.fullmatch(r"\W*(?:-|–|—|to|through)\W*", text[match.end() : following.start()])
-                ):
-                    yield from self._between(*labels[-1:], *after.labels[:1])
-                elif "range" in mark.command:
-                    yield from self._between(*labels)
-            elif isinstance(mark, Maths):
-                labels = [
-                    x
-                    for f in IN_FORMULAS.finditer(mark.tex)
-                    if "ref" in f["command"]
-                    for x in listed(f["labels"])
-                ]
-            elif isinstance(mark, Block) and (inner := self._outline.entries.get(mark)) and inner.name:
-                yield inner
-            elif isinstance(mark, Block) and not getattr(self._outline.proofs.get(mark), "owners", None):
-                yield from self._referred(mark.body)
-            for target in filter(None, map(self._outline.labels.get, labels)):
-                yield from owners(target)
-
-    def _between(self, *labels: str) -> list[Entry]:
-        ends = [owner for t in filter(None, map(self._outline.labels.get, labels)) for owner in owners(t)[:1]]
-        if len(ends) != 2 or ends[0].theorem != ends[1].theorem:
-            return []
-        return [
-            e for e in self._entries if e.theorem == ends[0].theorem and ends[0].rank < e.rank < ends[1].rank
-        ]
-
-    def _infer(self) -> dict[tuple[Entry, Proof], list[Entry]]:
-        """A reference forwards is left out if it would close a circle: it only says what the lemma is for."""
-
-        def settled(entry: Entry) -> int:
-            return max((each.rank for each in entry.proofs), default=entry.rank)
-
-        wanted = [
-            (entry, proof, premise)
-            for entry in self._entries
-            for proof in entry.proofs
-            for premise in dict.fromkeys(self._referred(proof.block.body))
-            if premise not in proof.owners and premise.group != "assumptions"
-        ]
-        edges: dict[str, list[str]] = {}
-        left_out = set()
-        for entry, proof, premise in sorted(wanted, key=lambda edge: settled(edge[2]) >= settled(edge[0])):
-            is_forward = settled(premise) >= settled(entry)
-            if is_forward and address(entry) in reachable([address(premise)], edges.get):
-                left_out.add((entry, proof, premise))
-                message = f"this proof refers to {address(premise)}, which rests on it and so is no premise"
-                self._marks.warn(proof.block.place, "guessed", message)
-            else:
-                edges.setdefault(address(entry), []).append(address(premise))
-        found: dict[tuple[Entry, Proof], list[Entry]] = {}
-        for entry, proof, premise in (edge for edge in wanted if edge not in left_out):
-            found.setdefault((entry, proof), []).append(premise)
-        return found
 
 
 def _is_assumption(premise: Premise) -> bool:

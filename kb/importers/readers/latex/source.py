@@ -5,33 +5,37 @@ A parser alone cannot do this, since `\newcommand{\be}{\begin{equation}}` change
 
 import os
 import re
-from bisect import bisect_right
-from collections.abc import Collection
 from pathlib import Path
 
 from kb.importers.drafts import bad_file
+from kb.importers.readers.latex import environments, mathematics
 from kb.importers.readers.latex.definitions import Definitions
-from kb.importers.readers.latex.environments import Environments
 from kb.importers.readers.latex.files import File, Folder
+from kb.importers.readers.latex.flat import MAX_DEPTH, Flat
 from kb.importers.readers.latex.marks import Code, Marks, Maths, Place, listed
 from kb.importers.readers.latex.theorems import DECLARERS, Theorems
+from kb.importers.readers.latex.vocabulary import ACCENTS, PROTECTED
 from kb.model.problems import KbError
 from kb.notation import definitions
 from kb.notation.conditions import Conditions
-from kb.notation.equations import ENVIRONMENTS
 from kb.notation.macros import Budget, OverBudgetError, apply
-from kb.notation.tokens import LatexError, Tokens, is_command, tokenize, written
+from kb.notation.tokens import LatexError, Tokens, tokenize, written
 
-MAX_DEPTH = 60
-"""Of groups, and of files within files."""
 MAX_FAULTS = 1000
 
-_DISPLAYS = {name + star for name in (*ENVIRONMENTS, "displaymath") for star in ("", "*")}
-_CLOSERS = {"$": "$", "$$": "$$", r"\(": r"\)", r"\[": r"\]"}
 _INPUTS = {r"\input", r"\include", r"\subfile", r"\import", r"\subimport", r"\InputIfFileExists"}
-_SPACING = {r"\vskip", r"\hskip", r"\kern", r"\penalty"}
+_SPACING = {
+    r"\vskip",
+    r"\hskip",
+    r"\kern",
+    r"\penalty",
+    r"\parindent",
+    r"\parskip",
+    r"\itemsep",
+    r"\looseness",
+}
 _LENGTH = re.compile(
-    r"(?:(?:\s*(?:plus|minus))?\s*-?[\d.]+(?:\s*(?:pt|em|ex|cm|mm|in|fil+|\\baselineskip))?\b)*"
+    r"(?:\s*=)?(?:(?:\s*(?:plus|minus))?\s*-?[\d.]+(?:\s*(?:pt|em|ex|cm|mm|in|fil+|\\baselineskip))?\b)*"
 )
 _FRONT_MATTER = {
     r"\title", r"\author", r"\date", r"\keywords", r"\abstract", r"\addbibresource", r"\bibliography",
@@ -42,23 +46,17 @@ _FRONT_MATTER = {
 class Source:
     """Raises `KbError` for a paper that cannot be read."""
 
-    def __init__(self, main: Path, protected: Collection[str]) -> None:
-        """`protected` are the commands whose meaning to kb no definition changes."""
+    def __init__(self, main: Path) -> None:
         self.marks, self.theorems, self.definitions = Marks(), Theorems(), Definitions()
-        self.folder = Folder(main, self.marks)
-        self._protected = protected
+        self.folder, self._flat = Folder(main, self.marks), Flat(self.marks, self.definitions, self.theorems)
+        self.place = self._flat.place
         self._conditions = Conditions(self.definitions.macros, in_mathematics=False)
-        self._environments = Environments(self.theorems)
+        self._environments = environments.Environments(self.theorems)
         self._files: list[File] = []
-        self._open: list[tuple[str, Place]] = []
-        self._pieces: list[str] = []
-        self._starts: list[int] = []
-        self._places: list[Place] = []
-        self._length = self._faults = 0
         self._in_preamble = self._wants_only_preamble = False
         self._front: Tokens = []
+        self._total, self._faults = Budget(1_000_000, 10_000_000), 0
         self._budget, self._budget_at = Budget(), -1
-        self._total = Budget(1_000_000, 10_000_000)
 
     def borrow_preamble(self, path: Path) -> None:
         self._wants_only_preamble = True
@@ -71,12 +69,7 @@ class Source:
         self._read(path)
         if self._in_preamble:
             raise bad_file(str(path), 1, "syntax", r"there is a \documentclass, and no \begin{document}")
-        self._close_groups(0)
-        return "".join(self._pieces)
-
-    def place(self, offset: int) -> Place:
-        """Of a position in the text."""
-        return self._places[max(bisect_right(self._starts, offset) - 1, 0)]
+        return self._flat.text()
 
     def _file_of(self, tokens: Tokens, path: Path) -> None:
         file = File(path, "", self.marks)
@@ -100,23 +93,26 @@ class Source:
                 del file.rest[file.unread :]
                 self.marks.warn(place, "macro", f"{token} is passed over: {error}")
             except LatexError as error:
-                # Looking for what is missing may have read to the end.
-                self._faults += 1
-                if self._faults > MAX_FAULTS:
-                    raise bad_file(
-                        *place, "limit", f"more than {MAX_FAULTS} commands cannot be read: {error}"
-                    ) from None
-                file.give_back()
-                if not self._in_preamble:
-                    self._emit(self.marks.kept(place, token, f"{token} cannot be read ({error})"), place)
-                elif file.path.suffix != ".sty" and token in definitions.DEFINERS | DECLARERS:
-                    self.marks.warn(place, "macro", f"this {token} is passed over: {error}")
+                self._pass_over(token, error, file, place)
         self._files.pop()
+
+    def _pass_over(self, token: str, error: LatexError, file: File, place: Place) -> None:
+        # Looking for what is missing may have read to the end.
+        self._faults += 1
+        if self._faults > MAX_FAULTS:
+            raise bad_file(*place, "limit", f"more than {MAX_FAULTS:,} commands cannot be read: {error}")
+        file.give_back()
+        if not self._in_preamble:
+            self._flat.keep(token, f"{token} cannot be read ({error})", place)
+        elif file.path.suffix != ".sty" and token in definitions.DEFINERS | DECLARERS:
+            self.marks.warn(place, "macro", f"this {token} is passed over: {error}")
 
     def _step(self, token: str, file: File, place: Place) -> None:
         if token[0] != "\\":
             return None if self._in_preamble else self._character(token, file, place)
-        macro = None if token in self._protected else self.definitions.macros.get(token)
+        macro = None if token in PROTECTED else self.definitions.macros.get(token)
+        if macro and token[1:] in ACCENTS and "".join(macro.body).lstrip("{").startswith(r"\math"):
+            macro = None  # Then only formulas can mean the macro.
         if macro and macro.is_alias:
             token, macro = macro.body[0], None
             if token[0] != "\\":
@@ -133,29 +129,19 @@ class Source:
     def _spend(self, name: str, characters: int) -> None:
         """Each use of a macro in a file has a budget of its own, and the paper has one too."""
         if self._budget_at != (at := self._files[-1].unread):
-            self._budget, self._budget_at = Budget(), at
-        self._total.spend(name, characters)
+            self._budget, self._budget_at = Budget(within=self._total), at
         self._budget.spend(name, characters)
 
     def _declaration(self, token: str, file: File, place: Place) -> bool:
         command = {r"\edef": r"\def", r"\xdef": r"\gdef"}.get(token, token)
         if command in definitions.DEFINERS:
             macro = definitions.read(command, file, self.definitions.macros)
-            if (
-                definitions.takes_effect(command, macro, self.definitions.macros)
-                and macro.name not in self._protected
-            ):
+            if definitions.takes_effect(command, macro, self.definitions.macros):
                 self.definitions.define(macro, is_global=command == r"\gdef")
         elif token in DECLARERS:
             self.theorems.declare(token, file)
-        elif token in (r"\newenvironment", r"\renewenvironment"):
-            self._environments.declare(file)
-        elif token in (r"\numberwithin", r"\counterwithin"):
-            counter, within = file.word(), file.word()
-            self.theorems.within[self.theorems.counter(counter)] = within
-        elif token == r"\newaliascnt":
-            alias, counter = file.word(), file.word()
-            self.theorems.aliases[alias] = self.theorems.counter(counter)
+        elif token in environments.DECLARERS:
+            self._environments.declare(token, file)
         elif token in (r"\documentclass", r"\documentstyle"):
             self._in_preamble = True
         elif token in (r"\usepackage", r"\RequirePackage"):
@@ -208,7 +194,7 @@ class Source:
                 file.optional()
                 count = 2 if token == r"\setcounter" else 1
                 self._front += [token, *(t for _ in range(count) for t in ("{", *file.argument(), "}"))]
-        elif token in _CLOSERS:
+        elif token in mathematics.CLOSERS:
             self._mathematics(token, file, place)
         elif token == r"\xspace":
             self._emit("{} " if re.match(r"[\w$(\[]|\\\w", file.peek()) else "{}", place)
@@ -216,6 +202,9 @@ class Source:
             file.push([r"\(", *file.argument(), r"\)"])
         elif token in (r"\proof", r"\endproof"):
             file.push([r"\begin" if token == r"\proof" else r"\end", "{", "proof", "}"])
+        elif token in (r"\verb", r"\lstinline"):
+            # Here its argument came from a macro.
+            file.push([r"\texttt", "{", *file.until("}" if (fence := file.single()) == "{" else fence), "}"])
         else:
             self._emit(token, place)
 
@@ -253,94 +242,38 @@ class Source:
         elif self._in_preamble or self._environments.replace(command, name, file, self._spend):
             return
         elif command == r"\end":
-            self._leave(name, place)
-        elif name in _DISPLAYS or name == "math":
+            self._flat.leave(name, place)
+        elif name in mathematics.OWN_ENVIRONMENTS:
             self._mathematics(name, file, place)
         else:
-            self._enter(name, place)
+            self._flat.enter(name, place)
+            if name == "proof" and r"\proofname" in self.definitions.macros and file.peek() != "[":
+                file.push(tokenize(r"[{\proofname}]"))
 
     def _character(self, token: str, file: File, place: Place) -> None:
         if token == "$":
             is_double = file.rest[-1:] == ["$"]
             self._mathematics("$" + (file.take() if is_double else ""), file, place)
         elif token == "{":
-            self._enter(token, place)
+            self._flat.enter(token, place)
         elif token == "}":
-            self._leave("{", place)
+            self._flat.leave("{", place)
         else:
             self._emit(token, place)
 
-    def _enter(self, name: str, place: Place) -> None:
-        if len(self._open) >= MAX_DEPTH:
-            raise bad_file(*place, "limit", f"this is nested more than {MAX_DEPTH} deep, which is the limit")
-        self._open.append((name, place))
-        self.definitions.enter()
-        self._emit(name if name == "{" else rf"\begin{{{name}}}", place)
-
-    def _leave(self, name: str, place: Place) -> None:
-        closer, names = "}" if name == "{" else rf"\end{{{name}}}", [each for each, _ in self._open]
-        if name not in (names[-1:] if name == "{" else names):
-            return self._emit(self.marks.kept(place, closer, f"this {closer} closes nothing"), place)
-        self._close_groups(len(names) - names[::-1].index(name))
-        self._open.pop()
-        self.definitions.leave()
-        return self._emit(closer, place)
-
-    def _close_groups(self, depth: int) -> None:
-        while len(self._open) > depth:
-            name, place = self._open[-1]
-            cause = "this { is never closed" if name == "{" else rf"this \begin{{{name}}} has no \end"
-            # A statement would take in all that follows it.
-            if name == "proof" or self.theorems.get(name):
-                raise bad_file(*place, "syntax", cause)
-            self.marks.warn(place, "syntax", cause)
-            self._leave(name, place)
-
     def _mathematics(self, opener: str, file: File, place: Place) -> None:
         """`opener` is a delimiter or an environment's name."""
-        tokens: Tokens = []
-        depth, is_display = 0, opener not in ("$", r"\(", "math")
-        while file and depth >= 0:
-            token = file.take()
-            if token == "$" and opener == "$$" and depth == 0 and file.rest[-1:] == ["$"]:
-                token += file.take()
-            if token == r"\end" and opener not in _CLOSERS:
-                if (name := file.word()) == opener:
-                    break
-                tokens += [token, "{", name, "}"]
-            elif depth == 0 and token == _CLOSERS.get(opener):
-                break
-            elif (token.count("\n") > 1 and not is_display) or (
-                token == opener and depth == 0 and opener in _CLOSERS
-            ):
-                depth = -1
-                tokens.append(token)
-            elif token[0] != "\\" or token in self._protected or self.definitions.can_stay(token):
-                depth += (token == "{") - (token == "}")
-                tokens.append(token)
-            elif (macro := self.definitions.macros[token]).is_alias:
-                tokens += macro.body
-            else:
-                apply(macro, file, self._spend)
-        else:
-            if opener not in _CLOSERS or not file:
-                raise bad_file(*place, "syntax", "the mathematics that starts here does not end")
-            file.push(tokens)
-            return self._emit(self.marks.kept(place, opener, f"this {opener} is never closed"), place)
-        tex = self.marks.restored(written(r"\formula" if t == r"\kbformula" else t for t in tokens))
-        if opener not in _CLOSERS and opener not in ("math", "displaymath"):
-            tex = rf"\begin{{{opener}}}{tex}\end{{{opener}}}"
-        tex = re.sub(r"\\l?eqno\s*(.*)", lambda number: rf"\tag*{{${number[1].strip()}$}}", tex)
+        try:
+            tex, after = mathematics.read(opener, file, self.definitions, self._spend, self._flat.open)
+        except LatexError as error:
+            if opener in mathematics.CLOSERS or isinstance(error, OverBudgetError):
+                raise
+            raise bad_file(*place, "syntax", str(error)) from None
+        tex, is_display = self.marks.restored(tex), opener not in mathematics.IN_A_LINE
         source = rf"\[{tex}\]" if is_display else f"${tex}$"
-        return self._emit(self.marks.add(Maths(place, source, tex, is_display)), place)
+        self._emit(self.marks.add(Maths(place, source, tex, is_display)), place)
+        file.push(after)
 
     def _emit(self, text: str, place: Place) -> None:
-        if not text or self._in_preamble:
-            return
-        if text[0].isalpha() and self._pieces and is_command(self._pieces[-1]):
-            text = " " * self._pieces[-1][-1].isalpha() + text
-        if not self._places or self._places[-1] != place:
-            self._starts.append(self._length)
-            self._places.append(place)
-        self._pieces.append(text)
-        self._length += len(text)
+        if not self._in_preamble:
+            self._flat.add(text, place)

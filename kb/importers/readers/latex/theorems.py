@@ -16,7 +16,7 @@ _GROUPS = {
     "assumptions": r"assum\w*|ass|asm|assn|hypoth\w*|hyp|condition|axiom\w*|postulate|annahme|voraussetzung"
     r"|hipótesis|ipotesi",
     "definitions": r"d[eé]fini\w*|def|defn?i?|dfn|notation|convention|construction|setting|setup",
-    "claims": r"conje\w*|conj|claim|vermutung|congettura|behauptung",
+    "claims": r"conje\w*|open \w+|conj|claim|vermutung|congettura|behauptung",
     PROSE: r"remar\w*|rem|rmk|e[xj][ae]mpl\w*|ex|exercise|problem|question|note|comment|warning"
     r"|solution|case|step|algorithm|acknowledge?ments?|summary|conclusion"
     r"|bemerkung|beispiel|osservazione|esempio|observación",
@@ -30,7 +30,17 @@ _USUAL = {
 """Many classes declare these themselves."""
 DECLARERS = frozenset(
     rf"\{name}"
-    for name in ("newtheorem", "renewtheorem", "spnewtheorem", "newmdtheoremenv", "declaretheorem")
+    for name in (
+        "newtheorem",
+        "renewtheorem",
+        "spnewtheorem",
+        "newmdtheoremenv",
+        "declaretheorem",
+        "newtheoremrep",
+        "numberwithin",
+        "counterwithin",
+        "newaliascnt",
+    )
 )
 _OPTION = re.compile(r"(\w+)\s*=\s*(?:\{([^{}]*)\}|([^,]*))")
 
@@ -46,7 +56,9 @@ class Theorem(NamedTuple):
 
 def _group(*names: str) -> str:
     """What is not known to be anything else is a result."""
-    for word in (word for name in names for word in reversed(re.findall(r"[^\W\d_]+", name.lower()))):
+    for word in (
+        word for name in names for word in reversed(re.findall(r"open \w+|[^\W\d_]+", name.lower()))
+    ):
         if word in ("theorem", "lemma", "proposition", "corollary"):
             break
         for group, pattern in _GROUPS.items():
@@ -63,6 +75,8 @@ class Theorems:
     aliases: dict[str, str] = field(default_factory=dict)
 
     def get(self, environment: str) -> Theorem | None:
+        # apxproof's theoremrep is a theorem whose proof is moved.
+        environment = environment if environment in self.declared else environment.removesuffix("rep")
         bare = environment.rstrip("*")
         if found := self.declared.get(environment):
             return found
@@ -73,7 +87,7 @@ class Theorems:
 
     def environments(self) -> list[str]:
         usual = [word for each in _USUAL.values() for name in each.split() for word in (name, name.title())]
-        return [name + star for name in (*usual, *self.declared) for star in ("", "*")]
+        return [name + star for name in (*usual, *self.declared) for star in ("", "*", "rep")]
 
     def declare(self, command: str, stream: Stream) -> None:
         """Read what follows one of `DECLARERS`."""
@@ -82,6 +96,13 @@ class Theorems:
             return written(stream.optional() or ()).strip()
 
         is_numbered = not stream.skip("*")
+        if "theorem" not in command:
+            name, other = stream.word(), stream.word()
+            if command == r"\newaliascnt":
+                self.aliases[name] = self.counter(other)
+            else:
+                self.within[self.counter(name)] = other
+            return
         options, environments = option(), stream.word()
         if command == r"\declaretheorem":
             keys = {m[1]: (m[2] or m[3] or "").strip() for m in _OPTION.finditer(f"{options},{option()}")}

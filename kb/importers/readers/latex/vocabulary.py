@@ -14,11 +14,16 @@ HEADINGS = dict.fromkeys((*LEVELS, "part"), "*[{")
 REFERENCES = _each(
     "*{", "ref eqref cref Cref autoref Autoref vref Vref nameref labelcref thref subref pageref"
 )
+BY_KIND = [f"{kind}ref" for kind in ("theorem", "lemma", "corollary", "definition", "assumption", "remark")]
+BY_KIND += [f"{kind}ref" for kind in ("equation", "figure", "table", "section", "appendix", "pretty", "zc")]
+"""Those of the JMLR class, and others that print the kind of thing. A paper's own definitions come first."""
+REFERENCES |= dict.fromkeys(BY_KIND, "*[{")
 REFERENCES |= _each("*{{", "crefrange Crefrange")
 CITATIONS = _each(
     "*[[{",
     "cite Cite citep Citep citet Citet citealp citealt citeauthor citeyear citeyearpar citenum parencite "
-    "textcite Textcite autocite footcite fullcite shortcite citeasnoun onlinecite citen",
+    "textcite Textcite autocite footcite fullcite shortcite citeasnoun onlinecite citen newcite "
+    "cites Citealt citeyearNP",
 )
 KEYS = {
     **_each("{", "uses proves lean kbrecord bibliography graphicspath nocite abstract"),
@@ -53,12 +58,13 @@ LAST_ARGUMENT = {
     **_each(
         "{", "text textrm textsf textsc textup textnormal textmd mbox hbox fbox centerline MakeUppercase"
     ),
-    **_each("{", "MakeLowercase textsuperscript textsubscript hl"),
+    **_each("{", "acks doi etalchar lowercase MakeLowercase textsuperscript textsubscript hl"),
     **_each("[{{", "textcolor colorbox scalebox rotatebox foreignlanguage hyperlink hypertarget"),
     **_each("{[[{", "raisebox"),
     **_each("*{{{", "resizebox"),
     **_each("[", "twocolumn"),
-    **_each("[[{", "makebox framebox"),
+    **_each("[[{", "makebox framebox subfloat"),
+    **_each("[{", "makecell shortstack subcaption"),
     **_each("[[[{{", "parbox"),
     **_each("{[{[{", "multirow"),
 }
@@ -80,15 +86,17 @@ LAYOUT = {
         "[", "pagebreak nopagebreak nolinebreak toprule midrule bottomrule addlinespace allowdisplaybreaks"
     ),
     **_each("[", "footnotemark"),
+    **_each("", "hrule balance Halmos"),
+    **_each("{", "stepcounter refstepcounter newcounter"),
     **_each("[{{", "rule"),
     **_each("*{", "vspace enlargethispage"),
-    **_each("[{", "color index"),
+    **_each("[{", "color index rowcolor cellcolor captionsetup"),
     **_each(
         "{",
         "bibliographystyle pagestyle thispagestyle pagenumbering theoremstyle cline noalign vphantom "
         "hphantom phantom selectlanguage hypersetup markright includeonly linespread usetikzlibrary kbnote",
     ),
-    **_each("{{", "setlength addtolength addtocontents markboth"),
+    **_each("{{", "setlength addtolength addtocontents markboth addtocounter"),
     **_each("{{{", "addcontentsline crefname Crefname"),
 }
 """They give no text. kb believes no `\\leanok`, and computes what `\\kbnote` says."""
@@ -100,6 +108,7 @@ WORDS = {
     **{" ": " ", "\n": " ", "\t": " ", "slash": "/", "LaTeXe": "LaTeX2e", "textbackslash": "\\"},
     **{"S": "§", "P": "¶", "dag": "†", "ddag": "‡", "dots": "…", "ldots": "…", "pounds": "£", "cprime": "ʹ"},
     **{"textasciicircum": "^", "textasciitilde": "~"},
+    **{"proofname": "Proof", "today": "(today)", "bysame": "———"},
     **{"and": "\ue015", "And": "\ue015", "AND": "\ue015", "newline": "\ue016"},
 }
 AND, LINE_BREAK = WORDS["and"], WORDS["newline"]
@@ -110,8 +119,8 @@ OTHERS = {
     **_each("*[{", "caption includegraphics"),
     **_each("*{", "hspace enquote"),
     **_each("*[", "\\"),
-    **_each("{", "kbformula"),
-    **_each("{{", "texorpdfstring"),
+    **_each("{", "kbformula url"),
+    **_each("{{", "texorpdfstring href"),
     **_each("{{{", "multicolumn"),
 }
 MACROS = {
@@ -126,10 +135,13 @@ PROTECTED = frozenset(
         "and", "And", "AND", "thanks", "par", "small", "footnotesize", "normalsize", "large", "Large",
         "discussion", "home", "github", "dochome",
     )
+    if name not in BY_KIND
 )  # fmt: skip
 """Classes and style files define these for the printed page, and a blueprint defines `\\uses` as nothing."""
 
-PROOFS = ("proof", "proof*", "Proof", "pf", "IEEEproof")
+PROOFS = ("proof", "proof*", "Proof", "pf", "IEEEproof", "appendixproof", "proofEnd", "proofsketch")
+ASIDES = ("todo", "sout", "st", "deleted", "marginpar")
+"""What is in one is no part of the paper."""
 LISTS = _each(
     "[", "itemize enumerate description compactitem compactenum inparaenum asparaenum enumerate* itemize*"
 )
@@ -140,12 +152,12 @@ SUMMARIES = ("abstract", "kbsummary")
 TRANSPARENT = {
     **_each("", "center flushleft flushright small footnotesize sloppypar samepage frontmatter subequations"),
     **_each("", "appendices appendix framed acknowledgements acknowledgments ack acks keywords keyword"),
-    **_each("", "widetext titlepage"),
+    **_each("", "widetext titlepage IEEEkeywords toappendix"),
     **_each("[", "mdframed tcolorbox"),
-    **_each("{", "multicols spacing otherlanguage"),
+    **_each("{", "multicols spacing adjustbox otherlanguage"),
     **_each("[[[{", "minipage subfigure"),
 }
 ENVIRONMENTS = {
     **dict.fromkeys(PROOFS, "["), **LISTS, **FLOATS, **TABLES, **TRANSPARENT,
-    "thebibliography": "{", "restatable": "[{{", "restatable*": "[{{",
+    **dict.fromkeys(QUOTATIONS, ""), "thebibliography": "{", "restatable": "[{{", "restatable*": "[{{",
 }  # fmt: skip
