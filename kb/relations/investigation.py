@@ -113,8 +113,16 @@ def _of_numbers(goal: Goal, known: Known, unit: float) -> Conclusion:
         # A point where it is plainly false says more.
         search.run(CROSS_CHECK._replace(points=600, least=0))
     doubt = _thoroughly(search, unit) if not search.found["false"] and not search.found["undefined"] else ""
+    was_cut_short = search.is_over
     search.allow(time.monotonic() + 4 * unit)
     found = _fault(search, unit) or _unrefuted(search, doubt, unit, may_prove=known.worth != "tested")
+    if (
+        found.kind == "tested"
+        and was_cut_short
+        and goal.relation.free
+        and len(search.found["true"]) < LEAST_POINTS
+    ):
+        return Conclusion("undecided", f"Undecided: time ran out after {wording.tested(search)}.")
     return found._replace(words=found.words + _unclosed(attempt, known)) if found.kind == "tested" else found
 
 

@@ -82,3 +82,10 @@ def test_no_true_relation_of_the_wider_language_fails_and_most_are_certified(sha
     found = outcomes(labelled(True, LANGUAGE)[share::SHARES])
     assert having(found, "failed") == []
     assert len(having(found, "certified")) >= 0.7 * len(found), having(found, "proved", "tested", "undecided")
+
+
+@pytest.mark.parametrize("seconds", [0.5, 3])
+def test_a_false_relation_is_not_tested_for_want_of_time(seconds):
+    """It holds at s = 1, the first point, and each point is slow."""
+    (asked,) = (each for each in labelled(False) if each["holds"].endswith("== sqrt(2*pi*s)"))
+    assert kind(decide(asked, seconds=seconds)) in ("failed", "undecided")
