@@ -144,6 +144,72 @@ def test_only_a_whole_proof_is_a_route_of_its_own(box, first, title, routes):
     assert [(r.by, list(r.uses)) for r in report.entry("PAPER-paper/c").support] == routes
 
 
+@pytest.mark.parametrize(
+    "proof",
+    [
+        r"We now prove Theorem~\ref{t}. \begin{proof}So, \ref{l}.\end{proof}",
+        r"\paragraph{Proof of Theorem 0.1.}\begin{proof}So, \ref{l}.\end{proof}",
+        r"We are ready to prove the theorem. \begin{proof}So, \ref{l}.\end{proof}",
+        r"\begin{proof}(of Theorem~\ref{t}) So, \ref{l}.\end{proof}",
+        r"\proof{Proof of Theorem~\ref{t}.} So, \ref{l}.\endproof",
+        r"\begin{proof}By Lemma~\ref{l}.\end{proof}",
+        r"{\renewcommand{\proofname}{Proof of \theoremref{t}}\begin{proof}So, \lemmaref{l}.\end{proof}}",
+        r"\begin{proof}[Lemma~\ref{l} implies Theorem~\ref{t}]So.\end{proof}",
+        r"\begin{proof}[Proof of Theorem~\ref{t}, assuming \cref{l}]So.\end{proof}",
+        r"\begin{reptheorem}{t}T.\end{reptheorem}\begin{proof}So\footnote{\ref{l}}.\end{proof}",
+    ],
+)
+def test_a_proof_does_not_go_to_the_lemma_that_it_only_follows(box, proof):
+    report, _ = imported(
+        box, r"\begin{theorem}\label{t}T.\end{theorem}\begin{lemma}\label{l}L.\end{lemma}" + proof
+    )
+    assert (edges(report), report.statements["PAPER-paper/l"].routes) == ({"t": ["l"]}, ())
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        r"\begin{proof}\leanok\end{proof}",
+        r"\begin{proof}TODO: write this.\end{proof}",
+        r"\begin{proof}\todo{prove}\end{proof}",
+        r"\begin{proof}The proof is omitted.\end{proof}",
+        r"\begin{proof}See the supplement.\end{proof}",
+        r"\begin{proof}[Proof of (i)]So.\end{proof}",
+        r"\begin{example}E.\end{example}\begin{proof}So.\end{proof}",
+        r"\begin{sublemma}S.\end{sublemma}\begin{proof}So.\end{proof}",
+        r"\textbf{Lemma A.} Less. \begin{proof}So.\end{proof}",
+        r"\section{Towards a proof of Theorem~\ref{t}}We tried.",
+        r"\section{Proof of Theorem~\ref{t}}",
+        r"\if0\begin{proof}So.\end{proof}\fi",
+        r"\newtoggle{full}\iftoggle{full}{\begin{proof}So.\end{proof}}{}",
+        r"\excludecomment{old}\begin{old}\begin{proof}So.\end{proof}\end{old}",
+        r"\sout{\begin{proof}So.\end{proof}}",
+        r"\uses{gone}\begin{proof}So.\end{proof}",
+        r"\begin{proof}\[x\uses{gone}\]\end{proof}",
+        r"$$\frac{a}{b$$\begin{lemma}$$c}$$\end{lemma}\begin{proof}So.\end{proof}",
+        r"\begin{proof}See Appendix \ref{a}.\end{proof}\section{B}\label{a}\begin{lemma}L.\end{lemma}So.",
+    ],
+)
+def test_a_theorem_is_not_supported_without_cause(box, rest):
+    report, _ = imported(box, r"\begin{theorem}[Improving on \cite{x}]\label{t}T.\end{theorem}" + rest)
+    assert report.statements["PAPER-paper/t"].standing == "open"
+
+
+def test_theorems_of_other_packages(box):
+    report, problems = imported(
+        box,
+        r"""
+        \newtcbtheorem[number within=section]{boxed}{Theorem}{colback=red}{th}
+        \begin{boxed}{In a box}{b}B.\end{boxed}
+        \begin{lemma}[name=Keyed, label=k, restate=again]K.\end{lemma}
+        \begin{theoremrep}\label{r}R.\end{theoremrep}
+        \again* \begin{proof}By \ref{th:b}.\end{proof}
+        """,
+    )
+    assert (problems, edges(report)) == ([], {"k": ["th-b"]})
+    assert [s.statement.title for s in report.statements.values()] == ["In a box", "Keyed", ""]
+
+
 def test_a_proof_that_uses_its_own_theorem_is_a_circle(box):
     report, _ = imported(box, r"\begin{lemma}\label{l}L.\end{lemma}\begin{proof}\uses{l}So.\end{proof}")
     assert (edges(report), report.statements["PAPER-paper/l"].standing) == ({"l": ["l"]}, "open")

@@ -54,7 +54,9 @@ def test_a_deleted_lemma_goes_unless_kb_refers_to_it(box):
 
 def test_a_lemma_and_its_use_are_deleted_together(box):
     imported(box, PAPER)
-    report, problems = imported(box, PAPER.replace(r"\label{l}", r"\label{k}").replace("uses{l}", "uses{k}"))
+    report, problems = imported(
+        box, PAPER.replace(r"\label{l}L", r"\label{k}K").replace("uses{l}", "uses{k}")
+    )
     assert (problems, edges(report), len(report.statements)) == ([], {"t": ["k"]}, 3)
 
 
@@ -77,3 +79,19 @@ def test_a_chapter_with_a_new_title_moves_its_record(box):
         report, problems = imported(box, r"\chapter{Opening}" + PAPER)
         assert (problems, list(report.records)) == ([], ["PAPER-paper-opening"])
         assert report.resolve("PAPER-paper-start/t") == "PAPER-paper-opening/t"
+
+
+def test_a_new_label_takes_along_what_was_added(box):
+    imported(box, PAPER)
+    box.edit(FILE, "text: L.\n", "text: L.\n    checks: {holds: 1 < 2}\n")
+    box.record("NOTE-1", "title: One\nclaims: {C: {text: So., support: {uses: PAPER-paper/l}}}\n")
+    for _ in range(2):
+        report, problems = imported(box, PAPER.replace("{l}", "{k}"))
+        assert (problems, edges(report)) == ([], {"C": ["k"], "t": ["k"]})
+        assert len(report.statements["PAPER-paper/k"].checks) == 1
+
+
+def test_a_chapter_that_is_gone_is_reported(box):
+    imported(box, r"\chapter{One}" + PAPER + r"\chapter{Two}\begin{lemma}\label{m}M.\end{lemma}")
+    _, (problem,) = imported(box, r"\chapter{One}" + PAPER)
+    assert "the paper no longer gives PAPER-paper-two" in problem.message

@@ -51,7 +51,7 @@ class Earlier:
         return None
 
     def left_behind(self, paper_id: str, title: str, ids: Collection[str]) -> list[str]:
-        """Its records that it gives no more. `main-2.tex` is not a chapter of `main.tex`, and has another title."""
+        """Its records that it gives no more. Only their title tells its chapters from `main-2.tex`."""
         return [
             old_id
             for old_id, record in self.records(paper_id).items()

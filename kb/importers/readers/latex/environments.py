@@ -46,7 +46,7 @@ class Environments:
             # A theorem that is given the number of another.
             return _around(theorem, given)
         if theorem or "proof" in inner:
-            return start, end
+            return ["{", *start], [*end, "}"]
         if _PROOF.search(name) or re.search(r"(?<![\\a-z])Proof\b", text):
             # Of its layout, only what the title says matters.
             title = "Proof sketch" if "sketch" in (name + text).lower() else "Proof"

@@ -147,7 +147,9 @@ class Outline:
             mark = self._marks.at(match)
             if isinstance(mark, Block) and mark.environment == "proof":
                 proof = self._walk_proof(mark, section, earlier, text[lead_start : match.start()])
-                proof.is_adjacent, lead_start = match.start() - entry_end < 100, match.end()
+                follows_a_proof = lead_start > entry_end and proof.lead.strip()
+                proof.is_adjacent = match.start() - entry_end < 100 and not follows_a_proof
+                lead_start = match.end()
             elif isinstance(mark, Block) and mark.environment in (*SUMMARIES, "bibitem"):
                 self._set_aside(mark, section)
             elif isinstance(mark, Block):

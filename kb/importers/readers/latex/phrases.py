@@ -19,7 +19,8 @@ HEADING = re.compile(
 """Not "Towards a proof of", nor "Why the proof of"."""
 OPENING = re.compile(r"\W*(?:proof of|(?<=[(\[])of)\s+(?:the\s+)?(?P<what>.*)", re.IGNORECASE)
 LEAD_IN = re.compile(
-    r"(?:(?:^|[.\n])\W*proof of|\b(?:now|ready|turn|finally|can|let us|next)\b[^.]{0,40}?\b(?:prove|proof of))"
+    r"(?:(?:^|[.\n])\W*proof of"
+    r"|\b(?:now|ready|turn|finally|can|let us|next)\b[^.]{0,40}?\b(?:prove|proof of))"
     r"\s+(?:the\s+)?(?P<what>[^\n]{1,100})\s*$",
     re.IGNORECASE,
 )

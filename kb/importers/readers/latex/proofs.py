@@ -17,6 +17,7 @@ class Attribution:
     def __init__(self, outline: Outline, marks: Marks) -> None:
         self._outline, self._marks = outline, marks
         self._kept = [entry for entry in outline.entries.values() if entry.is_kept]
+        self._kinds = {entry.theorem.name.lower()[:3] for entry in self._kept}
         self._by_number: dict[str, list[Entry]] = {}
         for entry in self._kept:
             self._by_number.setdefault(entry.number, []).append(entry)
@@ -55,7 +56,7 @@ class Attribution:
             return [entry for key in keys for label in listed(key.raw) if (entry := self._entry(label))]
         title = phrases.words(proof.block.title, self._marks)
         if found := phrases.TITLE.match(title) or phrases.IMPLIES.search(title):
-            if (named := self._meant(found["what"], proof)) is not None:
+            if (named := self._meant(found["what"], proof, is_title=True)) is not None:
                 return named
         elif named := self._listed(re.sub(r"(?i)^\W*(?:proof\W*)?(?:of\s+)?", "", title)):
             return named
@@ -63,7 +64,7 @@ class Attribution:
         found = phrases.OPENING.match(opening) or phrases.LEAD_IN.search(lead)
         return self._meant(found["what"].partition(". ")[0], proof) if found else None
 
-    def _meant(self, what: str, proof: Proof) -> list[Entry] | None:
+    def _meant(self, what: str, proof: Proof, *, is_title: bool = False) -> list[Entry] | None:
         """What follows "Proof of": "Theorem 3", "Fermat's theorem", "the lemma"."""
         if found := self._listed(what):
             return found
@@ -73,8 +74,10 @@ class Attribution:
         is_numbered = re.search(
             r"[^\W\d]{3}\.? [A-Z]?\.?\d", MARK.sub("", what)
         ) and not phrases.names_a_part(what)
-        if is_numbered or any(self._marks.within(what, Ref)):
+        if is_title and any(self._marks.within(what, Ref)):
             return [entry for entry in self._referred(what) if entry.group in _PROVABLE][:1]
+        if is_numbered:
+            return []
         earlier = [entry.restates or entry for entry in proof.follows[: proof.count]]
         kinds = [
             entry for entry in earlier if entry.is_kept and _letters(entry.theorem.name) in words.split()
@@ -83,11 +86,12 @@ class Attribution:
 
     def _listed(self, words: str) -> list[Entry]:
         """The statements that the words start by naming: "Theorems 1 and 2", but not "… assuming Lemma 3"."""
-        found, at, kind = [], 0, ""
+        found, at, start = list[Entry](), 0, ""
         while named := _NAMED.match(words, at):
-            kind = named["kind"] or kind
+            start = (named["kind"] or start).lower()[:3].replace("thm", "the")
+            if found and start and start not in self._kinds:
+                break
             if named["number"]:
-                start = kind.lower()[:3].replace("thm", "the")
                 same = self._by_number.get(named["number"], ())
                 same = [entry for entry in same if start and entry.theorem.name.lower().startswith(start)]
                 found += same * (len(same) == 1)
