@@ -86,6 +86,7 @@ def test_a_style_file_gives_macros_and_cannot_redefine_the_structure(box):
         (r"\begin{odd}words\end{odd}", r"`\begin{odd}` words `\end{odd}`", "kept-as-source"),
         (r"\begin{tikzpicture}\draw (0,0);\end{tikzpicture}", r"\draw (0,0);", "kept-as-source"),
         (r"$\odd x$", r"$\odd x$", "tex"),
+        (r"\textbf\emph", r"`\emph`", "kept-as-source"),
         (r"\ref{gone}", "`gone`", "unknown-reference"),
         (r"\cite{gone}", "[gone]", "unknown-reference"),
         (r"\includegraphics{plot}", r"`\includegraphics{plot}`", "kept-as-source"),
@@ -122,8 +123,12 @@ def test_a_picture_is_copied(box):
         (r"\begin{align}a", "the mathematics that starts here does not end"),
         (r"\def\a{\a}\a", "expands macros more than 10,000 times"),
         (r"\def\a#1{\a{#1#1}}\a x", "macros add more than 200,000 characters"),
+        (r"\emph$x$", "this argument needs braces"),
+        (r"\iffalse " * 3000, "too many commands cannot be read"),
+        (r"\\[" * 1000, "optional arguments are nested too deeply"),
         ("{" * 100, "nested more than 60 deep"),
     ],
+    ids=lambda value: value[:20],
 )
 def test_a_paper_that_cannot_be_read_is_refused_with_its_line(box, latex, cause):
     report, (problem,) = imported(box, f"So\n{latex}")

@@ -65,9 +65,10 @@ class File(Stream):
         """What is taken from now on can be given back."""
         self._taken = []
 
-    def give_back(self) -> None:
-        """So that the arguments of a command that cannot be read are not lost with it."""
+    def give_back(self) -> int:
+        """So that the arguments of a command that cannot be read are not lost with it. How many tokens."""
         self.push(self._taken)
+        return len(self._taken)
 
     @property
     def place(self) -> Place:

@@ -51,7 +51,7 @@ def read(
                 break
             inner.append(environment)
             tokens += [token, "{", environment, "}"]
-        elif (token == opener and depth == 0) if opener == r"\[" else _ends_a_line(token, opener, depth):
+        elif (token == opener and depth == 0 and token[0] == "\\") or _ends_a_line(token, opener, depth):
             break
         elif token in _OF_THE_TEXT:
             after += [token, "{", *stream.argument(), "}"]

@@ -71,6 +71,11 @@ class Prose:
         except latexwalker.LatexWalkerError as error:
             place = self._source.place(getattr(error, "pos", None) or 0)
             raise bad_file(*place, "syntax", f"this cannot be read: {getattr(error, 'msg', error)}") from None
+        except RecursionError:
+            place = self._source.place(text.find("["))
+            raise bad_file(
+                *place, "limit", "from here on, optional arguments are nested too deeply"
+            ) from None
         return self._nodes(nodes)
 
     def _place(self, node: Node) -> Place:
@@ -82,13 +87,19 @@ class Prose:
     def _raw(self, node: Node | None) -> str:
         if node is None:
             return ""
-        text = node.latex_verbatim()
+        text = self._whole(node).latex_verbatim()
         return self._marks.restored(
             text[1:-1] if isinstance(node, latexwalker.LatexGroupNode) else text
         ).strip()
 
     def _text(self, node: Node | None) -> str:
-        return self._nodes([node]) if node else ""
+        return self._nodes([self._whole(node)]) if node else ""
+
+    def _whole(self, argument: Node) -> Node:
+        """With no braces, the parser takes one character of a mark for it."""
+        if argument.latex_verbatim() == "\ue010":
+            raise bad_file(*self._place(argument), "syntax", "this argument needs braces around it")
+        return argument
 
     def _nodes(self, nodes: Sequence[Node]) -> str:
         pieces, waiting = [], list(reversed(nodes))
@@ -105,7 +116,7 @@ class Prose:
                 pieces.append(blocks.escaped(node.latex_verbatim()))
             elif node.macroname in known.SWITCHES:
                 styles.append((len(pieces), known.SWITCHES[node.macroname]))
-            elif node.macroname == "item":
+            elif node.macroname == "item" and node.nodeargd:
                 pieces.append("\n\n" + self._text(node.nodeargd.argnlist[0]) + " ")
             else:
                 pieces.append(self._command(node, waiting))
@@ -131,6 +142,9 @@ class Prose:
 
     def _command(self, node: Node, waiting: list[Node]) -> str:
         name, given = node.macroname, node.nodeargd.argnlist if node.nodeargd else []
+        # As another's argument with no braces, it has none of its own.
+        if len(given) < len(known.MACROS.get(name, "")):
+            return self._marks.kept(self._place(node), f"\\{name}", f"\\{name} lacks its argument")
         if name in known.WORDS:
             return blocks.escaped(known.WORDS[name])
         if name in known.LAYOUT:
@@ -221,7 +235,7 @@ class Prose:
                 return self._mark(
                     Block, node, "restated", self._mark(Ref, node, "cref", [self._restatable[name]]), ""
                 )
-        if letter := _letter(node):
+        if letter := _letter(node, self._raw(given[0]) if given else ""):
             return blocks.escaped(letter)
         return self._unknown(node, waiting)
 
@@ -356,10 +370,11 @@ def _letters() -> Any:
     return latex2text.LatexNodes2Text()
 
 
-def _letter(node: Node) -> str:
+def _letter(node: Node, argument: str) -> str:
     """An accented letter, or a sign that pylatexenc has a character for."""
     spec = _letters().latex_context.get_macro_spec(node.macroname)
     if node.macroname in known.ACCENTS:
-        return unicodedata.normalize("NFC", _letters().node_to_text(node))
+        is_letter = re.fullmatch(r"\w{0,2}|\\(?:[ijoOlL]|ae|AE)", argument)
+        return unicodedata.normalize("NFC", _letters().node_to_text(node)) if is_letter else ""
     sign = getattr(spec, "simplify_repl", None)
     return sign if isinstance(sign, str) and "%" not in sign else ""

@@ -98,10 +98,9 @@ class Source:
 
     def _pass_over(self, token: str, error: LatexError, file: File, place: Place) -> None:
         # Looking for what is missing may have read to the end.
-        self._faults += 1
+        self._faults += 1 + file.give_back() // 1000
         if self._faults > MAX_FAULTS:
-            raise bad_file(*place, "limit", f"more than {MAX_FAULTS:,} commands cannot be read: {error}")
-        file.give_back()
+            raise bad_file(*place, "limit", f"too many commands cannot be read, and this is one: {error}")
         if not self._in_preamble:
             self._flat.keep(token, f"{token} cannot be read ({error})", place)
         elif file.path.suffix != ".sty" and token in definitions.DEFINERS | DECLARERS:
