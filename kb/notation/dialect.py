@@ -15,7 +15,6 @@ TAG = "KBTAG"
 
 _TEXTS = {rf"\text{font}" for font in ("", "rm", "it", "bf", "sf", "tt", "sc")} | {r"\emph"}
 _SWITCHES = {rf"\{font}": rf"\text{font}" for font in ("rm", "it", "bf", "sf", "tt")}
-_SWITCHES |= {r"\bfseries": r"\textbf", r"\itshape": r"\textit"}
 _SIZE = re.compile(r"\\(?:left|right|middle|[bB]igg?[lrm]?)")
 _ANGLES = {"<": r"\langle", ">": r"\rangle"}
 _LENGTH = re.compile(r"\s*[-+]?[\d.]+\s*(?:pt|em|ex|cm|mm|in)\s*|[-\d.\s]*\\[a-z]*(?:skip|jot|amount)\s*")

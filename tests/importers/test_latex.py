@@ -195,6 +195,21 @@ def test_a_theorem_is_not_supported_without_cause(box, rest):
     assert report.statements["PAPER-paper/t"].standing == "open"
 
 
+@pytest.mark.parametrize(
+    "proof",
+    [
+        "Trivial.",
+        r"The proof is the same as in Section~\ref{s}.",
+        r"We use Section~\ref{s}.",
+        "To be safe, we check $x$ twice.",
+    ],
+)
+def test_a_short_proof_is_a_proof(box, proof):
+    text = rf"\section{{S}}\label{{s}}So.\section{{T}}\begin{{lemma}}\label{{l}}L.\end{{lemma}}\begin{{proof}}{proof}"
+    report, problems = imported(box, text + r"\end{proof}")
+    assert ([route.by for route in report.statements["PAPER-paper/l"].routes], problems) == (["proof"], [])
+
+
 def test_theorems_of_other_packages(box):
     report, problems = imported(
         box,

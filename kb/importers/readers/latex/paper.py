@@ -7,7 +7,8 @@ from typing import NamedTuple
 from kb.importers.drafts import Draft, bad_file
 from kb.importers.readers.latex import literature, names
 from kb.importers.readers.latex.earlier import Earlier
-from kb.importers.readers.latex.marks import Key, Place
+from kb.importers.readers.latex.files import MAX_BYTES, File
+from kb.importers.readers.latex.marks import Key, Marks, Place
 from kb.importers.readers.latex.outline import Outline
 from kb.importers.readers.latex.proofs import Attribution
 from kb.importers.readers.latex.prose import Prose
@@ -33,7 +34,10 @@ class Paper(NamedTuple):
 
 def is_whole(file: Path) -> bool:
     """Whether it is a document, and not a part of one."""
-    return bool(_CLASS.search(_text_of(file)))
+    if not _CLASS.search(text := _text_of(file)):
+        return False
+    # A listing may only quote the command.
+    return not {r"\documentclass", r"\documentstyle"}.isdisjoint(File(file, text, Marks()).rest)
 
 
 def read(file: Path, earlier: Earlier) -> Paper:
@@ -89,7 +93,7 @@ def _including(file: Path) -> Path | None:
 
 def _text_of(file: Path) -> str:
     try:
-        return read_text(file, 5_000_000)
+        return read_text(file, MAX_BYTES)
     except KbError:
         return ""
 

@@ -37,7 +37,8 @@ _SOME_PART = re.compile(
 _POINTER = re.compile(
     r"(?i)\W*(?:see|(?:the |a )?(?:\w+ )?proofs?|this|it|we|deferred|postponed|given|in)\b"
     r"(?=.*\b(?:appendi|supplement|defer|postpone|later|below|section))"
-    r"(?!.*\b(?:follows?|immediate|consequence|by|from|since)\b).{0,200}"
+    r"(?!.*\b(?:follows?|immediate|consequence|by|from|since|us(?:e|ing)|appl\w+|same|similar\w*|analog\w+"
+    r"|identical|as in|x)\b).{0,200}"
 )
 _ONLY_CITES = re.compile(
     r"(?i)(?:\W|\b(?:see|e\.?g|cf|for|a|the|this|it|is|was|can|be|found|proof|proved|proven|shown|given|in|by"

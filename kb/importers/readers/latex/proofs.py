@@ -17,6 +17,7 @@ class Attribution:
     def __init__(self, outline: Outline, marks: Marks) -> None:
         self._outline, self._marks = outline, marks
         self._kept = [entry for entry in outline.entries.values() if entry.is_kept]
+        self._sections = [section for chapter in outline.chapters for section in chapter.sections]
         self._kinds = {entry.theorem.name.lower()[:3] for entry in self._kept}
         self._by_number: dict[str, list[Entry]] = {}
         for entry in self._kept:
@@ -117,7 +118,7 @@ class Attribution:
         between = self._between(proof)
         if between - {"remark"} or (earlier and earlier[-1].is_restated and not earlier[-1].restates):
             return []
-        premises = set(self._rested_on(proof))
+        premises = set(() if self._outline.has_uses else self._rested_on(proof))
         here = [entry.restates or entry for entry in earlier if entry.restates or entry.is_kept]
         last = here[-1] if here and here[-1] not in premises else None
         if last and proof.is_adjacent and not between and last.group != "assumptions":
@@ -158,7 +159,7 @@ class Attribution:
         found: dict[Section, list[Entry]] = {}
         above: list[tuple[int, list[Entry]]] = []
         pointing = self._pointing()
-        for section in (each for chapter in self._outline.chapters for each in chapter.sections):
+        for section in self._sections:
             if heading := section.heading:
                 of = phrases.HEADING.match(phrases.words(heading.title, self._marks))
                 alone = pointing.get(section, [])
@@ -171,11 +172,12 @@ class Attribution:
     def _pointing(self) -> dict[Section, list[Entry]]:
         """The statements whose proofs only say "see Appendix B", by that section."""
         found: dict[Section, list[Entry]] = {}
+        order = {section: number for number, section in enumerate(self._sections)}
         for proof in self._outline.proofs.values():
             if proof.is_adjacent and phrases.is_pointer(proof, self._marks):
                 labels = (label for ref in self._marks.within(proof.block.body, Ref) for label in ref.labels)
                 for target in filter(None, map(self._outline.labels.get, labels)):
-                    if target.kind == "heading" and target.section is not proof.section:
+                    if target.kind == "heading" and order[target.section] > order[proof.section]:
                         found.setdefault(target.section, []).append(proof.follows[proof.count - 1])
         return found
 

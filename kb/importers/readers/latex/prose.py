@@ -57,7 +57,7 @@ class Prose:
         environments |= {f"rep{name}": "{" for name in self._source.theorems.environments()}
         context.add_context_category(
             "kb",
-            macros=[macrospec.MacroSpec(name, _arguments(name, each)) for name, each in known.MACROS.items()],
+            macros=[macrospec.MacroSpec(name, _parser(name, each)) for name, each in known.MACROS.items()],
             environments=[macrospec.EnvironmentSpec(*item) for item in environments.items()],
             specials=[macrospec.SpecialsSpec("&")],
         )
@@ -87,19 +87,20 @@ class Prose:
     def _raw(self, node: Node | None) -> str:
         if node is None:
             return ""
-        text = self._whole(node).latex_verbatim()
+        text = node.latex_verbatim()
         return self._marks.restored(
             text[1:-1] if isinstance(node, latexwalker.LatexGroupNode) else text
         ).strip()
 
     def _text(self, node: Node | None) -> str:
-        return self._nodes([self._whole(node)]) if node else ""
+        return self._nodes([node]) if node else ""
 
-    def _whole(self, argument: Node) -> Node:
-        """With no braces, the parser takes one character of a mark for it."""
-        if argument.latex_verbatim() == "\ue010":
-            raise bad_file(*self._place(argument), "syntax", "this argument needs braces around it")
-        return argument
+    def _arguments(self, node: Node) -> list[Node]:
+        given: list[Node] = node.nodeargd.argnlist if node.nodeargd else []
+        # With no braces, the parser takes one character of a mark for the argument.
+        if any(each and each.latex_verbatim() == "\ue010" for each in given):
+            raise bad_file(*self._place(node), "syntax", "this argument needs braces around it")
+        return given
 
     def _nodes(self, nodes: Sequence[Node]) -> str:
         pieces, waiting = [], list(reversed(nodes))
@@ -141,7 +142,7 @@ class Prose:
         return self._mark(Code, node, blocks.unescaped(text))
 
     def _command(self, node: Node, waiting: list[Node]) -> str:
-        name, given = node.macroname, node.nodeargd.argnlist if node.nodeargd else []
+        name, given = node.macroname, self._arguments(node)
         # As another's argument with no braces, it has none of its own.
         if len(given) < len(known.MACROS.get(name, "")):
             return self._marks.kept(self._place(node), f"\\{name}", f"\\{name} lacks its argument")
@@ -259,7 +260,7 @@ class Prose:
         )
 
     def _environment(self, node: Node) -> str:
-        name, given = node.environmentname, node.nodeargd.argnlist if node.nodeargd else []
+        name, given = node.environmentname, self._arguments(node)
         if name in known.LISTS:
             return self._list(node, self._raw(given[0]))
         if name in known.TABLES:
@@ -350,7 +351,7 @@ class Prose:
         return f"{self._nodes(before)}\n\n" + "\n".join(lines) + "\n\n"
 
 
-def _arguments(name: str, kinds: str) -> Any:
+def _parser(name: str, kinds: str) -> Any:
     """After a space, a bracket on a new line of a table is its text."""
     return macrospec.MacroStandardArgsParser(kinds, optional_arg_no_space=name == "\\")
 

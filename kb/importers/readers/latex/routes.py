@@ -108,7 +108,8 @@ class Routes:
             return route
         if phrases.only_cites(body, self._marks):
             return route | self._cited(list(self._marks.within(body, Cite)), entry)
-        return route | {"by": self._kind(proofs)}
+        kind = self._kind(proofs)
+        return route | {"by": "inference" if (kind, entry.group) == ("plan", "definitions") else kind}
 
     def _kind(self, proofs: list[Proof]) -> str:
         marks = self._marks

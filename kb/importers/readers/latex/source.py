@@ -240,6 +240,10 @@ class Source:
                 self._front = []
         elif self._in_preamble or self._environments.replace(command, name, file, self._spend):
             return
+        elif not re.fullmatch(r"[\w* .-]+", name):
+            self._flat.keep(
+                f"{command}{{{self.marks.restored(name)}}}", "this is no environment's name", place
+            )
         elif command == r"\end":
             self._flat.leave(name, place)
         elif name in mathematics.OWN_ENVIRONMENTS:
