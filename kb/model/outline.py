@@ -4,7 +4,6 @@ Reasoning about a whole project reads only outlines, which load several times fa
 So a cached record is rebuilt only when someone looks inside it.
 """
 
-import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import compress
@@ -19,8 +18,8 @@ from kb.model.shapes import Filled, filled
 
 References = dict[str, dict[str, Sequence[str]]]
 """Targets by key, such as `support/0/uses`, and then by the address of the entry that has the key."""
-_REFERS = re.compile(r"\\(?:formula|[A-Za-z]*ref)")
-_MAY_DEFINE = re.compile(r"\\(?:[A-Za-z]*[cC]ommand|g?def|let|Declare)")
+_DEFINING = ("ommand", "cmd", "\\def", "\\gdef", "\\let", "\\Declare")
+"""One of these is in each command that defines a macro."""
 
 
 def place(record_id: str, path: KeyPath) -> tuple[str, str]:
@@ -103,6 +102,7 @@ def outline_of(record_id: str, record: Record, keys: Sequence[Filled]) -> Outlin
         if s.checks or s.withdrawn or s.untestable or s.strength == "strong":
             applies = (s.checks, s.withdrawn, s.strength == "strong", s.untestable)
             marks[local[name]] = " ".join(compress(("checked", "withdrawn", "strong", "untestable"), applies))
+    prose = "".join([text for _, role, text in keys if role.kind == "prose"])
     return Outline(
         status=record.status,
         formerly=record.formerly,
@@ -110,12 +110,15 @@ def outline_of(record_id: str, record: Record, keys: Sequence[Filled]) -> Outlin
         statements=statements,
         references=references,
         marks=marks,
-        wordings={address: text_digest(text) for address, text in texts.items() if not _REFERS.search(text)},
+        wordings={address: text_digest(text) for address, text in texts.items() if not _may_refer(text)},
         has_bearings=bool(record.bearings),
         has_conditions=bool(record.promote_when),
-        may_have_macros=bool(record.macros)
-        or any(_MAY_DEFINE.search(text) for _, role, text in keys if role.kind == "prose"),
+        may_have_macros=bool(record.macros) or any(map(prose.__contains__, _DEFINING)),
     )
+
+
+def _may_refer(text: str) -> bool:
+    return "\\formula" in text or ("ref" in text and "\\" in text)
 
 
 class Filed:

@@ -11,7 +11,7 @@ from kb.model.shapes import Filled
 from kb.notation import equations
 from kb.notation.definitions import DEFINES, Macro, read_all
 from kb.notation.macros import COMMAND, Macros, defined_in, expanded, reached, shared_budget
-from kb.notation.mathml import allow_size, mathml
+from kb.notation.mathml import allow_size, as_it_stands, mathml
 from kb.notation.scanning import mathematics
 from kb.notation.spans import EQREF, FORMULA, Span
 from kb.notation.tokens import LatexError, LimitError
@@ -66,6 +66,8 @@ class Expander:
 
     def check(self, tex: str) -> None:
         """Raises `LatexError` if it cannot be typeset, whatever its formulas and references stand for."""
+        if not self._macros and as_it_stands(tex, True):
+            return
         tex = equations.numbered(self.written_out(tex), 0).tex
         mathml(EQREF.sub("{x}", FORMULA.sub("{x}", tex)) if "\\" in tex else tex, display=True)
 

@@ -16,7 +16,7 @@ from kb.notation.macros import expand
 from kb.notation.tokens import LatexError, LimitError, tokenize
 from kb.notation.unclosed import most_unclosed
 
-__all__ = ["MAX_LENGTH", "LatexError", "LimitError", "allow_size", "mathml"]
+__all__ = ["MAX_LENGTH", "LatexError", "LimitError", "allow_size", "as_it_stands", "mathml"]
 
 MAX_LENGTH = 20_000
 MAX_DEPTH = 200
@@ -35,6 +35,8 @@ _STAND_IN = re.compile(rf"<mtext>{dialect.TAG}(\d{{1,5}})</mtext>")
 
 def mathml(tex: str, *, display: bool = False) -> str:
     """Raises `LatexError` for TeX that cannot be typeset."""
+    if markup := as_it_stands(tex, display):
+        return markup
     allow_size(tex)
     if not _MISREAD.search(tex):
         with suppress(LatexError):
@@ -53,6 +55,16 @@ def mathml(tex: str, *, display: bool = False) -> str:
     return _STAND_IN.sub(tag, _converted(respelling.of(tokens), display))
 
 
+def as_it_stands(tex: str, display: bool) -> str:
+    """Most formulas are short and need only the library. Empty for any other."""
+    if len(tex) > MAX_DEPTH or _MISREAD.search(tex) or len(_MAY_OPEN.findall(tex)) > MAX_UNCLOSED:
+        return ""
+    try:
+        return _converter().convert_with_local_state(tex, displaystyle=display)
+    except LatexError:
+        return ""
+
+
 def allow_size(tex: str) -> None:
     """Raises `LimitError`."""
     if len(tex) > MAX_DEPTH:
@@ -65,9 +77,8 @@ def _converted(tex: str, display: bool) -> str:
     if found := DEFINES.search(tex):
         # The library would expand it with no limit on the length.
         raise LatexError(f"{found[0]} cannot be given another name")
-    if len(tex) <= MAX_DEPTH:
-        if len(_MAY_OPEN.findall(tex)) <= MAX_UNCLOSED or most_unclosed(tex, _arity) <= MAX_UNCLOSED:
-            return _converter().convert_with_local_state(tex, displaystyle=display)
+    if len(tex) <= MAX_DEPTH and most_unclosed(tex, _arity) <= MAX_UNCLOSED:
+        return _converter().convert_with_local_state(tex, displaystyle=display)
     allow_size(tex)
     # The library's time is in proportion to the length, and doubles with each open bracket.
     allowed = MAX_UNCLOSED + (MAX_LENGTH // max(len(tex), MAX_DEPTH)).bit_length() - 1

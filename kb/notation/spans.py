@@ -26,7 +26,7 @@ _BARE = "|".join((*ENVIRONMENTS, "displaymath", "subequations", "aligned", "case
 _BACKSLASHED = (
     rf"\\\((?P<round>(?:[^\\\n]++|{_WORDS}|\\[^()]|\n(?!\n))++)\\\)"
     r"|\\\[(?P<square>(?:[^\\]++|\\[^\[\]])++)\\\]"
-    rf"|(?P<bare>\\begin\{{(?P<environment>(?:{_BARE})\*?)\}}"
+    rf"|\\(?P<bare>begin\{{(?P<environment>(?:{_BARE})\*?)\}}"
     r"(?:[^\\]++|\\(?!(?:begin|end)\{(?P=environment)\}).)*+\\end\{(?P=environment)\})"
 )
 _ESCAPED_WORDS = {
@@ -75,6 +75,8 @@ def span_of(match: re.Match[str]) -> Span | None:
                 match.string, max(match.start() - 1, 0), match.end(kind)
             ):
                 return None
+            # Each way in starts with a plain character, which lets a search skip ahead to it.
+            tex = f"\\{tex}" if kind == "bare" else tex
             return Span(match.start(), match.end(kind) + _CLOSING[kind], tex, kind not in ("inline", "round"))
     return None
 

@@ -75,7 +75,7 @@ class Prose:
 class _Html(Passage):
     def __init__(self, prose: Prose, source: str, record_id: str, links: bool) -> None:
         super().__init__(prose.report, source, record_id)
-        self.prose, self.links = prose, links
+        self.prose, self.links, self._notes = prose, links, dict[str, int]()
 
     def render(self, *, block: bool) -> str:
         text = self.marked()
@@ -103,6 +103,7 @@ class _Html(Passage):
             return "</div>"
         label = self.restored(token.meta["label"])
         anchor = f"-note-{digest(self.source, label)[:8]}"
+        label = str(self._notes.setdefault(label, len(self._notes) + 1))
         if token.nesting > 0:
             return Markup('<div class="kb-footnote" id="{}"><sup>{}</sup> ').format(anchor, label)
         return Markup('<sup><a href="#{}">{}</a></sup>').format(anchor, label)

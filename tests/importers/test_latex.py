@@ -205,8 +205,8 @@ def test_a_theorem_is_not_supported_without_cause(box, rest):
     ],
 )
 def test_a_short_proof_is_a_proof(box, proof):
-    text = rf"\section{{S}}\label{{s}}So.\section{{T}}\begin{{lemma}}\label{{l}}L.\end{{lemma}}\begin{{proof}}{proof}"
-    report, problems = imported(box, text + r"\end{proof}")
+    text = r"\section{S}\label{s}So.\section{T}\begin{lemma}\label{l}L.\end{lemma}"
+    report, problems = imported(box, text + rf"\begin{{proof}}{proof}\end{{proof}}")
     assert ([route.by for route in report.statements["PAPER-paper/l"].routes], problems) == (["proof"], [])
 
 

@@ -1,6 +1,9 @@
 import pytest
 
+from kb.model.outline import Filed
+from kb.model.records import Record
 from kb.notation.conventions import declared
+from kb.notation.definitions import DEFINERS
 from kb.notation.html import plain
 from kb.notation.macros import expanded
 from kb.notation.mathml import LatexError, mathml
@@ -187,3 +190,8 @@ def test_a_records_macros_have_one_limit(box):
     macros = r"\def\c{}\def\b{" + r"\c" * 30 + r"}\def\a{" + r"\b" * 30 + "}"
     box.record("NOTE-1", f"title: One\nmacros: '{macros}'\nsummary: {formulas}\n")
     assert "expands macros more than 200,000 times" in box.load().problems[-1].message
+
+
+def test_no_way_to_define_a_macro_escapes_the_fingerprint():
+    for command in DEFINERS:
+        assert Filed.of("NOTE-1", Record(title=f"${command}$")).outline.may_have_macros, command

@@ -99,6 +99,6 @@ def test_double_brackets_around_anything_else_are_text(prose):
 
 def test_footnotes_and_callouts(prose):
     html = prose.block("> [!warning]- Mind\n> It is.[^a]\n\n[^a]: See $x$.\n\n[^b]: Unused.", "NOTE-1", "")
-    assert plain(html) == "Warning: Mind It is.a a See x. b Unused."
+    assert plain(html) == "Warning: Mind It is.1 1 See x. 2 Unused."
     (anchor,) = re.findall('href="#(.*?)"', html)
     assert f'id="{anchor}"' in html

@@ -31,12 +31,12 @@ def tex_findings(record_id: str, keys: Sequence[Filled], macros: tuple[str, ...]
 
 
 def _typeset(record_id: str, path: KeyPath, conventions: Conventions, tex: str) -> list[Finding]:
-    start = tex.strip().partition("\n")[0]
     try:
         conventions.expander.check(tex)
-    except LimitError as error:
-        return [Finding(record_id, path, "error", "limit", str(error), start[:40])]
     except LatexError as error:
+        start = tex.strip().partition("\n")[0]
+        if isinstance(error, LimitError):
+            return [Finding(record_id, path, "error", "limit", str(error), start[:40])]
         message = f"this TeX cannot be typeset, and is shown as source: {error}"
         return [Finding(record_id, path, "warning", "tex", message, start)]
     return []
