@@ -65,6 +65,11 @@ def test_text_becomes_markdown(box, latex, markdown):
         (r"\newcommand\code[1]{\lstinline|#1|}", r"\code{a_b} \lstinline{c%}", "a_b c%"),
         (r"\def\n{\stepcounter{equation}\tag{\theequation}}", r"\begin{align*}a\\b\n\end{align*}", "a b (1)"),
         (r"\def\ind{\protect\mathpalette{\protect\i}{\perp}}\def\i#1#2{{#1#2}}", r"$\ind$", "⟂"),
+        (
+            "",
+            r"\begin{subequations}\label{g}\begin{gather}a\\b\end{gather}\end{subequations} \eqref{g}",
+            "a (1) b (2) (1)",
+        ),
         ("", r"\[\begin{cases*}1 & if $x$\end{cases*}\]", "{1 if x"),
         (r"\newenvironment{note}[1]{#1: \itshape}{.}", r"\begin{note}{N}so\end{note}", "N: so."),
     ],

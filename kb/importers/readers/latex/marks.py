@@ -113,6 +113,10 @@ class Marks:
         self.every.append(mark)
         return f"\ue010{len(self.every) - 1}\ue011"
 
+    def verbatim(self, markdown: str) -> str:
+        """Markdown that nothing escapes or breaks."""
+        return self.add(Mark(Place("", 0), markdown))
+
     def at(self, match: re.Match[str]) -> Mark:
         return self.every[int(match[1])]
 

@@ -18,6 +18,7 @@ from kb.importers.readers.latex.marks import (
 )
 from kb.importers.readers.latex.theorems import LEVELS, PROSE, Counters, Theorem, Theorems
 from kb.importers.readers.latex.vocabulary import SUMMARIES
+from kb.model.address import join
 from kb.model.digests import unwrapped
 from kb.notation.equations import labels_in
 
@@ -82,6 +83,10 @@ class Entry:
         return self.section.chapter
 
     @property
+    def address(self) -> str:
+        return join(self.chapter.id, self.name)
+
+    @property
     def words(self) -> str:
         return f"{self.block.title} {self.block.body}"
 
@@ -95,6 +100,11 @@ class Target:
     kind: str
     """`entry`, `equation`, `heading`, or a word such as Figure."""
     shown: str = ""
+
+    @property
+    def owners(self) -> list[Entry]:
+        """The statements in whose text or proof the label stands."""
+        return self.holder.owners if isinstance(self.holder, Proof) else list(filter(None, [self.holder]))
 
 
 _RESTATED = re.compile(r"restat|repeat|recall|^\W*(?:[^\W\d]+\.?\s*)?\ue010\d+\ue011\W*$", re.IGNORECASE)

@@ -295,8 +295,24 @@ class Prose:
             return blocks.quotation(body)
         if name in known.FLOATS:
             return self._float(name.removeprefix("wrap").rstrip("*").title(), body)
+        if name == "subequations":
+            return self._with_one_label(body)
         start = self._mark(Key, node, "appendix", "", "") if name.startswith("appendi") else ""
         return f"\n\n{start}{body}\n\n"
+
+    def _with_one_label(self, body: str) -> str:
+        """kb numbers each equation alone, so the label of a group goes to its first."""
+        first = next(
+            (each for each in self._marks.within(body, Maths) if each.tex.startswith(r"\begin")), None
+        )
+
+        def moved(match: re.Match[str]) -> str:
+            if not (first and isinstance(label := self._marks.at(match), Label)):
+                return match[0]
+            first.tex = first.tex.replace("}", rf"}}\label{{{label.name}}}", 1)
+            return ""
+
+        return MARK.sub(moved, body)
 
     def _unknown_environment(self, node: Node) -> str:
         name, nodes = node.environmentname, list(node.nodelist)

@@ -7,7 +7,7 @@ from kb.importers.drafts import unused
 from kb.importers.readers.latex import blocks, names
 from kb.importers.readers.latex.marks import Block, Key, Mark, listed
 from kb.importers.readers.latex.outline import Chapter, Entry, Outline
-from kb.importers.readers.latex.rendering import Renderer, address, owners
+from kb.importers.readers.latex.rendering import Renderer
 from kb.importers.readers.latex.routes import Data, Premise, Routes
 from kb.importers.readers.latex.source import Source
 from kb.importers.readers.latex.vocabulary import AND, LINE_BREAK, REFERENCE_KEYS, REMARKS
@@ -45,7 +45,7 @@ class Records:
                     self._renderer.plain(section.heading.title, chapter) or "Untitled", taken, " ({})"
                 )
                 taken[key] = None
-            self._renderer.headings[section] = key
+            self._renderer.links.headings[section] = key
 
     def _record(self, chapter: Chapter, title: str, stem: str, grounds: Mapping[Entry, Data]) -> Data:
         render, is_first = self._renderer, chapter is self._outline.chapters[0]
@@ -75,7 +75,7 @@ class Records:
     def _sections(self, chapter: Chapter) -> dict[str, str]:
         parts: dict[str, list[str]] = {}
         for section in chapter.sections:
-            key = self._renderer.headings[section]
+            key = self._renderer.links.headings[section]
             is_inner = section.heading and section.heading.level and (key in parts or not key)
             heading = (
                 blocks.heading(section.heading.level, section.heading.title)
@@ -95,30 +95,34 @@ class Records:
         return "" if entry and entry.is_kept else self._marks.add(mark)
 
     def _entry(self, entry: Entry, grounds: Data) -> Data:
-        chapter, render = entry.chapter, self._renderer
-        shape = record_shape().fields[entry.group].at("")
-        title, text = render.line(entry.block.title, chapter), render.block(entry.block.body, chapter)
-        data: Data = {"text": text, "at": f"{entry.theorem.name} {entry.number}" if entry.number else ""}
-        data["at"] *= not self._routes.is_exported
+        chapter, shape = entry.chapter, record_shape().fields[entry.group].at("")
+        title = self._renderer.line(entry.block.title, chapter)
+        text = self._renderer.block(entry.block.body, chapter)
         if entry.group == "assumptions":
-            used = [f"[[{self._spelt(each)}]]" for each in self._routes.used(entry.words, entry)]
-            data["text"] = f"**{title}.** " * bool(title) + text + f"\n\nUses {', '.join(used)}." * bool(used)
-            if grounds["checks"] or entry.proofs or used:
-                message = r"an assumption has no route or check, so kb only quotes its proof, \uses or \lean"
-                self._marks.warn(entry.block.place, "kept-aside", message)
-                data["text"] += "".join(
-                    f"\n\n{route['text']}" for route in grounds["support"] if route.get("text")
-                )
-                data["text"] += "".join(f"\n\nIn Lean: `{check['lean']}`." for check in grounds["checks"])
-            return data | self._given(entry.block.body, shape, chapter)
-        if not text:
-            self._marks.warn(entry.block.place, "missing-key", "this statement has no text")
-        data |= {"text": text or title or "(No text.)", "title": title, "checks": grounds.get("checks")}
-        data["assumes"] = self._references(grounds.get("assumes", ()), chapter)
-        data["support"] = [
-            self._route(route, shape.fields["support"].at(0), chapter) for route in grounds.get("support", ())
-        ]
-        return data | self._given(entry.block.body, shape, chapter)
+            data: Data = {
+                "text": self._as_assumption(entry, f"**{title}.** {text}" if title else text, grounds)
+            }
+        else:
+            if not text:
+                self._marks.warn(entry.block.place, "missing-key", "this statement has no text")
+            routes = [
+                self._route(r, shape.fields["support"].at(0), chapter) for r in grounds.get("support", ())
+            ]
+            assumes = self._references(grounds.get("assumes", ()), chapter)
+            data = grounds | {"text": text or title or "(No text.)", "title": title}
+            data |= {"assumes": assumes, "support": routes}
+        at = f"{entry.theorem.name} {entry.number}" if entry.number and not self._routes.is_exported else ""
+        return data | {"at": at} | self._given(entry.block.body, shape, chapter)
+
+    def _as_assumption(self, entry: Entry, text: str, grounds: Data) -> str:
+        used = [f"[[{self._spelt(each)}]]" for each in self._routes.used(entry.words, entry)]
+        quoted = [f"Uses {', '.join(used)}."] if used else []
+        quoted += [route["text"] for route in grounds["support"]]
+        quoted += [f"In Lean: `{check['lean']}`." for check in grounds["checks"]]
+        if quoted:
+            message = r"an assumption has no route or check, so kb only quotes its proof, \uses or \lean"
+            self._marks.warn(entry.block.place, "kept-aside", message)
+        return "\n\n".join([text, *quoted])
 
     def _route(self, route: Data, shape: Shape, chapter: Chapter) -> Data:
         spelt = {key: self._references(route.get(key, ()), chapter) for key in ("uses", "assumes")}
@@ -126,7 +130,7 @@ class Records:
         return route | spelt | given
 
     def _spelt(self, premise: Premise) -> str:
-        return address(premise) if isinstance(premise, Entry) else premise
+        return premise.address if isinstance(premise, Entry) else premise
 
     def _references(self, premises: Iterable[Premise], chapter: Chapter) -> list[str]:
         return [relative(each, chapter.id) for each in dict.fromkeys(map(self._spelt, premises))]
@@ -154,8 +158,9 @@ class Records:
 
     def _labelled(self, label: str) -> list[Premise]:
         """What is no label is an address, which lint then checks."""
-        target = self._outline.labels.get(label)
-        return list(owners(target)) or [target.section.chapter.id] if target else [label]
+        if not (target := self._outline.labels.get(label)):
+            return [label]
+        return [*target.owners] or [target.section.chapter.id]
 
     def _add_macros(self, records: dict[Chapter, Data]) -> None:
         """Each record has those that it uses, and the first also those that none does."""

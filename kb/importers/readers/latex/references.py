@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
+from kb.importers.readers.latex.links import IN_FORMULAS
 from kb.importers.readers.latex.marks import MARK, Block, Footnote, Marks, Maths, Ref, listed
 from kb.importers.readers.latex.outline import Entry, Outline, Proof
-from kb.importers.readers.latex.rendering import IN_FORMULAS, address, owners
 from kb.reasoning.flow import reachable
 
 _RANGE = re.compile(r"\W*(?:-|–|—|to|through)\W*")
@@ -44,7 +44,7 @@ class References:
 
     def _owners(self, labels: list[str]) -> list[Entry]:
         return [
-            owner for target in map(self._outline.labels.get, labels) if target for owner in owners(target)
+            owner for target in map(self._outline.labels.get, labels) if target for owner in target.owners
         ]
 
     def _between(self, labels: list[str]) -> list[Entry]:
@@ -80,10 +80,10 @@ class References:
         ]
         edges: dict[str, list[str]] = {}
         for entry, proof, premise in sorted(wanted, key=lambda edge: is_forward(edge[0], edge[2])):
-            if is_forward(entry, premise) and address(entry) in reachable([address(premise)], edges.get):
+            if is_forward(entry, premise) and entry.address in reachable([premise.address], edges.get):
                 found[entry, proof].remove(premise)
-                message = f"this proof refers to {address(premise)}, which rests on it and so is no premise"
+                message = f"this proof refers to {premise.address}, which rests on it and so is no premise"
                 self._marks.warn(proof.block.place, "guessed", message)
             else:
-                edges.setdefault(address(entry), []).append(address(premise))
+                edges.setdefault(entry.address, []).append(premise.address)
         return found

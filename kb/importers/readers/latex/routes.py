@@ -8,7 +8,7 @@ from kb.importers.readers.latex.marks import Block, Cite, Code, Key, Mark, Marks
 from kb.importers.readers.latex.outline import Entry, Outline, Proof
 from kb.importers.readers.latex.proofs import is_incomplete
 from kb.importers.readers.latex.references import References
-from kb.importers.readers.latex.rendering import Renderer, owners
+from kb.importers.readers.latex.rendering import Renderer
 from kb.importers.readers.latex.theorems import Theorem
 from kb.importers.readers.latex.vocabulary import ITALIC
 
@@ -149,7 +149,7 @@ class Routes:
 
     def _premises(self, label: str, mark: Mark, user: Entry) -> list[Premise]:
         if target := self._outline.labels.get(label):
-            if not (found := owners(target)):
+            if not (found := target.owners):
                 self._marks.warn(mark.place, "kept-aside", f"'{label}' is no statement, so it gives no edge")
             return list(found)
         if known := self._in_project(label):
