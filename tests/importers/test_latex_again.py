@@ -95,3 +95,23 @@ def test_a_chapter_that_is_gone_is_reported(box):
     imported(box, r"\chapter{One}" + PAPER + r"\chapter{Two}\begin{lemma}\label{m}M.\end{lemma}")
     _, (problem,) = imported(box, r"\chapter{One}" + PAPER)
     assert "the paper no longer gives PAPER-paper-two" in problem.message
+
+
+def test_nothing_is_guessed_from_the_words_of_an_export(box):
+    box.record(
+        "NOTE-1",
+        """
+        title: One
+        sections: {Proof of Theorem 1.1: '**Proof.** Words.'}
+        results:
+          a: A.
+          b: {text: B., support: [{by: proof, text: Proof of Theorem 1.1.}, {by: proof}]}
+        """,
+    )
+    box.kb("export", "--format", "latex", "--output", "out")
+    (box.root / "records/NOTE-1.yaml").unlink()
+    assert box.bring("out/records.tex").problems == []
+    assert [[r.by for r in s.routes] for s in box.load().report.statements.values()] == [
+        [],
+        ["proof", "proof"],
+    ]

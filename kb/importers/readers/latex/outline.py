@@ -126,6 +126,8 @@ class Outline:
         self.bibliography: list[Block] = []
         uses = [mark for mark in marks.every if isinstance(mark, Key) and mark.key == "uses"]
         self.has_uses, self._used = bool(uses), {label for key in uses for label in listed(key.raw)}
+        self.is_exported = any(isinstance(mark, Key) and mark.key == "kbrecord" for mark in marks.every)
+        """Then kb wrote the document, which says everything, and nothing is guessed."""
         self._counters = Counters(theorems, "chapter" if self.has_chapters else "section")
         self._rank, self._moved, self._by_words = 0, set[Key](), dict[str, Entry]()
         self._read(text)
@@ -170,7 +172,7 @@ class Outline:
                     entry_end = lead_start = match.end()
             else:
                 self._note(mark, section, holder)
-        for found in _PROOF_BY_HAND.finditer(text):
+        for found in () if self.is_exported else _PROOF_BY_HAND.finditer(text):
             if earlier and (before := text.rfind("\ue010", 0, found.start())) >= 0:
                 place = self._marks.at(next(MARK.finditer(text, before))).place
                 self._marks.warn(

@@ -25,6 +25,10 @@ class Attribution:
 
     def settle(self) -> None:
         """Those that say what they prove come first, so that the others do not take it."""
+        if self._outline.is_exported:
+            for proof in self._outline.proofs.values():
+                self._give(proof, proof.follows[proof.count - 1 : proof.count])
+            return
         for entry in self._outline.entries.values():
             if entry.is_restated and not entry.restates:
                 entry.restates = next(self._referred(entry.block.title), None)

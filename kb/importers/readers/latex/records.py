@@ -49,7 +49,9 @@ class Records:
 
     def _record(self, chapter: Chapter, title: str, stem: str, grounds: Mapping[Entry, Data]) -> Data:
         render, is_first = self._renderer, chapter is self._outline.chapters[0]
-        front = [mark for mark in self._marks.every if isinstance(mark, Key) and not self._routes.is_exported]
+        front = [
+            mark for mark in self._marks.every if isinstance(mark, Key) and not self._outline.is_exported
+        ]
         people = [
             p.strip(LINE_BREAK + " ") for key in front if key.key == "author" for p in key.text.split(AND)
         ]
@@ -58,7 +60,7 @@ class Records:
             "title": render.line(chapter.title, chapter) or title or stem,
             "summary": render.block("\n\n".join([*abstract, chapter.summary]), chapter),
             "authors": [*filter(None, (render.plain(p.partition(LINE_BREAK)[0], chapter) for p in people))],
-            "venue": title if self._outline.has_chapters and not self._routes.is_exported else "",
+            "venue": title if self._outline.has_chapters and not self._outline.is_exported else "",
             "sections": self._sections(chapter),
         }
         for entry in chapter.entries:
@@ -111,7 +113,7 @@ class Records:
             assumes = self._references(grounds.get("assumes", ()), chapter)
             data = grounds | {"text": text or title or "(No text.)", "title": title}
             data |= {"assumes": assumes, "support": routes}
-        at = f"{entry.theorem.name} {entry.number}" if entry.number and not self._routes.is_exported else ""
+        at = f"{entry.theorem.name} {entry.number}" if entry.number and not self._outline.is_exported else ""
         return data | {"at": at} | self._given(entry.block.body, shape, chapter)
 
     def _as_assumption(self, entry: Entry, text: str, grounds: Data) -> str:
@@ -167,7 +169,7 @@ class Records:
         macros = self._renderer.macros
         used = {chapter: reached(self._renderer.commands[chapter], macros) for chapter in records}
         spare = macros.keys() - {name for each in used.values() for name in each}
-        used[self._outline.chapters[0]] |= reached(() if self._routes.is_exported else spare, macros)
+        used[self._outline.chapters[0]] |= reached(() if self._outline.is_exported else spare, macros)
         for chapter, record in records.items():
             record["macros"] = self._definitions.sources(used[chapter].values())
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from kb.importers.readers.latex import blocks, phrases
-from kb.importers.readers.latex.marks import Block, Cite, Code, Key, Mark, Marks, listed
+from kb.importers.readers.latex.marks import Block, Cite, Code, Mark, Marks, listed
 from kb.importers.readers.latex.outline import Entry, Outline, Proof
 from kb.importers.readers.latex.proofs import is_incomplete
 from kb.importers.readers.latex.references import References
@@ -28,18 +28,16 @@ class Routes:
     ) -> None:
         self._outline, self._marks, self._renderer = outline, marks, renderer
         self._literature, self._in_project = literature, in_project
-        self.is_exported = any(isinstance(mark, Key) and mark.key == "kbrecord" for mark in marks.every)
-        """Then the document says everything, and nothing is inferred."""
         references = References(outline, marks)
         self._referred = references.within
         self._absent: dict[str, Entry] = {}
-        self._inferred = {} if outline.has_uses or self.is_exported else references.premises()
+        self._inferred = {} if outline.has_uses or outline.is_exported else references.premises()
 
     def of(self, entry: Entry) -> Data:
         """Its `assumes`, `support` and `checks`. Premises are not yet spelt."""
         stated = self.used(entry.words, entry)
         assumes = [*filter(_is_assumption, stated)]
-        if not self.is_exported:
+        if not self._outline.is_exported:
             assumes += filter(_is_assumption, self._referred(entry.words))
         names = [
             name
@@ -71,7 +69,7 @@ class Routes:
         """Two proofs are two routes, unless each is only a part of one."""
         groups: list[list[Proof]] = []
         for proof in entry.proofs:
-            pair = (*groups[-1][-1:], proof) if groups and not self.is_exported else ()
+            pair = (*groups[-1][-1:], proof) if groups and not self._outline.is_exported else ()
             if any(
                 phrases.is_partial(each, self._marks) or phrases.is_pointer(each, self._marks)
                 for each in pair
@@ -85,7 +83,9 @@ class Routes:
         self, entry: Entry, proofs: list[Proof], stated: list[Premise], assumed: list[Premise]
     ) -> Data:
         # A sketch rests on whatever the argument that it sketches does.
-        is_outline = not self.is_exported and all(is_incomplete(proof, self._marks) for proof in proofs)
+        is_outline = not self._outline.is_exported and all(
+            is_incomplete(proof, self._marks) for proof in proofs
+        )
         sources = entry.proofs if is_outline else proofs
         named = [premise for proof in sources for premise in self.used(proof.block.body, entry)]
         referred = [
@@ -94,7 +94,7 @@ class Routes:
             for premise in self._referred(f"{proof.block.title} {proof.block.body}")
         ]
         inferred = [premise for proof in sources for premise in self._inferred.get((entry, proof), ())]
-        assumes = filter(_is_assumption, (*named, *(() if self.is_exported else referred)))
+        assumes = filter(_is_assumption, (*named, *(() if self._outline.is_exported else referred)))
         body = "\n\n".join(map(self._titled, proofs))
         route: Data = {
             "by": "proof",
@@ -104,7 +104,7 @@ class Routes:
             "text": self._renderer.block(body, entry.chapter),
             "keys": body,
         }
-        if self.is_exported:
+        if self._outline.is_exported:
             return route
         if phrases.only_cites(body, self._marks):
             return route | self._cited(list(self._marks.within(body, Cite)), entry)
@@ -135,7 +135,7 @@ class Routes:
             return []
         if entry.group == "definitions":
             return [{"by": "inference", "uses": uses}] if uses else []
-        may_cite = not (self.is_exported or phrases.is_conjecture(entry))
+        may_cite = not (self._outline.is_exported or phrases.is_conjecture(entry))
         if may_cite and (cites := phrases.attributions(entry, self._marks)):
             return [self._cited(cites, entry) | {"uses": uses}]
         return [{"by": "plan", "uses": uses}] if uses else []
