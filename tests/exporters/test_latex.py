@@ -66,6 +66,13 @@ def test_awkward_records_compile_and_their_text_stays_text(box, awkward, pdflate
     assert len(list((box.root / "out/kb-images").iterdir())) == 1
 
 
+def test_each_way_to_refer_to_an_equation_compiles(box, pdflatex):
+    text = r"$$x = 1 \label{one}$$ See \ref{one}, \eqref{one}, \cref{one}, \Cref{one}, \autoref{one}."
+    box.record("NOTE-1", yaml.safe_dump({"title": "T", "sections": {"Text": text}}))
+    pdflatex(exported(box).document)
+    assert r"See \ref{NOTE-1:1}" + r", \eqref{NOTE-1:1}" * 4 + "." in box.read("out/records.tex")
+
+
 def test_text_of_any_size_compiles(box, pdflatex):
     texts = ["word " * 50_000, "*a " * 600 + "b" + " a*" * 600, "> " * 40 + "a", "\0\x0c\x85\ufffd\u202e"]
     texts += [

@@ -131,7 +131,7 @@ class _Latex(Passage):
             return rf"\hyperref[{label}]{{{words}}}" if links else words
         label, tex = _equation_label(target.record_id, target.words), rf"\text{{{target.words}}}"
         self.prose.tags[label] = self.prose.formula(lambda: tex, target.words, self.record_id)
-        return rf"\{match['style'] or ''}ref{{{label}}}"
+        return rf"\eqref{{{label}}}" if match["style"] else rf"\ref{{{label}}}"
 
     def mathematics(self, match: re.Match[str], span: Span, source: str) -> str:
         tail = match["tail"]
