@@ -49,6 +49,10 @@ class Draft:
     def formerly(self) -> list[str]:
         return list(self.data.get("formerly", ()))
 
+    @property
+    def has_errors(self) -> bool:
+        return any(problem.severity == "error" for problem in self.problems)
+
     def keep(self, key: str, value: Any) -> None:
         """Put what has no other place under `extra`."""
         extra = self.data.setdefault("extra", {})

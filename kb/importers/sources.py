@@ -10,6 +10,7 @@ from kb.importers.readers import markdown, plaintext
 from kb.importers.text_files import MAX_BIBTEX_BYTES, read_text
 from kb.model.problems import KbError, Problem
 from kb.project import Project
+from kb.store.folders import real
 from kb.store.records import MAX_BYTES
 
 _READERS = {**dict.fromkeys((".md", ".markdown", ".qmd"), markdown.read), ".txt": plaintext.read}
@@ -26,7 +27,7 @@ def read_sources(
     paths: Sequence[Path], advance: Callable[[int, int], None], project: Callable[[], Project]
 ) -> Sources:
     sources = Sources([], [])
-    files = list({os.path.realpath(file): file for path in paths for file in _files(path, sources)}.values())
+    files = list({real(file): file for path in paths for file in _files(path, sources)}.values())
     if not files:
         raise KbError(f"no {', '.join(_SUFFIXES)} file in {', '.join(map(str, paths))}")
     if papers := [file for file in files if file.suffix.lower() == ".tex"]:
@@ -35,7 +36,7 @@ def read_sources(
     for done, file in enumerate(files, 1):
         try:
             for draft in _read(file):
-                if any(problem.severity == "error" for problem in draft.problems):
+                if draft.has_errors:
                     sources.problems.extend(draft.problems)
                 else:
                     sources.drafts.append(draft)
@@ -88,16 +89,16 @@ def _read_papers(files: list[Path], named: Sequence[Path], project: Project, sou
 
     earlier, wholes = Earlier(project), list(filter(paper.is_whole, files))
     papers: dict[Path, paper.Paper] = {}
-    read: set[str] = set()
+    read: set[Path] = set()
     for file in dict.fromkeys([*wholes, *files]):
-        if os.path.realpath(file) in read:
+        if real(file) in read:
             continue
         if wholes and file not in wholes and file not in named:
             message = "left out, since no document reads it; to import it, name the file itself"
             sources.problems.append(Problem(str(file), 1, 1, "warning", "skipped", message))
             continue
         try:
-            papers[file] = paper.read(file, earlier)
+            papers[file] = paper.read(file, earlier, has_preamble=file in wholes)
             read |= papers[file].files
         except KbError as error:
             sources.problems.extend(error.problems)
@@ -105,8 +106,7 @@ def _read_papers(files: list[Path], named: Sequence[Path], project: Project, sou
         others = [each for other, each in papers.items() if other != file]
         # A blueprint's web.tex and print.tex are one paper.
         if any(
-            os.path.realpath(file) in each.files or (each.id == found.id and each.files & found.files)
-            for each in others
+            real(file) in each.files or (each.id == found.id and each.files & found.files) for each in others
         ):
             del papers[file]
         else:

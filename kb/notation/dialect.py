@@ -13,7 +13,7 @@ from kb.notation.tokens import Stream, Tokens, is_command, tokenize, written
 TAG = "KBTAG"
 """With a number, it stands for an equation's tag. The library takes only a few ASCII characters there."""
 
-_TEXTS = {rf"\text{font}" for font in ("", "rm", "it", "bf", "sf", "tt", "sc")} | {r"\emph"}
+TEXT_FONTS = {rf"\text{font}" for font in ("", "rm", "it", "bf", "sf", "tt", "sc")} | {r"\emph"}
 _SWITCHES = {rf"\{font}": rf"\text{font}" for font in ("rm", "it", "bf", "sf", "tt")}
 _SIZE = re.compile(r"\\(?:left|right|middle|[bB]igg?[lrm]?)")
 _ANGLES = {"<": r"\langle", ">": r"\rangle"}
@@ -116,7 +116,7 @@ class Respelling:
                 return [token, "{", width, "}"] if "\\" not in (width := stream.word()) else [r"\quad"]
             case r"\cfrac":
                 stream.optional()
-            case _ if token in _TEXTS:
+            case _ if token in TEXT_FONTS:
                 return self._text(token, stream)
             case _ if _SIZE.fullmatch(token):
                 delimiter = _ANGLES.get(word := stream.word(), word)
@@ -148,7 +148,7 @@ class Respelling:
             if token in ("$", r"\("):
                 close()
                 pieces += ["{", *inner.until("$" if token == "$" else r"\)"), "}"]
-            elif token == "{" or token in _TEXTS:
+            elif token == "{" or token in TEXT_FONTS:
                 group = inner.until("}") if token == "{" else inner.argument()
                 if not any(each[0] in "$\\" for each in group):
                     run += [token] * (token != "{") + ["{", *group, "}"]

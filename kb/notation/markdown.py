@@ -47,7 +47,7 @@ def parser() -> MarkdownIt:
     return markdown.use(footnote_plugin, inline=False, move_to_end=False)
 
 
-def whole_equations(markdown: MarkdownIt) -> None:
+def _whole_equations(markdown: MarkdownIt) -> None:
     """A plugin: no line inside mathematics starts a list, a quotation or a heading, or ends a paragraph."""
     markdown.block.ruler.before("table", "equation", _paragraph_with_an_equation)
 
@@ -66,10 +66,15 @@ def without_block_marks(text: str) -> str:
     return "\n".join(lines)
 
 
+def new_block_parser() -> MarkdownIt:
+    """It finds the blocks, and leaves what is in them unread."""
+    markdown = MarkdownIt("commonmark", {"html": False}).disable(["inline", "text_join"])
+    return markdown.use(_whole_equations).use(footnote_plugin, inline=False, move_to_end=False)
+
+
 @cache
 def _block_parser() -> MarkdownIt:
-    markdown = MarkdownIt("commonmark", {"html": False}).disable(["inline", "text_join", "reference"])
-    return markdown.use(whole_equations).use(footnote_plugin, inline=False, move_to_end=False)
+    return new_block_parser().disable("reference")
 
 
 def _paragraph_with_an_equation(state: StateBlock, start: int, end: int, silent: bool) -> bool:

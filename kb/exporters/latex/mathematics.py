@@ -23,7 +23,6 @@ _SIZE = re.compile(r"\\[bB]igg?[lrm]?")
 _INFIX = (r"\over", r"\atop", r"\choose", r"\brace", r"\brack")
 _SWITCHES = {rf"\{font}": rf"\math{font}" for font in ("rm", "bf", "it", "sf", "tt", "cal")}
 _CAPITALS_ONLY = (r"\mathbb", r"\mathcal", r"\mathscr")
-_TEXTS = {r"\emph", *(rf"\text{font}" for font in ("", "rm", "it", "bf", "sf", "tt", "sc"))}
 _IN_TEXT = {*VOCABULARY["anywhere"], *VOCABULARY["in_text"], "~", "\\ "}
 _LENGTH = re.compile(r"-?\d{0,2}\.?\d{1,6} ?(?:pt|em|ex|mm|mu)|-?\d?\.?\d{1,2} ?(?:cm|in)")
 _DISPLAYS = {"equation": "gathered", "gather": "gathered", "multline": "gathered", "align": "aligned"}
@@ -153,7 +152,7 @@ class _Writer:
             case _ if token in _SWITCHES:
                 font, rest = _SWITCHES[token], f"{{{self._row(in_table=True)}}}"
                 return _in_capitals(font, rest) if font in _CAPITALS_ONLY else font + rest
-            case _ if token in _TEXTS:
+            case _ if token in dialect.TEXT_FONTS:
                 return _text(token, stream.argument())
             case _ if _SIZE.fullmatch(token):
                 return written([token, self._delimiter()])
@@ -265,7 +264,7 @@ def _text(font: str, tokens: Tokens) -> str:
     stream, out = Stream(tokens), list[str]()
     while stream:
         token = stream.single()
-        if token in _TEXTS or token in (r"\'", r"\`", r"\^", r"\"", r"\~", r"\c", r"\v", r"\H"):
+        if token in dialect.TEXT_FONTS or token in (r"\'", r"\`", r"\^", r"\"", r"\~", r"\c", r"\v", r"\H"):
             out.append(_text(token, stream.argument()))
         elif token in _IN_TEXT or token in "{}" or "À" <= token <= "ÿ" or token in "–—‘’“”":
             out.append(token)

@@ -7,9 +7,8 @@ from typing import Any
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
 from markdown_it.token import Token
-from mdit_py_plugins.footnote import footnote_plugin
 
-from kb.notation.markdown import whole_equations
+from kb.notation.markdown import new_block_parser
 
 _DIV_FENCE = re.compile(r":{3,}+[ \t]*+(?P<attributes>\{.*\}|[\w-]+(?:[ \t].*)?)?[ \t:]*+")
 _MARKER = re.compile(r"[ \t]*(?:[-+*]|\d+[.)]|\[\^[^\]]+\]:)[ \t]*")
@@ -46,9 +45,9 @@ def item_text(lines: list[str]) -> str:
 
 @cache
 def _parser() -> MarkdownIt:
-    markdown = MarkdownIt("commonmark", {"html": False}).disable(["inline", "text_join"])
+    markdown = new_block_parser()
     markdown.block.ruler.before("fence", "div", _div_fence, {"alt": ["paragraph", "reference", "blockquote"]})
-    return markdown.use(whole_equations).use(footnote_plugin, inline=False, move_to_end=False)
+    return markdown
 
 
 def _div_fence(state: StateBlock, line: int, end: int, silent: bool) -> bool:

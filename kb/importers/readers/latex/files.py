@@ -14,6 +14,7 @@ from kb.importers.readers.latex.marks import RESERVED, Code, Label, Link, Marks,
 from kb.importers.text_files import read_text
 from kb.notation.equations import labels_in
 from kb.notation.tokens import TOKEN, Stream
+from kb.store.folders import real
 
 MAX_BYTES = 5_000_000
 """Of all the files of one paper, each as often as it is read."""
@@ -101,9 +102,9 @@ class File(Stream):
 class Folder:
     def __init__(self, main: Path, marks: Marks) -> None:
         self.path, self._marks = main.parent, marks
-        self._real = Path(os.path.realpath(self.path))
+        self._real = real(self.path)
         self._size = 0
-        self.read: set[str] = set()
+        self.read: set[Path] = set()
         """The real path of each file."""
 
     def find(self, name: str, suffixes: Iterable[str], near: Iterable[Path] = ()) -> Path | None:
@@ -114,7 +115,7 @@ class Folder:
         return next((path for path in paths if os.path.isfile(path) and self.holds(path)), None)  # noqa: PTH113
 
     def holds(self, path: Path) -> bool:
-        return Path(os.path.realpath(path)).is_relative_to(self._real)
+        return real(path).is_relative_to(self._real)
 
     def why_not(self, name: str) -> str:
         return f"'{name}' " + (
@@ -122,7 +123,7 @@ class Folder:
         )
 
     def open(self, path: Path) -> File:
-        self.read.add(os.path.realpath(path))
+        self.read.add(real(path))
         text = read_text(path, MAX_BYTES)
         # An empty file costs time too.
         self._size += len(text) + 1000

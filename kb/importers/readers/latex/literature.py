@@ -36,7 +36,7 @@ def bibtex_drafts(source: Source) -> Iterator[Draft]:
                 marks.warn(mark.place, "skipped", message)
                 drafts = [draft for draft in drafts if key_of(draft) in cited]
             for draft in drafts:
-                if any(problem.severity == "error" for problem in draft.problems):
+                if draft.has_errors:
                     marks.problems += draft.problems
                 else:
                     yield draft

@@ -28,7 +28,7 @@ class Paper(NamedTuple):
     id: str
     drafts: list[Draft]
     problems: list[Problem]
-    files: set[str]
+    files: set[Path]
     """The real path of each that was read."""
 
 
@@ -40,10 +40,10 @@ def is_whole(file: Path) -> bool:
     return not {r"\documentclass", r"\documentstyle"}.isdisjoint(File(file, text, Marks()).rest)
 
 
-def read(file: Path, earlier: Earlier) -> Paper:
+def read(file: Path, earlier: Earlier, *, has_preamble: bool) -> Paper:
     """Raises `KbError`."""
     source = Source(file)
-    if not (has_preamble := is_whole(file)) and (whole := _including(file)):
+    if not has_preamble and (whole := _including(file)):
         source.borrow_preamble(whole)
     marks, text = source.marks, source.text(file, has_preamble=has_preamble)
     if not text.strip():

@@ -20,6 +20,7 @@ from kb.notation import definitions
 from kb.notation.conditions import Conditions
 from kb.notation.macros import Budget, OverBudgetError, apply
 from kb.notation.tokens import LatexError, Tokens, tokenize, written
+from kb.store.folders import real
 
 MAX_FAULTS = 1000
 
@@ -154,7 +155,7 @@ class Source:
     def _package(self, path: Path, place: Place) -> None:
         was, self._in_preamble = self._in_preamble, True
         try:
-            if os.path.realpath(path) not in self.folder.read and len(self._files) < MAX_DEPTH:
+            if real(path) not in self.folder.read and len(self._files) < MAX_DEPTH:
                 self._read(path)
         except KbError as error:
             self.marks.warn(place, "macro", f"the macros of {path.name} are passed over: {error}")
