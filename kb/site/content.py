@@ -193,21 +193,9 @@ class Content:
     @cached_property
     def _data(self) -> dict[str, Callable[[], object]]:
         return {
-            "data/greek.json": lambda: search.GREEK,
+            **search.Tables(self.prose).files(),
             **{f"data/columns/{name}.json": partial(self.table.column, name) for name in table.COLUMNS},
-            **{f"data/addresses/{n}.json": partial(self._addresses, n) for n in range(search.SHARDS)},
         }
-
-    def _addresses(self, shard: int) -> object:
-        return search.addresses(self.prose, (self.report.records[key] for key in self._shards.get(shard, ())))
-
-    @cached_property
-    def _shards(self) -> dict[int, list[str]]:
-        found: dict[int, list[str]] = {}
-        for record in self.report.records.values():
-            for shard in set(map(search.shard_of, (record.id, *record.record.formerly))):
-                found.setdefault(shard, []).append(record.id)
-        return found
 
 
 def _pages_in(listing: Listing) -> int:

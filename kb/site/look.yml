@@ -35,6 +35,8 @@ extra_css:
   - assets/kb/css/tables.css
   - assets/kb/css/graph.css
   - assets/kb/css/overlays.css
+  - assets/kb/css/search.css
+  - assets/kb/css/reading.css
   - assets/kb/css/print.css
 extra_javascript:
   - path: assets/kb/js/main.js

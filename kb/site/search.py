@@ -4,6 +4,7 @@ import re
 import subprocess
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -66,6 +67,28 @@ def addresses(prose: Prose, records: Iterable[RecordReport]) -> dict[str, tuple[
         for old in record.record.formerly:
             found.setdefault(old.lower(), found[record.id.lower()])
     return found
+
+
+class Tables:
+    """What `queries.js` loads beside Pagefind's index."""
+
+    def __init__(self, prose: Prose) -> None:
+        self.prose = prose
+
+    def files(self) -> dict[str, Callable[[], object]]:
+        shards = {f"data/addresses/{n}.json": partial(self._addresses, n) for n in range(SHARDS)}
+        return {"data/greek.json": lambda: GREEK, **shards}
+
+    def _addresses(self, shard: int) -> object:
+        return addresses(self.prose, (self.prose.report.records[key] for key in self._shards.get(shard, ())))
+
+    @cached_property
+    def _shards(self) -> dict[int, list[str]]:
+        found: dict[int, list[str]] = {}
+        for record in self.prose.report.records.values():
+            for shard in set(map(shard_of, (record.id, *record.record.formerly))):
+                found.setdefault(shard, []).append(record.id)
+        return found
 
 
 def documents(prose: Prose) -> Iterator[list[Excerpt]]:
