@@ -37,7 +37,7 @@ def mean(comparison: Comparison, sigmas: float, seed: str) -> None:
     digits = min(max(3 + math.ceil(math.log10(abs(average) / reach + 1)), 4), 17)
     detail = (
         f"{basis}; interval [{average - reach:.{digits}g}, {average + reach:.{digits}g}] "
-        f"(±{sigmas:g} standard errors); the value is {distance / error:.3g} away; "
+        f"(±{sigmas:g} standard errors); the value is {distance / error:.3g} standard errors away; "
         f"false-alarm rate about {2 * stdtr(count - 1, -sigmas):.1g}"
     )
     if value and abs(average) <= reach:
