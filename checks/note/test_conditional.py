@@ -1,6 +1,6 @@
 """Conditional mean embeddings, compared with plain probability on a table."""
 
-from examples import PHI, PSI, TABLE, XS, YS
+from examples import PHI, PSI, TABLE, XS, YS, show_table
 from laws import expectation, given, joint_law, marginals, swapped
 from operators import (
     centred_cross_covariance,
@@ -35,6 +35,7 @@ def conditional_expectations(g):
 
 def test_covariance_maps_the_conditional_expectation():
     """C_XX h = C_XY g, where h is the quadratic through the three values of E[g(Y) | X = x]."""
+    show_table()
     h = features().T.solve(conditional_expectations(G))
 
     expect.identical(covariance(PHI, P_X) * h, cross_covariance(PSI, PHI, swapped(TABLE)) * G)
@@ -42,11 +43,13 @@ def test_covariance_maps_the_conditional_expectation():
 
 def test_operator_embeds_each_conditional_law():
     """U k_x is the mean of the features of Y over row x of the table."""
+    show_table()
     expect.exact(conditional_embedding(PHI, PSI, TABLE) * features(), conditional_laws())
 
 
 def test_linear_features_give_only_a_regression_line():
     """When H and G hold only multiples of the identity, U k_x is not E[Y | X = x]."""
+    show_table()
     line = powers(1)
 
     expect.different(conditional_embedding(line, line, TABLE) * features(line), conditional_laws(line))
@@ -66,6 +69,7 @@ def test_unseen_point_leaves_the_operator_undetermined():
 
 def test_adjoint_is_conditional_expectation():
     """The function U*g takes the value E[g(Y) | X = x] at each x, for every g."""
+    show_table()
     adjoint = conditional_embedding(PHI, PSI, TABLE).T
 
     expect.identical(features().T * adjoint * G, conditional_expectations(G))
@@ -82,6 +86,7 @@ def test_operator_is_not_conditional_expectation():
 
 def test_centred_operators_keep_only_differences():
     """The centred operators give each conditional embedding less the embedding of the marginal of Y."""
+    show_table()
     c_yx, c_xx = centred_cross_covariance(PHI, PSI, TABLE), centred_cross_covariance(PHI, PHI, DIAGONAL)
     mu_x, mu_y = mean(PHI, P_X), mean(PSI, marginals(TABLE)[1])
 
@@ -95,6 +100,7 @@ def test_centred_operators_keep_only_differences():
 
 def test_centred_operators_embed_no_law():
     """With centred operators and a pseudo-inverse, C_YX C_XX⁻¹ k_x is not the conditional embedding."""
+    show_table()
     c_yx, c_xx = centred_cross_covariance(PHI, PSI, TABLE), centred_cross_covariance(PHI, PHI, DIAGONAL)
 
     expect.different(c_yx * c_xx.pinv() * features(), conditional_laws())

@@ -2,7 +2,7 @@
 
 import numpy as np
 from embeddings import inner, mmd_squared
-from examples import P
+from examples import P, show_points
 from kernels import gaussian, linear, minimum, separation
 from laws import empirical, expectation, independent
 from plots import BLUE, GREEN, ORANGE, chart
@@ -38,6 +38,7 @@ def coin_errors(size):
 
 def test_expected_error_over_all_samples():
     """The average of ‖μ̂ − μ‖² over every possible sample, against the formula."""
+    show_points()
     sizes = range(1, 5)
     diagonal, k_pp = expectation(lambda x: minimum(x, x), P), inner(minimum, P, P)
 

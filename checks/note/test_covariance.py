@@ -1,6 +1,6 @@
 """Cross-covariance operators."""
 
-from examples import PHI, PSI, TABLE
+from examples import PHI, PSI, TABLE, show_table
 from laws import expectation, marginals, swapped
 from operators import centred_cross_covariance, covariance, cross_covariance
 from sympy import Matrix, integrate, oo, symbols
@@ -10,6 +10,7 @@ from kb import expect
 
 def test_operator_represents_mixed_moments():
     """⟨g, C_YX f⟩ is E g(Y)f(X), or the covariance once centred, for all f and g on the table."""
+    show_table()
     f, g = Matrix(symbols("f:3")), Matrix(symbols("g:2"))
     p_x, p_y = marginals(TABLE)
     moment = expectation(lambda pair: f.dot(PHI(pair[0])) * g.dot(PSI(pair[1])), TABLE)

@@ -2,7 +2,7 @@
 
 import numpy as np
 from embeddings import inner, mmd_squared
-from examples import P, Q, twins
+from examples import P, Q, show_points, twins
 from kernels import gram, minimum, polynomial
 from sympy import Matrix, Rational, exp
 
@@ -18,6 +18,7 @@ def gaussian_on_laws(k):
 
 def test_linear_kernel_on_laws_misses_a_square():
     """On the mixtures tP + (1 − t)Q, the space of κ holds the affine functions of t, and not t²."""
+    show_points()
     kappa = gram(lambda p, q: inner(minimum, p, q), MIXTURES)
     affine = Matrix([[1, t] for t in SHARES])
     square = Matrix([t**2 for t in SHARES])

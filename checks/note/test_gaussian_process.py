@@ -1,7 +1,7 @@
 """The embedding as a moment of a Gaussian process."""
 
 import numpy as np
-from examples import POINTS, P
+from examples import POINTS, P, show_points
 from kernels import dirac, minimum
 from laws import empirical, expectation
 from sympy import Matrix, cos, diag, exp, integrate, oo, pi, sqrt, symbols
@@ -18,6 +18,7 @@ def test_process_recovers_the_embedding(seed):
 
     Three means at five standard errors each: about two false alarms in a million seeds.
     """
+    show_points()
     rng, count = np.random.default_rng(seed), 100_000
     paths = np.cumsum(rng.normal(scale=np.sqrt(np.diff([0, *POINTS])), size=(count, 3)), axis=1)
     drawn = rng.choice(3, size=count, p=[float(P[x]) for x in POINTS])
@@ -41,6 +42,7 @@ def test_point_chosen_by_the_process():
 
 def test_fixed_point_gives_a_kernel_function():
     """For Brownian motion built from independent steps, no row E f(x)f(·) is the embedding of P."""
+    show_points()
     steps = Matrix([[1, 0, 0], [1, 1, 0], [1, 1, 1]]) * diag(*map(sqrt, np.diff([0, *POINTS])))
     moments = steps * steps.T
     mu = Matrix([[embedding(minimum, P, t) for t in POINTS]])

@@ -4,7 +4,7 @@ from itertools import product
 
 import numpy as np
 from embeddings import hsic, inner, mmd_squared
-from examples import PHI, PSI, TABLE
+from examples import PHI, PSI, TABLE, show_table
 from kernels import dirac, gram, linear, separation, signed_dirac, tensor
 from laws import empirical, independent, joint_law, marginals
 from operators import centred_cross_covariance, kernel_of
@@ -31,6 +31,7 @@ def departure(joint):
 
 def test_hsic_is_the_squared_norm_of_the_centred_operator():
     """The three kernel expectations, against the sum of the squared entries of the centred operator."""
+    show_table()
     k, l, (p_x, p_y) = kernel_of(PHI), kernel_of(PSI), marginals(TABLE)
     kernel_form = kb.formula(
         "NOTE-838/hsic_expansion",
@@ -85,6 +86,7 @@ def draw_hsic(correlations, closed, norms):
 
 def test_indefinite_kernel_gives_a_negative_hsic():
     """With |x − y| on X, the kernel form is negative on the table."""
+    show_table()
     expect.less(hsic(separation, linear, TABLE), 0)
 
 

@@ -4,7 +4,7 @@ from itertools import permutations, product
 
 import numpy as np
 from embeddings import inner, mmd_squared
-from examples import POINTS, A, B, P, Q
+from examples import POINTS, A, B, P, Q, show_points, show_samples
 from kernels import gaussian, gram, gram_array, minimum, polynomial, separation, signed_dirac
 from laws import empirical, expectation, law, normal_nodes
 from plots import GREY, chart
@@ -19,6 +19,7 @@ from kb import expect
 
 def test_supremum_is_the_distance_between_embeddings():
     """The largest E_P f − E_Q f over broken lines with ∫ f′² = 1, against the kernel expansion."""
+    show_points()
     f, multiplier = dict(zip(POINTS, symbols("f:3"), strict=True)), symbols("t")
     gap = expectation(f.get, P) - expectation(f.get, Q)
     constraint = broken_line_product(POINTS, f.values(), f.values()) - 1
@@ -86,6 +87,7 @@ def draw_witness(witness):
 
 def test_indefinite_kernel_gives_a_negative_mmd():
     """With |x − y| as kernel the expansion of MMD² is negative, so it is no squared norm."""
+    show_samples()
     expect.less(mmd_squared(separation, empirical(A), empirical(B)), 0)
 
 

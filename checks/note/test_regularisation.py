@@ -1,7 +1,7 @@
 """Why the conditional embedding is regularised, and what the regularised one is."""
 
 import numpy as np
-from examples import PHI, POINTS, PSI, XS, A, B
+from examples import PHI, POINTS, PSI, XS, A, B, show_samples, show_table
 from kernels import gaussian, gram, gram_array, minimum, separation
 from laws import empirical, law, normal_nodes
 from operators import covariance, cross_covariance, kernel_of
@@ -133,6 +133,8 @@ def test_indefinite_kernel_defeats_the_regulariser():
 
 def test_weights_give_the_regularised_operator():
     """Σ βᵢ l(yᵢ, ·), from a 5 × 5 Gram matrix, equals C_YX (C_XX + λI)⁻¹ k_x, from 3 × 3 operators."""
+    show_samples()
+    show_table()
     k, lam = kernel_of(PHI), Rational(2, 7)
     shift = kb.formula("NOTE-838/ridge_shift", n=len(A), lam=lam)
     beta = (gram(k, A) + shift * eye(len(A))).inv() * gram(k, A, [x])

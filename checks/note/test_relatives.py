@@ -4,7 +4,7 @@ from itertools import product
 
 import numpy as np
 from embeddings import hsic, inner, mmd_squared
-from examples import A, B
+from examples import A, B, show_samples
 from kernels import distance, gram, separation
 from laws import empirical
 from scipy import stats
@@ -50,6 +50,7 @@ def test_distance_kernel_is_an_inner_product():
 
 def test_energy_distance_is_twice_the_squared_mmd():
     """The energy distance of the two samples, from their distances and from SciPy, against the formula."""
+    show_samples()
     from_mmd = kb.formula("NOTE-838/energy_in_mmd", discrepancy=sqrt(mmd_squared(distance, P, Q)))
 
     expect.exact(energy(P, Q), from_mmd, label="from the distances")
@@ -58,6 +59,7 @@ def test_energy_distance_is_twice_the_squared_mmd():
 
 def test_energy_distance_is_not_the_squared_mmd():
     """The energy distance of the two samples differs from their MMD² under the distance kernel."""
+    show_samples()
     expect.different(energy(P, Q), mmd_squared(distance, P, Q))
 
 
@@ -71,6 +73,7 @@ def test_cauchy_law_has_no_energy_distance():
 
 def test_distance_covariance_is_four_times_hsic():
     """dCov² from doubly centred distances, against the formula in HSIC."""
+    show_samples()
     for ys in (B, [y**2 for y in B]):
         dependence = hsic(distance, distance, empirical(zip(A, ys, strict=True)))
 
@@ -79,6 +82,7 @@ def test_distance_covariance_is_four_times_hsic():
 
 def test_distance_covariance_is_not_hsic():
     """On the two samples, HSIC is smaller than both dCov² and dCov."""
+    show_samples()
     expect.less(hsic(distance, distance, PAIRS), [dcov_squared(A, B), sqrt(dcov_squared(A, B))])
 
 
@@ -94,6 +98,7 @@ def test_doubled_kernel_changes_the_constants():
 
 def test_distance_between_density_estimates():
     """∫ (p̂ − q̂)² is the MMD² of the two samples under the convolved kernel."""
+    show_samples()
     x, y = symbols("x y", real=True)
 
     for h in (1, 0.4, 2.5):

@@ -1,6 +1,6 @@
 """The sum, product and Bayes rules, compared with plain probability on a table."""
 
-from examples import PHI, PRIOR, PSI, TABLE, XS, YS
+from examples import PHI, PRIOR, PSI, TABLE, XS, YS, show_table
 from laws import given, image, law, marginals, swapped
 from operators import conditional_embedding, covariance, cross_covariance, mean, powers
 from sympy import Matrix, symbols
@@ -29,6 +29,7 @@ def posterior(y):
 
 def test_sum_rule():
     """U μ_Π embeds the law Σ Π(x) P(y | x), for every prior."""
+    show_table()
     _, p_y = marginals(reweighted(ANY_PRIOR))
 
     expect.identical(conditional_embedding(PHI, PSI, TABLE) * mean(PHI, ANY_PRIOR), mean(PSI, p_y))
@@ -36,6 +37,7 @@ def test_sum_rule():
 
 def test_product_rule():
     """U times the covariance operator of Π embeds the law Π(x) P(y | x), for every prior."""
+    show_table()
     expect.identical(
         conditional_embedding(PHI, PSI, TABLE) * covariance(PHI, ANY_PRIOR),
         cross_covariance(PHI, PSI, reweighted(ANY_PRIOR)),
@@ -44,6 +46,7 @@ def test_product_rule():
 
 def test_bayes_rule():
     """The operator formula embeds the posterior that Bayes' theorem gives."""
+    show_table()
     for y in YS:
         expect.exact(kernel_posterior(PSI, y), mean(PHI, posterior(y)), label=f"y = {y}")
 
@@ -55,6 +58,7 @@ def test_bayes_rule_fails_with_too_few_features():
 
 def test_sum_rule_fails_when_the_conditional_changes():
     """U belongs to the old conditional, and misses the marginal once the two values of Y are exchanged."""
+    show_table()
     exchanged = image(lambda pair: (pair[0], 2 - pair[1]), TABLE)
     _, p_y = marginals(reweighted(PRIOR, exchanged))
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 from embeddings import inner
-from examples import P, Q
+from examples import P, Q, show_points
 from kernels import gaussian, gram, gram_array, linear, minimum
 from laws import empirical, law, normal_nodes
 from operators import covariance, kernel_of, powers
@@ -78,6 +78,7 @@ def test_gaussian_kernel_is_the_transform_of_its_spectrum():
 
 def test_inner_product_of_characteristic_functions():
     """E k(X, Y) equals the integral against Λ of φ_P times the conjugate of φ_Q."""
+    show_points()
     density = lambdify(omega, kb.formula("NOTE-838/gaussian_spectrum", s=1.5, omega=omega))
 
     def phi(p, frequency):

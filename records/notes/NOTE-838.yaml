@@ -529,6 +529,9 @@ claims:
           representer would be an infinite series, and each truncation fails on the next power.
   C2:
     title: The embedding exists
+    sharpens:
+      - embedding-needs-second-moment
+      - embedding-iff-integrable
     strength: strong
     at: Lemma 3.1, pp. 30–31
     text: >-
@@ -1096,6 +1099,7 @@ results:
 
   characteristic-criteria:
     title: Three ways to be characteristic
+    sharpens: characteristic-implies-universal
     at: §3.3.1
     text: |
       Each of these makes a kernel characteristic:
@@ -1331,7 +1335,9 @@ results:
         scope: The Dirac kernel, for all pairs of laws on four points.
   mmd-metric:
     title: MMD is a metric among laws that embed
-    sharpens: C3
+    sharpens:
+      - C3
+      - metric-on-all-laws
     text: >-
       Among the laws with $\mathbb{E}\sqrt{k(X,X)} < \infty$, MMD is a pseudometric, and it is a metric exactly
       when $k$ is characteristic for them. Otherwise it is a metric on classes of laws that share an embedding.
@@ -1499,7 +1505,9 @@ results:
           $T_k$ on 120 Gauss–Hermite nodes.
   nonzero-spectrum:
     title: Only the non-zero eigenvalues are shared
-    sharpens: covariance-spectrum
+    sharpens:
+      - covariance-spectrum
+      - equal-spectra
     text: >-
       The uncentred $C_{XX}$ and $T_k$ have the same non-zero eigenvalues, with multiplicity. For the kernel
       $e^{-(x-y)^2}$ and the law $N(0,1)$ they are $\formula{gaussian_eigenvalue}$, for $j \ge 0$.
@@ -1654,7 +1662,9 @@ results:
           Borel space can be.
   binary-hsic:
     title: A characteristic product is not necessary
-    sharpens: hsic-independence
+    sharpens:
+      - hsic-independence
+      - hsic-needs-characteristic
     text: >-
       For $X, Y \in \{0,1\}$ with linear kernels, $\mathrm{HSIC} = \formula{table_hsic}$, which vanishes exactly
       under independence. Yet $k \otimes l$ is not characteristic, since it sees only $p_{11}$.
@@ -1775,7 +1785,9 @@ results:
         scope: Every split of $(0,1,2,3,7)$ in two, under the linear kernel.
   k-means:
     title: The label kernel that gives k-means
-    sharpens: clustering
+    sharpens:
+      - clustering
+      - k-means-plain-labels
     text: >-
       Give $n$ points the linear kernel, and their one-hot labels $Y$ the kernel matrix $Y(Y^\top Y)^{-1}Y^\top$.
       Then $n^2\,\mathrm{HSIC}$ is the total sum of squares less the sum within clusters, so its maximiser is the
@@ -1926,7 +1938,9 @@ results:
           Conditional expectation does.
   conditional-uncentred:
     title: Both operators are uncentred
-    sharpens: conditional-embedding
+    sharpens:
+      - conditional-embedding
+      - conditional-centred
     text: >-
       In $U = C_{YX} C_{XX}^{-1}$ both operators are uncentred. The centred ones still describe differences,
       since $C_{YX} - \mu_{P_Y} \otimes \mu_{P_X} = U\,(C_{XX} - \mu_{P_X} \otimes \mu_{P_X})$, but they have lost
@@ -2323,6 +2337,9 @@ results:
         scope: Any space. The vector $f$ is the sum of the features of the other draws.
   deviation:
     title: The deviation bound
+    sharpens:
+      - deviation-for-any-sample
+      - deviation-without-the-two
     at: Thm 3.4
     text: >-
       With probability at least $1 - \delta$, $\|\hat\mu_P - \mu_P\| \le \formula{deviation_bound}$.
@@ -2462,7 +2479,9 @@ results:
           independent draws from $n = 3$ on.
   two-point-risk:
     title: The minimax risk on two points
-    sharpens: minimax-rate
+    sharpens:
+      - minimax-rate
+      - minimax-for-every-kernel
     text: >-
       Among the mixtures of two points $a$ and $b$, the minimax squared error is $\formula{minimax_risk}$. It is
       attained by giving $a$ the weight $\formula{shrunk_estimate}$ when $S$ of the draws equal $a$. The empirical
@@ -2553,7 +2572,9 @@ results:
         scope: Distance covariance on the two samples.
   energy-distance:
     title: Energy distance, with its constant
-    sharpens: distance-statistics
+    sharpens:
+      - distance-statistics
+      - energy-equals-mmd
     text: >-
       Under the distance kernel,
       $2\,\mathbb{E}|X - Y| - \mathbb{E}|X - X'| - \mathbb{E}|Y - Y'| = \formula{energy_in_mmd}$.
@@ -2601,7 +2622,9 @@ results:
         scope: On the two samples the energy distance is $8/25$, and $\mathrm{MMD}^2$ is $4/25$.
   distance-covariance:
     title: Distance covariance, with its constant
-    sharpens: distance-statistics
+    sharpens:
+      - distance-statistics
+      - dcov-equals-hsic
     text: With the distance kernel on both variables, $\mathrm{dCov}^2(X,Y) = \formula{dcov_in_hsic}$.
     assumes:
       - first-moments
@@ -2717,7 +2740,9 @@ results:
           so a false alarm has a chance near $2 \times 10^{-6}$.
   process-independent:
     title: The average runs over the point too
-    sharpens: gaussian-process
+    sharpens:
+      - gaussian-process
+      - process-at-a-point
     text: >-
       $\mu_P(t) = \mathbb{E}[f(X) f(t)]$, where the expectation is over both $f \sim \mathrm{GP}(0,k)$ and an
       independent $X \sim P$.

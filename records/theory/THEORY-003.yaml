@@ -75,6 +75,7 @@ definitions:
 claims:
   C1:
     title: HSIC is the mean squared MMD
+    sharpens: misprint
     text: >-
       For $N$ equally likely images with one-hot labels,
       $\displaystyle \formula{separation} = \formula{factor} \operatorname{HSIC}(Z, Y)$.
