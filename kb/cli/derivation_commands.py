@@ -102,12 +102,14 @@ def impact(
     project = load()
     report = project.report
     found = report.impact(address)
+    discharging = report.discharging(found)
     if as_json:
         prices = {
             a: {"routes": p.routes, "assumptions": sorted(p.assumptions)} for a, p in found.kept.items()
         }
         conditions = [condition.address for condition in found.conditions]
-        print_json({"lost": found.lost, "kept": list(found.kept), "prices": prices, "conditions": conditions})
+        fates = {"lost": found.lost, "kept": list(found.kept), "discharging": discharging}
+        print_json(fates | {"prices": prices, "conditions": conditions})
     else:
         say("Without ", styled(found.address, bold=True), f" ({headline(report, found.address)}):")
         print_addresses(report, f"Lost ({len(found.lost)})", found.lost)
@@ -120,6 +122,7 @@ def impact(
                 else "needs nothing more"
             )
             say(f"  {kept}  by {' or '.join(ROUTE_WORDS[kind] for kind in price.routes)}; {more}")
+        print_addresses(report, f"Spared, as a route discharges it ({len(discharging)})", discharging)
         if found.conditions:
             heading("Promotion conditions affected")
         for condition in found.conditions:

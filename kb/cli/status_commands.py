@@ -1,6 +1,7 @@
 """`kb lint`, `kb status` and `kb show`."""
 
 from collections import Counter
+from collections.abc import Sequence, Sized
 from typing import Annotated, Any
 
 import typer
@@ -119,16 +120,20 @@ def _overview(report: Report, *, everything: bool) -> None:
             for claim in claims:
                 print_statement_row(report, claim, max(len(other.name) for other in claims))
 
+    most = None if everything else _MOST_TASKS
     heading("Needs attention, with what most rests on first" if report.work else "Nothing needs attention.")
-    tasks = report.work if everything else report.work[:_MOST_TASKS]
-    width = max((len(task.kind) for task in tasks), default=0)
-    for task in tasks:
-        say(
-            f"  {task.kind:<{width}} {task.address}: {task.reason}  ",
-            styled(f"({task.weight:,} resting on it)", dim=True),
-        )
-    if len(tasks) < len(report.work):
-        say(styled(f"  and {len(report.work) - len(tasks):,} more; see `kb status --all`", dim=True))
+    _print_work([(*task[:3], f"({task.weight:,} resting on it)") for task in report.work[:most]], report.work)
+    if report.next_steps:
+        heading("Next steps")
+        _print_work(report.next_steps[:most], report.next_steps)
+
+
+def _print_work(shown: Sequence[tuple[str, str, str, str]], whole: Sized) -> None:
+    width = max((len(kind) for kind, *_ in shown), default=0)
+    for kind, address, reason, remark in shown:
+        say(f"  {kind:<{width}} {address}: {reason}  ", styled(remark, dim=True))
+    if len(shown) < len(whole):
+        say(styled(f"  and {len(whole) - len(shown):,} more; see `kb status --all`", dim=True))
 
 
 @app.command()

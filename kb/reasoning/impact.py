@@ -1,6 +1,6 @@
 """What would fall with a statement, or without an assumption."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
 from kb.reasoning.flow import fixed_point, reachable
@@ -51,6 +51,18 @@ def fallout(support: Support, target: str) -> dict[str, Price | None]:
         for address, needs in after.items()
         if address != target
     }
+
+
+def dischargers(support: Support, assumption: str, lost: Collection[str]) -> set[str]:
+    """Those that stand on a lost premise, since their route establishes the assumption for it."""
+    users = {user for premise in lost for user in support.graph.users.get(premise, ())}
+
+    def is_spared_by(route: ResolvedRoute) -> bool:
+        if assumption not in route.discharges or assumption in route.assumes:
+            return False
+        return any(premise in lost for premise in route.uses)
+
+    return {user for user in users if user not in lost and any(map(is_spared_by, support.live_routes(user)))}
 
 
 def _assumers(support: Support, assumption: str) -> list[str]:

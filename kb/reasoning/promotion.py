@@ -44,16 +44,15 @@ def _required(requires: Sequence[str], statements: Mapping[str, StatementReport]
     return not short, ", ".join(short) or f"{', '.join(requires)}: supported, and tested or proved"
 
 
+def confirmations(address: str, bearings: list[BearingReport]) -> list[str]:
+    """The other records that confirm a condition, whatever their status."""
+    confirming = (b for b in bearings if b.target == address and b.bearing.relation == "confirms")
+    return [record_of(b.address) for b in confirming if record_of(b.address) != record_of(address)]
+
+
 def _confirmed(address: str, bearings: list[BearingReport], statuses: Mapping[str, str]) -> tuple[bool, str]:
     reason = "no other record confirms it"
-    for bearing in bearings:
-        origin = record_of(bearing.address)
-        if (
-            bearing.target != address
-            or bearing.bearing.relation != "confirms"
-            or origin == record_of(address)
-        ):
-            continue
+    for origin in confirmations(address, bearings):
         status = statuses[origin]
         if status in ("rejected", "superseded") or (kind_of(origin) == "NOTE" and status != "read"):
             reason = f"{origin} confirms it, but is {status}"

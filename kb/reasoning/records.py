@@ -46,18 +46,25 @@ class RecordReport:
         return [bearing for bearing in self.bearings_in if bearing.correction == "open"]
 
     @property
+    def is_candidate(self) -> bool:
+        """Whether it is a theory that awaits promotion."""
+        return self.kind == "THEORY" and self.status in ("proposed", "deferred")
+
+    @property
+    def refuted_claims(self) -> list[StatementReport]:
+        """Those that it still asserts."""
+        refuted = (s for s in self.statements if s.verification == "refuted" and s.kind == "claim")
+        return [claim for claim in refuted if not claim.statement.withdrawn]
+
+    @property
     def obstacles(self) -> list[str]:
         """Why it cannot be promoted. Empty when it is ready."""
         if self.kind != "THEORY":
             return ["only a theory can be promoted"]
-        if self.status not in ("proposed", "deferred"):
+        if not self.is_candidate:
             return [f"it is {self.status}"]
         unmet = [f"{c.address} is not met: {c.reason}" for c in self.conditions if not c.met]
-        refuted = [
-            f"{s.address} is refuted and not withdrawn"
-            for s in self.statements
-            if s.kind == "claim" and s.verification == "refuted" and not s.statement.withdrawn
-        ]
+        refuted = [f"{s.address} is refuted and not withdrawn" for s in self.refuted_claims]
         return (unmet if self.conditions else ["it has no conditions under promote_when"]) + refuted
 
     @property

@@ -22,10 +22,11 @@ from kb.reasoning.derivations import Why, why
 from kb.reasoning.facts import Facts
 from kb.reasoning.flow import reachable
 from kb.reasoning.graph import Graph
-from kb.reasoning.impact import Price, fallout
+from kb.reasoning.impact import Price, dischargers, fallout
 from kb.reasoning.implications import Implying
 from kb.reasoning.index import Index
 from kb.reasoning.lint import project as lint
+from kb.reasoning.next_steps import NextStep, how_to_meet, next_steps
 from kb.reasoning.promotion import ConditionReport
 from kb.reasoning.records import RecordReport, judge_records, status_of
 from kb.reasoning.statements import StatementReport, judge
@@ -235,6 +236,12 @@ class Report:
             address, lost, {other: price for other, price in found if price}, list(conditions.values())
         )
 
+    def discharging(self, impact: Impact) -> list[str]:
+        """The statements that outlive a lost premise, as their route establishes the dropped assumption."""
+        if impact.address not in self.assumptions:
+            return []
+        return sorted(dischargers(self._support, impact.address, set(impact.lost)), key=natural)
+
     # What checks are held to.
 
     @property
@@ -329,6 +336,17 @@ class Report:
             self._graph, self.statements, self.records, self.counterexamples, self.implications
         )
 
+    def counted_by(self, task: worklist.Task) -> list[str]:
+        return worklist.counted_by(task, self._graph, self.statements, self.records)
+
+    @cached_property
+    def next_steps(self) -> list[NextStep]:
+        """What is not wrong, and is not finished."""
+        return next_steps(self.records, self.statements)
+
+    def how_to_meet(self, condition: ConditionReport) -> str:
+        return how_to_meet(condition, self.records, self.statements)
+
     def as_json(self) -> dict[str, Any]:
         """What `kb status --json` prints."""
         return {
@@ -336,6 +354,7 @@ class Report:
             "records": {key: record.as_json() for key, record in self.records.items()},
             "statements": {key: statement.as_json() for key, statement in self.statements.items()},
             "work": [task._asdict() for task in self.work],
+            "next_steps": [step._asdict() for step in self.next_steps],
         }
 
     @cached_property

@@ -5,9 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
 from typing import NamedTuple
 
+from kb.model.address import record_of
 from kb.model.status import DOUBTFUL
 from kb.reasoning.check_reports import CheckReport
-from kb.reasoning.flow import fixed_point
+from kb.reasoning.flow import fixed_point, reachable
 from kb.reasoning.graph import Graph
 from kb.reasoning.implications import Implying
 from kb.reasoning.records import RecordReport
@@ -60,7 +61,7 @@ def work_list(
 
     def weight(address: str) -> int:
         """The statements at an address, and all that rest on them."""
-        own = [s.address for s in records[address].statements] if address in records else [address]
+        own = _statements_at(address, statements, records)
         others = 0
         for statement in own:
             others |= resting.get(statement, 0)
@@ -84,6 +85,29 @@ def work_list(
                 tasks.append(Task(kind, address, f"{words} {weaker}. {check.message}", needed[address]))
     urgency = {kind: rank for rank, kind in enumerate(KINDS)}
     return sorted(tasks, key=lambda task: urgency[task.kind] - len(KINDS) * task.weight)
+
+
+def counted_by(
+    task: Task, graph: Graph, statements: Mapping[str, StatementReport], records: Mapping[str, RecordReport]
+) -> list[str]:
+    """The statements that make up a task's weight."""
+    address = task.address
+    if address in graph.implies:
+        near = reachable(graph.assumers.get(address, ()), graph.users.get)
+        return [a for a in near if address in statements[a].needs and statements[a].standing != "out"]
+    if address in statements:
+        return reachable(graph.users.get(address, ()), graph.users.get)
+    bearings = records[record_of(address)].bearings
+    target = next((bearing.target for bearing in bearings if bearing.address == address), address)
+    return reachable(_statements_at(target, statements, records), graph.users.get)
+
+
+def _statements_at(
+    address: str, statements: Mapping[str, StatementReport], records: Mapping[str, RecordReport]
+) -> list[str]:
+    if address in records:
+        return [statement.address for statement in records[address].statements]
+    return [address] * (address in statements)
 
 
 def _of_statements(statements: list[StatementReport], owed: set[str]) -> Iterator[tuple[str, str, str]]:

@@ -138,6 +138,7 @@ def test_random_graphs(batch):
             )
             ever = frozenset().union(*(tree[0] for tree in trees[name]))
             assert names(report.sometimes_needs(statement.address)) == ever - names(statement.needs)
+        assert [len(report.counted_by(task)) for task in report.work] == [task.weight for task in report.work]
         for target in ASSUMPTIONS + STATEMENTS:
             impact = report.impact(f"X-1/{target}")
             avoiding = {
@@ -145,11 +146,22 @@ def test_random_graphs(batch):
             }
             assert names(impact.lost) == {s for s, left in avoiding.items() if trees[s] and not left}
             assert names(impact.kept) == {s for s, left in avoiding.items() if left and left != trees[s]}
+            spared = {
+                s
+                for s in STATEMENTS
+                for route in routes_of(data["results"][s], honour_out=True)
+                if avoiding.get(s)
+                and target in grown(data, route["discharges"]) - grown(data, route["assumes"])
+                and all(trees[premise] for premise in route["uses"])
+                and names(impact.lost) & set(route["uses"])
+            }
+            assert names(report.discharging(impact)) == spared
+            seen |= {"discharged"} if spared else set()
             for address, price in impact.kept.items():
                 (name,) = names([address])
                 assert names(price.assumptions) == common(avoiding[name]) - common(trees[name])
                 assert set(price.routes) == {tree[2] for tree in avoiding[name]}
-    assert seen >= {"proved", "refuted", "tested", "failing", "pending"}
+    assert seen >= {"proved", "refuted", "tested", "failing", "pending", "discharged"}
 
 
 def test_a_deep_chain_needs_no_recursion():
