@@ -1,17 +1,17 @@
 """The `Report` read from other directions: by kind, by tag, by what refers to what, and by former name."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
 from kb.model.address import ID, NAME, join, kind_of, record_of
-from kb.model.status import BEST_FIRST
 from kb.reasoning.records import RecordReport
 from kb.reasoning.report import Report
 from kb.reasoning.statements import StatementReport
 from kb.site.urls import figure_url, has_page, url_of
+from kb.site.whatif import WhatIf
 
 _KINDS = {"NOTE": "Notes", "THEORY": "Theories", "QUESTION": "Questions", "LIT": "Literature"}
 _LONGEST_NAME = 80
@@ -36,12 +36,6 @@ def kind_title(kind: str) -> str:
     return kind.capitalize() + ("" if kind.endswith(("S", "Y", "H", "X")) else "s")
 
 
-def tally(statements: Iterable[StatementReport]) -> dict[str, int]:
-    """How many have each verification, best first. Definitions count only when they have checks."""
-    counts = Counter[str](s.verification for s in statements if s.checks or s.group != "definitions")
-    return {word: counts[word] for word in BEST_FIRST if counts[word]}
-
-
 def is_remainder(heading: str) -> bool:
     """Whether a question's section says what is left of it."""
     return bool(re.search(r"\b(open|left|remains?|remaining)\b", heading, re.IGNORECASE))
@@ -57,6 +51,7 @@ def by_origin(references: Iterable[Reference]) -> dict[str, dict[str, list[Refer
 class Catalogue:
     def __init__(self, report: Report) -> None:
         self.report = report
+        self.whatif = WhatIf(report)
 
     @cached_property
     def kinds(self) -> dict[str, list[RecordReport]]:
@@ -74,17 +69,6 @@ class Catalogue:
         return {tag: found[tag] for tag in sorted(found, key=lambda tag: (tag.casefold(), tag))}
 
     @cached_property
-    def standings(self) -> dict[str, int]:
-        """False readings are told apart from the rest of what is out, since they are there on purpose."""
-        statements = self.report.statements.values()
-        counts = Counter[str]("refuted" if s.verification == "refuted" else s.standing for s in statements)
-        return {word: counts[word] for word in BEST_FIRST if counts[word]}
-
-    @cached_property
-    def certified(self) -> int:
-        return sum(statement.certified for statement in self.report.statements.values())
-
-    @cached_property
     def has_proofs(self) -> bool:
         return any(check.has_proof for s in self.report.statements.values() for check in s.checks)
 
@@ -95,6 +79,11 @@ class Catalogue:
             for loose in statement.sharpens:
                 found.setdefault(loose, []).append(statement)
         return found
+
+    def true_versions(self, statement: StatementReport) -> list[StatementReport]:
+        """Of a false reading: its precise versions, as far as they stand."""
+        found = self.sharpened_by.get(statement.address, ()) if statement.verification == "refuted" else ()
+        return [s for s in found if s.standing == "supported" and s.verification != "failing"]
 
     @cached_property
     def figures(self) -> dict[str, str]:

@@ -11,12 +11,14 @@ from typing import Any, NamedTuple
 from kb.model.address import kind_of
 from kb.old_wordings import OldWordings
 from kb.project import Project
+from kb.reasoning.records import RecordReport
 from kb.site import search, table
 from kb.site.catalogue import Catalogue, kind_title, kinds_among
 from kb.site.environment import environment
 from kb.site.proofs import LEMMAS
 from kb.site.prose import Prose
-from kb.site.urls import has_page, kind_url, page_url, rooted, tag_url
+from kb.site.reading import Reading
+from kb.site.urls import has_page, kind_url, page_url, reading_url, rooted, tag_url
 
 PER_PAGE = 100
 MOST_REFERENCES = 100
@@ -78,8 +80,16 @@ class Content:
         """Of the pages."""
         found = ["", "legend/", *[LEMMAS] * self.catalogue.has_proofs]
         for record in self.report.records.values():
-            found += [f"{record.id}/", *(f"{s.address}/" for s in record.statements if has_page(s))]
-        listings = ["claims/", "tags/", "work/", *map(kind_url, self.catalogue.kinds), *self._tags]
+            found += [f"{record.id}/", reading_url(record.id)]
+            found += [f"{s.address}/" for s in record.statements if has_page(s)]
+        listings = [
+            "claims/",
+            "tags/",
+            "work/",
+            "work/next/",
+            *map(kind_url, self.catalogue.kinds),
+            *self._tags,
+        ]
         for url in listings + [f"backlinks/{record_id}/" for record_id in self.report.records]:
             if listing := self._listing(url):
                 found += [page_url(url, number + 1) for number in range(_pages_in(listing))]
@@ -95,9 +105,10 @@ class Content:
         if url == address:
             return None
         if record := self.report.records.get(address):
-            title = f"{address} {self.prose.words(record.record.title, address)}"
             values = {"r": record, "most_references": MOST_REFERENCES}
-            return self._page(url, title, "record.html", kind_url(record.kind), **values)
+            return self._page(url, self._title(record), "record.html", kind_url(record.kind), **values)
+        if url.startswith("read/") and (record := self.report.records.get(address.removeprefix("read/"))):
+            return self._reading(url, record)
         if (s := self.report.statements.get(address)) and has_page(s):
             title = f"{address} {self.prose.words(s.statement.title, s.record)}".strip()
             return self._page(url, title, "statement.html", kind_url(kind_of(address)), s=s)
@@ -112,6 +123,7 @@ class Content:
         yield from assets().items()
         shards = range(-(-len(self.table.rows) // table.SHARD))
         urls = [*self.catalogue.figures, *self._data, *(f"data/rows/{number}.json" for number in shards)]
+        urls += self.catalogue.whatif.files()
         yield from ((url, content) for url in urls if (content := self.file(url)))
 
     def file(self, url: str) -> bytes | None:
@@ -120,6 +132,8 @@ class Content:
             return self.catalogue.figures.get(url, "").encode(errors="replace") or None
         if url in self._data:
             return _json(self._data[url]())
+        if answer := self.catalogue.whatif.file(url):
+            return _json(answer)
         if match := re.fullmatch(r"data/rows/(0|[1-9][0-9]{0,8})\.json", url):
             rows = self.table.rows[int(match[1]) * table.SHARD : (int(match[1]) + 1) * table.SHARD]
             row = vars(self._templates.get_template("parts/rows.html").module)["statement_row"]
@@ -135,6 +149,16 @@ class Content:
     def _page(self, url: str, title: str, template: str, section: str, **values: Any) -> Page:
         body = self._templates.get_template(template).render(title=title, **values)
         return Page(url, title, rooted(body, url), section)
+
+    def _title(self, record: RecordReport) -> str:
+        return f"{record.id} {self.prose.words(record.record.title, record.id)}"
+
+    def _reading(self, url: str, record: RecordReport) -> Page:
+        reading = Reading(self.report, record)
+        body = reading.localised(
+            self._templates.get_template("reading.html").render(r=record, reading=reading)
+        )
+        return Page(url, self._title(record), rooted(body, url), kind_url(record.kind))
 
     def _home(self) -> Page:
         heading, text = self._introduction
@@ -157,6 +181,7 @@ class Content:
             url, listing.title, listing.template, listing.section,
             items=listing.items[(number - 1) * PER_PAGE : number * PER_PAGE], total=len(listing.items),
             base=base, number=number, last=_pages_in(listing), subject=listing.subject, table=self.table,
+            per_page=PER_PAGE,
         )  # fmt: skip
 
     def _listing(self, url: str) -> Listing | None:
@@ -165,6 +190,8 @@ class Content:
             return Listing("claims.html", "Claims and other statements", self.table.rows, url)
         if url == "work/":
             return Listing("work.html", "Work list", self.report.work, url)
+        if url == "work/next/" and len(self.report.next_steps) > PER_PAGE:
+            return Listing("next_steps.html", "Next steps", self.report.next_steps, "work/")
         if url == "tags/":
             return Listing("tags.html", "Tags", list(self.catalogue.tags.items()), url)
         if folder == "tags" and (tag := self._tags.get(url)) is not None:
@@ -195,6 +222,7 @@ class Content:
         return {
             **search.Tables(self.prose).files(),
             **{f"data/columns/{name}.json": partial(self.table.column, name) for name in table.COLUMNS},
+            **{f"data/resting/{key}.json": partial(self.table.resting, key) for key in self.table.weighty},
         }
 
 

@@ -9,7 +9,7 @@ from kb.model.outline import place
 from kb.reasoning.report import Report
 from kb.site.urls import url_of
 
-_NUMBERED = re.compile(r"(?P<kind>[^\W\d]+(?: [^\W\d]+)?) (?P<number>(?:[A-Z]|\d+)(?:\.\d+)*)")
+NUMBERED = re.compile(r"(?P<kind>[^\W\d]+(?: [^\W\d]+)?) (?P<number>(?:[A-Z]|\d+)(?:\.\d+)*)")
 """An `at` such as "Lemma 2.1"."""
 _LISTED = r"\.?\s+(?:\[\[[^\[\]]+\]\][\s,–-]*(?:(?:and|or|to)\s+)?)*$"
 
@@ -43,7 +43,7 @@ def wiki_target(report: Report, link: re.Match[str], within: str) -> Target | No
 
 def _number(report: Report, address: str, before: str) -> str:
     """ "Lemma 2.1", or "2.1" if the prose has just said "Lemma"."""
-    if not (at := _NUMBERED.fullmatch(getattr(report.entry(address), "at", ""))):
+    if not (at := NUMBERED.fullmatch(getattr(report.entry(address), "at", ""))):
         return ""
     is_said = re.search(rf"\b(?:{re.escape(at['kind'][:3])}\w*|thms?){_LISTED}", before, re.IGNORECASE)
     return at["number"] if is_said else at[0]

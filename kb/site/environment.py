@@ -11,22 +11,31 @@ import jinja2
 from markupsafe import Markup
 
 from kb.model.address import join, name_of, record_of, relative
-from kb.model.status import DOUBTFUL, tone
+from kb.model.status import DOUBTFUL, MARKS, STANDINGS, STATUSES, VERIFICATIONS, tone
 from kb.notation import html
 from kb.notation.plurals import counted
 from kb.old_wordings import OldWordings, Passage
 from kb.reasoning.trust import trouble
-from kb.site import assumption_matrix, catalogue, declarations, graphs, grounds, proofs, urls, wording
+from kb.site import (
+    assumption_matrix,
+    catalogue,
+    declarations,
+    graphs,
+    grounds,
+    proofs,
+    statuses,
+    urls,
+    wording,
+)
 from kb.site.catalogue import Catalogue
 from kb.site.prose import Prose
-from kb.site.whatif import WhatIf
 
 _FUNCTIONS: tuple[Callable[..., object], ...] = (
     quote, join, name_of, record_of, relative, trouble, html.plain, html.typeset, graphs.caption_lines,
-    catalogue.by_origin, catalogue.is_remainder, catalogue.kind_title, catalogue.tally,
+    catalogue.by_origin, catalogue.is_remainder, catalogue.kind_title, statuses.among,
     wording.checks_in_words,
     urls.anchor, urls.figure_url, urls.has_page, urls.href, urls.kind_url, urls.page_url, urls.place_of,
-    urls.tag_url, proofs.lemma_topics,
+    urls.reading_url, urls.tag_url, proofs.lemma_topics,
     wording.as_text, wording.bare_identifier, wording.check_title, counted, wording.evidence_of,
     wording.headings, wording.highlighted, wording.message, wording.shortened,
 )  # fmt: skip
@@ -41,6 +50,9 @@ _OF_A_REPORT: tuple[Callable[..., object], ...] = (
     graphs.draw,
     grounds.grounds,
     proofs.proof_rows,
+    statuses.one_word,
+    statuses.status_words,
+    statuses.tally,
     urls.url_of,
 )
 """Templates call these without their first argument."""
@@ -49,16 +61,23 @@ _OF_A_REPORT: tuple[Callable[..., object], ...] = (
 def environment(prose: Prose, found: Catalogue, old: OldWordings | None = None) -> jinja2.Environment:
     """`old` is needed only to show a statement that is suspect."""
     report = prose.report
-    of_prose = (prose.block, prose.formula, prose.inline, prose.label, prose.link, prose.linked, prose.words)
+    of_prose = (
+        prose.advice, prose.block, prose.formula, prose.inline, prose.label, prose.link, prose.linked,
+        prose.words,
+    )  # fmt: skip
     result = _blank(_Compiled())
     result.globals |= {function.__name__: function for function in (*_FUNCTIONS, *of_prose)}
     result.globals |= {function.__name__: partial(function, report) for function in _OF_A_REPORT}
-    result.globals |= {"report": report, "catalogue": found, "whatif": WhatIf(report)}
+    result.globals |= {"report": report, "catalogue": found, "whatif": found.whatif}
     result.globals |= {
         "old_wordings": old,
         "passage_html": _passage_html,
         "tone_of": tone,
         "DOUBTFUL": DOUBTFUL,
+        "MARKS": MARKS,
+        "STANDINGS": STANDINGS,
+        "STATUSES": STATUSES,
+        "VERIFICATIONS": VERIFICATIONS,
         "LEMMAS": proofs.LEMMAS,
         "STATEMENT": graphs.STATEMENT,
         "ROUTE": graphs.ROUTE,

@@ -12,10 +12,11 @@ from kb.reasoning.statements import StatementReport
 from kb.site.layout import Arrow, Layout, lay_out
 
 MOST_STATEMENTS, MOST_USERS, MOST_ROUTES = 24, 4, 6
-STATEMENT, ROUTE = (156, 72), (80, 20)
+STATEMENT, ROUTE = (156, 72), (88, 20)
 
 
 class Junction(NamedTuple):
+    statement: str
     route: ResolvedRoute
     alternative: bool
     """Whether its statement has another route."""
@@ -64,7 +65,8 @@ def draw(report: Report, centre: Sequence[StatementReport], *, with_users: bool)
         for route in routes[:MOST_ROUTES]:
             here = len(shown) + len(junctions)
             alternative = len(statement.routes) > 1 and route in statement.routes
-            junctions.append(Junction(route, alternative, len(set(route.uses) - places.keys())))
+            left_out_here = len(set(route.uses) - places.keys())
+            junctions.append(Junction(statement.address, route, alternative, left_out_here))
             arrows[here, number] = "alternative" if alternative else "route"
             arrows |= {(places[premise], here): "premise" for premise in route.uses if premise in places}
     if not arrows:

@@ -43,6 +43,13 @@ class Prose:
         """Plain text, in which only addresses mean anything."""
         return Markup(_Html(self, message, "", links=True).text(message, links=True))
 
+    def advice(self, message: str) -> Markup:
+        """The same, with what to type between backticks."""
+        pieces = enumerate(message.split("`"))
+        return Markup().join(
+            Markup("<code>{}</code>").format(p) if n % 2 else self.linked(p) for n, p in pieces
+        )
+
     def link(self, address: str, label: str = "") -> Markup:
         """An address that did not load is shown, and leads nowhere."""
         if address not in self.report.groups:

@@ -4,14 +4,16 @@ A column is a file with one character for each row. The rows themselves come in 
 """
 
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, get_args
 
-from kb.model.address import kind_of
+from kb.model.address import kind_of, natural, record_of
 from kb.model.records import Kind, Strength
 from kb.model.status import MARKS, URGENT_FIRST
 from kb.reasoning.report import Report
 from kb.reasoning.statements import StatementReport
+from kb.reasoning.worklist import Task
+from kb.site.statuses import status_words
 
 SHARD = 10
 FIRST_CODE = 48
@@ -28,9 +30,7 @@ class StatementTable:
 
     @cached_property
     def rows(self) -> list[StatementReport]:
-        """Claims, then results, then definitions."""
-        statements = self.report.statements.values()
-        return [s for group in ("claims", "results", "definitions") for s in statements if s.group == group]
+        return sorted(self.report.statements.values(), key=lambda s: natural(s.address.casefold()))
 
     def options(self, column: str) -> list[str]:
         words = {word for value in set(self._cells(column)) for word in value}
@@ -43,13 +43,27 @@ class StatementTable:
         codes = {value: chr(FIRST_CODE + number) for number, value in enumerate(values)}
         return {"values": values, "rows": "".join(map(codes.__getitem__, cells))}
 
+    @cached_property
+    def weighty(self) -> dict[str, list[Task]]:
+        """By record, the tasks on which something rests."""
+        found: dict[str, list[Task]] = {}
+        for task in self.report.work:
+            if task.weight:
+                found.setdefault(record_of(task.address), []).append(task)
+        return found
+
+    def resting(self, record_id: str) -> dict[str, list[int]]:
+        """The rows that each of a record's tasks counts, by the task's address."""
+        counted = {task.address: self.report.counted_by(task) for task in self.weighty[record_id]}
+        return {address: sorted(map(self._places.__getitem__, found)) for address, found in counted.items()}
+
+    @cached_property
+    def _places(self) -> dict[str, int]:
+        return {s.address: place for place, s in enumerate(self.rows)}
+
     def _cells(self, column: str) -> list[Value]:
         read: dict[str, Callable[[StatementReport], Value]] = {
-            "status": lambda s: (
-                (s.verification,)
-                if s.verification == "refuted"
-                else (s.verification, s.standing, *["certified"] * s.certified, *self.report.marks(s.address))
-            ),
+            "status": partial(status_words, self.report),
             "strength": lambda s: (s.statement.strength or UNRATED,),
             "kind": lambda s: (s.kind,),
             "record": lambda s: (kind_of(s.record),),

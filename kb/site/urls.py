@@ -44,6 +44,10 @@ def url_of(report: Report, address: str) -> str:
     return f"{address}/" if statement and has_page(statement) else place_of(address)
 
 
+def reading_url(record_id: str) -> str:
+    return f"read/{record_id}/"
+
+
 def kind_url(kind: str) -> str:
     return f"records/{kind.lower()}/"
 

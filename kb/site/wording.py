@@ -9,7 +9,7 @@ from functools import lru_cache
 from markupsafe import Markup, escape
 
 from kb.model.results import Evidence, function_of
-from kb.notation.html import plain
+from kb.notation.plurals import counted
 from kb.reasoning.check_reports import CheckReport
 from kb.reasoning.statements import StatementReport
 
@@ -39,8 +39,9 @@ def bare_identifier(text: str) -> str:
 
 
 def headings(html: str) -> list[tuple[str, Markup]]:
-    found = re.findall(r'<h2 id="([^"]+)">(.*?)(?:<span class="kb-count"|</h2>)', html)
-    return [(key, escape(plain(text))) for key, text in found]
+    """The id and the HTML of each, which holds no link."""
+    found = re.findall(r'<h2 id="([^"]+)">(.*?)(?:<span class="kb-count"|</h2>)', html, re.DOTALL)
+    return [(key, Markup(text.strip())) for key, text in found]
 
 
 def check_title(node_id: str) -> str:
@@ -70,8 +71,17 @@ def highlighted(source: str, language: str = "python") -> Markup:
 
 
 def checks_in_words(statement: StatementReport) -> str:
-    """Such as "2 passed (symbolic, numeric), 1 counterexample"."""
+    """Such as "2 passed (symbolic, numeric), 1 counterexample that drops an assumption"."""
     methods = dict.fromkeys(c.method for c in statement.checks if c.method and c.verdict == "passed")
-    counts = Counter(check.verdict for check in statement.checks)
-    endings = {"passed": f" ({', '.join(methods)})", "counterexample": "s" * (counts["counterexample"] > 1)}
-    return ", ".join(f"{count} {word}{endings.get(word, '')}" for word, count in counts.items())
+    counts = Counter(
+        "dropped" if c.without and c.outcome == "passed" else c.verdict for c in statement.checks
+    )
+
+    def phrase(word: str, count: int) -> str:
+        if word == "dropped":
+            return f"{counted(count, 'counterexample')} that {'drop' if count > 1 else 'drops'} an assumption"
+        if word == "counterexample":
+            return f"{counted(count, word)} to it as it stands"
+        return f"{count} {word}" + f" ({', '.join(methods)})" * (word == "passed")
+
+    return ", ".join(phrase(word, count) for word, count in counts.items())

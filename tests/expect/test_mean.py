@@ -26,7 +26,7 @@ def test_the_true_mean_passes_and_a_near_miss_fails(law, scale):
     samples = getattr(np.random.default_rng(1), law)(size=20_000) * scale
     truth = {"uniform": 0.5, "exponential": 1, "lognormal": np.exp(0.5)}[law] * scale
     expect.mean(samples, truth)
-    with pytest.raises(AssertionError, match="standard errors"):
+    with pytest.raises(AssertionError, match=r"the value is [\d.]+ standard errors away"):
         expect.mean(samples, 1.1 * truth)
 
 

@@ -48,6 +48,22 @@ def test_nothing_is_left_untried_without_a_reason(project):
             assert not report.users(statement.address)
 
 
+def test_each_false_reading_has_a_true_version(project):
+    statements = project.report.statements.values()
+    corrected = {loose for s in statements if s.standing == "supported" for loose in s.sharpens}
+    assert {s.address for s in statements if any(check.check.refutes for check in s.checks)} <= corrected
+
+
+def test_a_check_on_a_worked_example_shows_it(project):
+    examples = {"two samples": "show_samples()", "the table": "show_table()", "three-point": "show_points()"}
+    checks = [c.check for s in project.report.records["NOTE-838"].statements for c in s.checks if c.check.run]
+    named = [(c.run, call) for c in checks for words, call in examples.items() if words in c.scope.lower()]
+    assert len(named) > 25
+    for run, call in named:
+        file, name = run.split("::")
+        assert call in (REPOSITORY / file).read_text("utf-8").split(f"def {name}(")[1].split("\ndef ")[0], run
+
+
 def test_the_old_misprint_goes_red(box):
     box.copy_shipped_record()
     box.kb("verify", "--locked", "THEORY-003/C1")

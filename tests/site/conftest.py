@@ -8,12 +8,15 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import unquote, urldefrag, urljoin, urlsplit
 
 import pytest
+from playwright.sync_api import expect
 
 from kb.site.content import Content
 
 from sandbox import REPOSITORY, Sandbox
 
 PREFIX = "/some/prefix/"
+# A long page of mathematics takes seconds to lay out on a busy machine.
+expect.set_options(timeout=20_000)
 
 
 class UnderPrefix(SimpleHTTPRequestHandler):

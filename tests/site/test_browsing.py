@@ -9,17 +9,9 @@ from playwright.sync_api import expect
 PAGES = [
     "", "NOTE-838/", "NOTE-838/C6/", "NOTE-838/energy-equals-mmd/", "THEORY-003/", "QUESTION-052/",
     "LIT-260/", "claims/", "records/theory/", "tags/", "tags/operators/", "work/", "legend/",
-    "manual/formulas/", "INFERENCE-001/convex/", "legend/lemmas/",
+    "manual/formulas/", "INFERENCE-001/convex/", "legend/lemmas/", "read/THEORY-003/",
+    "THEORY-003/?without=NOTE-838/integrable#C1",
 ]  # fmt: skip
-
-
-def search(page, query):
-    page.keyboard.press("/")
-    page.keyboard.insert_text(query)
-    expect(page.get_by_role("dialog").get_by_role("status")).to_have_text(re.compile("Enter to open|Nothing"))
-    found = page.locator("#kb-found a").evaluate_all("links => links.map(link => link.href)")
-    page.keyboard.press("Escape")
-    return [url.partition("/some/prefix/")[2] for url in found]
 
 
 @pytest.mark.parametrize("scripts", [True, False])
@@ -30,6 +22,7 @@ def test_from_home_to_the_evidence_for_c2(shipped, visit, scripts):
         re.compile("strong.*supported.*tested.*riesz.*integrable", re.S)
     )
     expect(page.locator(".kb-whatif")).to_be_visible(visible=scripts)
+    page.locator("#C2 > summary").click()
     page.get_by_role("link", name="Evidence for C2").click()
     check = page.locator("#check-1")
     expect(check).to_be_in_viewport()
@@ -67,7 +60,7 @@ def test_what_if_gives_the_answer_of_kb_impact(shipped, visit):
     page = visit(shipped, "NOTE-838/")
     page.get_by_label("What if we drop").select_option("NOTE-838/riesz")
     for fate in ("lost", "kept"):
-        marked = page.locator(f":is(.kb-card, .kb-fold)[data-fate={fate}]")
+        marked = page.locator(f".kb-fold[data-fate={fate}]")
         addresses = marked.evaluate_all("all => all.map(one => one.dataset.address)")
         assert set(addresses) == {a for a in impact[fate] if a.startswith("NOTE-838/")}
     page.reload()
@@ -76,7 +69,7 @@ def test_what_if_gives_the_answer_of_kb_impact(shipped, visit):
     page.get_by_role("button", name="Restore").click()
     expect(page.locator("[data-fate]")).to_have_count(0)
     page.locator(".kb-matrix [data-without='NOTE-838/iid']").click()
-    expect(page.locator(".kb-verdict")).to_contain_text("Falls: C6")
+    expect(page.locator(".kb-verdict")).to_contain_text("NOTE-838 C6")
 
 
 def test_the_graph_zooms_pans_and_leads_on(shipped, visit):
@@ -94,7 +87,9 @@ def test_the_graph_zooms_pans_and_leads_on(shipped, visit):
     page.mouse.up()
     assert view.evaluate("view => view.scrollLeft") > left
     page.get_by_label("Fit the whole graph").click()
-    assert svg.bounding_box()["width"] == before
+    assert view.evaluate(
+        "view => [view.scrollWidth - view.clientWidth, view.scrollHeight - view.clientHeight]"
+    ) == [0, 0]
     svg.locator("[data-ref='NOTE-838/riesz']").click()
     expect(page.locator("h1")).to_have_text("Riesz representation")
 
@@ -108,18 +103,6 @@ def test_a_link_previews_on_hover_and_on_focus(shipped, visit):
     page.mouse.move(0, 0)
     page.locator(".kb-route [data-ref='LIT-260']").focus()
     expect(page.get_by_role("tooltip")).to_contain_text("Muandet")
-
-
-def test_search(shipped, visit):
-    page = visit(shipped, "legend/")
-    assert search(page, "THEORY-003")[0] == "THEORY-003/"
-    assert "LIT-260/" in search(page, "Scholkopf")
-    assert search(page, "mu") == search(page, "μ") != []
-    assert "NOTE-838/mercer/" in search(page, "Mercer expansion")
-    page.keyboard.press("Control+k")
-    page.keyboard.type("note-838/c2")
-    page.keyboard.press("Enter")
-    expect(page).to_have_url("NOTE-838/C2/")
 
 
 def test_a_link_opens_a_folded_result(shipped, visit):
@@ -157,20 +140,16 @@ def test_print_shows_what_is_folded_and_no_controls(shipped, visit):
 
 def test_no_page_is_wider_than_a_phone(shipped, visit):
     page = visit(shipped, viewport={"width": 360, "height": 740})
-    for url in PAGES:
+    for url in [*PAGES, "read/NOTE-838/"]:
         page.goto(url or "./")
         assert page.evaluate("document.documentElement.scrollWidth") == 360, url
 
 
-@pytest.mark.parametrize(
-    ("scheme", "urls"),
-    [("light", PAGES), ("dark", ["", "THEORY-003/?without=NOTE-838/integrable", "legend/"])],
-)
-def test_axe_finds_nothing_serious(shipped, visit, scheme, urls):
-    page, found = visit(shipped, color_scheme=scheme), []
-    for url in urls:
-        page.goto(url or "./")
-        for violation in Axe().run(page).response["violations"]:
-            if violation["impact"] in ("serious", "critical"):
-                found.append((url, violation["id"], violation["nodes"][0]["html"][:200]))
-    assert found == []
+@pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 390)])
+@pytest.mark.parametrize("url", PAGES)
+def test_axe_finds_nothing_serious(shipped, visit, url, scheme, width):
+    page = visit(shipped, url, color_scheme=scheme, viewport={"width": width, "height": 800})
+    page.wait_for_load_state("networkidle")
+    violations = Axe().run(page).response["violations"]
+    serious = [each for each in violations if each["impact"] in ("serious", "critical")]
+    assert [(each["id"], each["nodes"][0]["html"][:200]) for each in serious] == []

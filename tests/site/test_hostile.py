@@ -62,6 +62,7 @@ def test_no_file_holds_the_markup(hostile, dead_links):
         for markup in ("<img src=x", '="javascript:', "</textarea>"):
             assert markup not in file.read_text("utf-8"), file
     assert "{{7*7}}" in hostile.read("build/site/LIT-1/é/index.html")
+    assert "{{7*7}}" in hostile.read("build/site/read/LIT-1/index.html")
     assert not list(hostile.root.rglob("escaped"))
     assert dead_links(hostile) == []
 
@@ -70,7 +71,7 @@ def test_previews_search_and_the_table_show_it_as_text(hostile, visit):
     page = visit(hostile, "LIT-1/?without=LIT-1/__config")
     expect(page.locator("h1")).to_have_text(TEXT)
     expect(page).to_have_title(f"LIT-1 {TEXT} - {hostile.root.name}")
-    expect(page.locator(".kb-verdict")).to_contain_text("Falls: é")
+    expect(page.locator(".kb-verdict")).to_contain_text("LIT-1 é")
     page.locator(".kb-facts [data-ref='LIT-1/__config']").hover()
     expect(page.get_by_role("tooltip")).to_contain_text(TEXT)
     page.keyboard.press("/")

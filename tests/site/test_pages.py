@@ -39,7 +39,7 @@ def note(box):
 
 
 def card(html, name):
-    return re.search(rf'<section [^>]*id="{name}".*?</section>', html, re.S)[0]
+    return re.search(rf'<(section|details) [^>]*id="{name}".*?</\1>', html, re.S)[0]
 
 
 def test_only_a_current_pass_is_green(note, body):
@@ -154,12 +154,13 @@ def test_a_paper_leads_with_its_theorems_and_says_what_was_inferred(box, body):
         """,
     )
     html = body("PAPER-1/")
-    assert [str(words) for _, words in headings(html)] == [
+    assert [plain(words) for _, words in headings(html)] == [
         "Results",
         "Claims",
         "What rests on what",
         "On x^2",
     ]
+    assert "<math" in re.search('<nav class="kb-contents".*?</nav>', html, re.S)[0]
     assert "inferred from its references" in card(html, "main")
     assert "Planned, with no argument yet" in card(html, "guess")
     assert "Inferred from the argument" in body("PAPER-1/main/")

@@ -1,25 +1,26 @@
-// Follows a moved page, and opens what is folded when a link or a button asks for it.
+// Follows a moved page, and opens what is folded when a link asks for it.
 
-import { on, whenShown } from "./site.js";
+import { isReturning } from "./place.js";
+import "./rows.js";
+import { on } from "./site.js";
 
 const moved = document.querySelector("a[data-moved]");
 if (moved) location.replace(moved.pathname + location.search + (moved.hash || location.hash));
 
 function reveal() {
   const target = document.querySelector("#kb-page :target");
-  const fold = target?.closest("details");
-  if (fold && !fold.open) {
+  for (let fold = target?.closest("details"); fold; fold = fold.parentElement.closest("details")) {
+    if (fold.open) continue;
     fold.open = true;
     target.scrollIntoView();
   }
 }
 
-whenShown(reveal);
-addEventListener("load", reveal);
+// A reader who comes back may have closed it since.
+if (!isReturning) {
+  reveal();
+  addEventListener("load", reveal);
+}
 addEventListener("hashchange", reveal);
-
-on("click", "[data-unfold]", (button) => {
-  const opening = button.textContent === "Open all";
-  for (const fold of button.parentElement.querySelectorAll(".kb-fold")) fold.open = opening;
-  button.textContent = opening ? "Close all" : "Open all";
-});
+// A link to where the reader already is changes no hash.
+on("click", "#kb-page a[href^='#']", (link) => link.hash === location.hash && reveal());

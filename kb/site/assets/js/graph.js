@@ -8,12 +8,21 @@ function zoom(view, factor) {
   const svg = view.querySelector("svg");
   const before = svg.getBoundingClientRect().width;
   const [middle, centre] = [view.scrollTop + view.clientHeight / 2, view.scrollLeft + view.clientWidth / 2];
-  const width = Math.min(Math.max(before * factor, 150), svg.viewBox.baseVal.width * 4);
-  view.style.maxHeight = factor ? view.style.maxHeight || `${Math.max(view.offsetHeight, innerHeight * 0.7)}px` : "";
-  view.classList.toggle("kb-graph-zoomed", factor > 0);
-  svg.style.width = factor ? `${width}px` : "";
+  const { width: natural, height } = svg.viewBox.baseVal;
+  const box = getComputedStyle(view);
+  const edge = 2 * parseFloat(box.paddingTop) + 3;
+  const fitted = Math.min(natural, view.offsetWidth - edge, ((parseFloat(box.maxHeight) - edge) * natural) / height);
+  const width = factor ? Math.min(Math.max(before * factor, Math.min(fitted, 150)), natural * 4) : fitted;
+  svg.style.setProperty("--zoomed", `${width}px`);
   view.scrollLeft = (centre * width) / before - view.clientWidth / 2;
   view.scrollTop = (middle * width) / before - view.clientHeight / 2;
+}
+
+/** One that is larger than its box starts at what the page is about. */
+function centre(view) {
+  const [box, ...subjects] = [view, ...view.querySelectorAll(".kb-node-centre")].map((each) => each.getBoundingClientRect());
+  const subject = subjects.sort((a, b) => a.top - b.top)[0] ?? box;
+  view.scrollBy((subject.left + subject.right - box.left - box.right) / 2, (subject.top + subject.bottom - box.top - box.bottom) / 2);
 }
 
 whenShown(() => {
@@ -22,6 +31,7 @@ whenShown(() => {
       element("button", { type: "button", class: "kb-button", "aria-label": name, "data-zoom": factor }, text),
     );
     view.before(element("div", { class: "kb-graph-tools" }, ...buttons));
+    centre(view);
   }
 });
 
@@ -43,12 +53,13 @@ document.addEventListener(
 
 let dragged = 0;
 on("pointerdown", ".kb-graph-view", () => (dragged = 0));
-on("dragstart", ".kb-graph-zoomed", (view, event) => event.preventDefault());
-on("pointermove", ".kb-graph-zoomed", (view, event) => {
+on("dragstart", ".kb-graph-view", (view, event) => event.preventDefault());
+on("pointermove", ".kb-graph-view", (view, event) => {
   if (event.pointerType !== "mouse" || event.buttons !== 1) return;
+  const [left, top] = [view.scrollLeft, view.scrollTop];
   view.scrollBy(-event.movementX, -event.movementY);
-  dragged += Math.hypot(event.movementX, event.movementY);
+  dragged += Math.hypot(view.scrollLeft - left, view.scrollTop - top);
 });
-on("click", ".kb-graph-zoomed", (view, event) => {
+on("click", ".kb-graph-view", (view, event) => {
   if (dragged > 4 && event.detail) event.preventDefault();
 });

@@ -39,6 +39,19 @@ export function whenShown(start) {
   document.addEventListener("kb:refresh", start);
 }
 
+const starting = [];
+
+/** The same, and also when Back or Forward brings another query. */
+export function whenAddressed(start) {
+  whenShown(() => starting.push(start()));
+  addEventListener("popstate", start);
+}
+
+/** Until the page shows what its query asks for. */
+export const settled = () => Promise.allSettled(starting);
+
+export const query = (name) => new URLSearchParams(location.search).get(name) ?? "";
+
 export function setQuery(values) {
   const url = new URL(location);
   for (const [name, value] of Object.entries(values)) {
@@ -46,6 +59,16 @@ export function setQuery(values) {
     else url.searchParams.delete(name);
   }
   history.replaceState(history.state, "", url);
+}
+
+/** Each `details`, with a key that outlasts edits elsewhere on the page. */
+export function folds(page) {
+  const counts = new Map();
+  return [...page.querySelectorAll("#kb-page details")].map((fold) => {
+    const home = fold.closest("[id]").id;
+    counts.set(home, (counts.get(home) ?? 0) + 1);
+    return [`${home} ${counts.get(home)}`, fold];
+  });
 }
 
 /** An address's place on its record's page, as `urls.place_of` has it. */
