@@ -1,31 +1,37 @@
-"""Search: Pagefind for words, and small tables of our own for exact addresses."""
+"""Search: the documents that Pagefind indexes, and the tables that `queries.js` loads beside its index."""
 
-import re
+import json
 import subprocess
-import unicodedata
 from collections.abc import Callable, Iterable, Iterator
+from enum import IntEnum
 from functools import cached_property, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
+from urllib.parse import quote
 
 from kb.model.address import join
 from kb.model.problems import KbError
 from kb.notation.html import plain
 from kb.reasoning.records import RecordReport
+from kb.reasoning.statements import StatementReport
 from kb.site.prose import Prose
+from kb.site.search_words import GREEK, key, terms, words
 from kb.site.urls import place_of, url_of
 
 SHARDS = 64
-"""Of the table of addresses. `queries.js` has this number and `shard_of` too."""
+"""Of the tables of addresses and of words. `words.js` has this number and `shard_of` too."""
 _ONE_BY_ONE = 2000
 """Up to this many statements, each is a document. Past it a record is, which keeps a first search small."""
-_NAMES = (
-    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho - sigma tau "
-    "upsilon phi chi psi omega"
-)
-GREEK = {name: chr(ord("α") + number) for number, name in enumerate(_NAMES.split()) if name != "-"}
-_SPELT = re.compile(rf"(?<![^\W_])(?:{'|'.join(GREEK)})(?![^\W_])", re.IGNORECASE)
+
+
+class Rank(IntEnum):
+    """Hits are listed in this order. `queries.js` has their number."""
+
+    RECORD = 0
+    FALSE = 1
+    NOTATION = 2
+    PAGE = 3
 
 
 class Excerpt(NamedTuple):
@@ -35,19 +41,33 @@ class Excerpt(NamedTuple):
     address: str
     title: str
     text: str
+    rank: Rank = Rank.PAGE
+    names: tuple[str, ...] = ()
+    """Its name or ID, and then its former ones."""
+    within: tuple[str, ...] = ()
+    """Its record's ID, and the former ones."""
 
     @property
-    def searchable(self) -> str:
-        """Queries use Greek letters, so one that is spelt out or is inside a word is added at the end."""
-        text = self.text.replace("µ", "μ")
-        letters = {GREEK.get(name.lower(), "") for name in _SPELT.findall(f"{self.title} {text}")}
-        letters |= set(re.findall(r"[Α-ω]", text))
-        return " ".join([text, *sorted(letter for letter in letters if f" {letter}" not in text)])
+    def heading(self) -> str:
+        return " ".join([self.title, *self.names[:1]])
+
+    @property
+    def indexed(self) -> tuple[str, str]:
+        """The terms of its heading; and those of its text, followed by its keys."""
+        keys = [key("was" if place else "is", name) for place, name in enumerate(self.names)]
+        keys += [key("in", record_id) for record_id in self.within]
+        return " ".join(terms(self.heading)), " ".join(terms(self.text) + keys)
+
+    @property
+    def shown(self) -> str:
+        """What `hits.js` makes a row of. Pagefind would drop a plain space from it."""
+        row = [self.url, self.address, self.title, self.heading, self.text]
+        return quote(json.dumps(row, ensure_ascii=False), safe=",/", errors="replace")
 
 
-def shard_of(record_id: str) -> int:
+def shard_of(text: str) -> int:
     total = 0
-    for character in record_id.lower():
+    for character in text.lower():
         total = (total * 31 + ord(character)) % 65521
     return total % SHARDS
 
@@ -80,7 +100,7 @@ class Tables:
         return {"data/greek.json": lambda: GREEK, **shards}
 
     def _addresses(self, shard: int) -> object:
-        return addresses(self.prose, (self.prose.report.records[key] for key in self._shards.get(shard, ())))
+        return addresses(self.prose, (self.prose.report.records[i] for i in self._shards.get(shard, ())))
 
     @cached_property
     def _shards(self) -> dict[int, list[str]]:
@@ -92,55 +112,81 @@ class Tables:
 
 
 def documents(prose: Prose) -> Iterator[list[Excerpt]]:
+    """The entries of a document have one rank."""
     report = prose.report
     for record in report.records.values():
-        entries = list(_entries(prose, record))
-        yield from ([entry] for entry in entries) if len(report.statements) <= _ONE_BY_ONE else [entries]
+        within = (record.id, *record.record.formerly)
+        entries = [entry._replace(within=within) for entry in _entries(prose, record)]
+        if len(report.statements) <= _ONE_BY_ONE:
+            yield from ([entry] for entry in entries)
+        else:
+            yield from filter(None, ([entry for entry in entries if entry.rank == rank] for rank in Rank))
 
 
 def _entries(prose: Prose, report: RecordReport) -> Iterator[Excerpt]:
     record = report.record
 
-    def words(*texts: str) -> str:
+    def read(*texts: str) -> str:
         return " ".join(plain(prose.block(text, report.id)) for text in texts if text)
 
-    facts = " ".join(
-        [", ".join(record.authors), record.venue, record.year, record.doi, record.arxiv, *record.tags]
-    )
+    def named(name: str, text: str, rank: Rank = Rank.RECORD, title: str = "") -> Excerpt:
+        address = join(report.id, name)
+        names = (name, *getattr(prose.report.entry(address), "formerly", ()))
+        return Excerpt(url_of(prose.report, address), address, title, text, rank, names)
+
+    facts = [", ".join(record.authors), record.venue, record.year, record.doi, record.arxiv, *record.tags]
+    text = " ".join([read(record.summary), *facts, read(*(revision.note for revision in record.history))])
     title = prose.words(record.title, report.id)
-    others = [b.text for b in record.bearings.values()] + [c.text for c in record.promote_when.values()]
-    yield Excerpt(f"{report.id}/", report.id, title, f"{words(record.summary, *others)} {facts}")
+    yield Excerpt(f"{report.id}/", report.id, title, text, Rank.RECORD, (report.id, *record.formerly))
     for s in report.statements:
-        text = words(s.statement.text, *(route.text for route in s.routes))
-        text = " ".join([text, *(route.at for route in s.routes)])
-        yield Excerpt(
-            url_of(prose.report, s.address), s.address, prose.words(s.statement.title, report.id), text
-        )
-    for name, assumption in record.assumptions.items():
-        yield Excerpt(place_of(join(report.id, name)), join(report.id, name), "", words(assumption.text))
+        entry = s.statement
+        text = read(entry.text, *(route.text for route in s.routes), entry.withdrawn, entry.untestable)
+        places = filter(None, [entry.at, *(route.at for route in s.routes)])
+        text = " ".join([text, *places, read(*(check.scope for check in entry.checks))])
+        yield named(s.name, text, _rank(s), prose.words(entry.title, report.id))
+    for group in (record.assumptions, record.bearings, record.promote_when):
+        yield from (named(name, read(group[name].text)) for name in group)
     for number, (heading, text) in enumerate(record.sections.items(), 1):
-        yield Excerpt(f"{report.id}/#-section-{number}", report.id, heading, words(text))
+        title = prose.words(heading, report.id) if "$" in heading else heading
+        yield Excerpt(f"{report.id}/#-section-{number}", report.id, title, read(text), Rank.RECORD)
+    yield from (named(name, formula.text, Rank.NOTATION) for name, formula in record.formulas.items())
+    yield from (named(name, symbol.kind, Rank.NOTATION) for name, symbol in record.symbols.items())
+
+
+def _rank(s: StatementReport) -> Rank:
+    """A false reading is one even before its counterexample has been run."""
+    is_false = s.standing == "out" or any(check.refutes for check in s.statement.checks)
+    return Rank.FALSE if is_false else Rank.RECORD
 
 
 def write_index(found: Iterable[list[Excerpt]], render: Callable[[list[Excerpt]], str], folder: Path) -> None:
-    from pagefind_bin import get_executable
-
+    vocabulary: set[str] = set()
     with TemporaryDirectory(prefix="kb-search-") as scratch:
         for number, entries in enumerate(found):
-            text = unicodedata.normalize("NFC", render(entries))
-            Path(scratch, f"{number}.html").write_bytes(text.encode(errors="replace"))
-        command = [
-            str(get_executable()),
-            "--site",
-            scratch,
-            "--output-path",
-            str(folder.resolve()),
-            "--quiet",
-        ]
-        # Pagefind reads settings from its working folder, which must not be the project's.
-        done = subprocess.run(command, cwd=scratch, capture_output=True, text=True, check=False)
+            Path(scratch, f"{number}.html").write_bytes(render(entries).encode(errors="replace"))
+            vocabulary.update(*(words(f"{entry.heading} {entry.text}") for entry in entries))
+        _run_pagefind(scratch, folder)
+    _write_vocabulary(vocabulary, folder / "words")
+
+
+def _run_pagefind(pages: str, folder: Path) -> None:
+    from pagefind_bin import get_executable
+
+    command = [str(get_executable()), "--site", pages, "--output-path", str(folder.resolve()), "--quiet"]
+    # Pagefind reads settings from its working folder, which must not be the project's.
+    done = subprocess.run(command, cwd=pages, capture_output=True, text=True, check=False)
     if done.returncode:
         raise KbError(f"Pagefind could not index the site: {done.stderr.strip()}")
     for pattern in ("pagefind-*ui.*", "pagefind-highlight.js"):
         for unused in folder.glob(pattern):
             unused.unlink()
+
+
+def _write_vocabulary(vocabulary: set[str], folder: Path) -> None:
+    """By first letter, shortest first. Pagefind cannot say whether a word is there: it answers anyway."""
+    shards: list[list[str]] = [[] for _ in range(SHARDS)]
+    for word in sorted(vocabulary, key=lambda word: (len(word), word)):
+        shards[shard_of(word[0])].append(word)
+    folder.mkdir(exist_ok=True)
+    for number, shard in enumerate(shards):
+        (folder / f"{number}.json").write_text(json.dumps(shard, separators=(",", ":")), encoding="ascii")

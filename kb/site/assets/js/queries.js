@@ -1,58 +1,110 @@
-// Answers a query: an exact address first, then Pagefind's matches.
+// Answers a query: what has that address or name, and then what has all those words.
 
+import { isSpelt, rowOf } from "./hits.js";
 import { load, root } from "./site.js";
+import { key, shardOf, words } from "./words.js";
 
-const SHARDS = 64;
-const MOST = 10;
-let engine = null;
+const RANKS = ["0", "1", "2", "3"];
+const LONGEST_ID = 8;
+const FEW = 10;
 let outdated = false;
+let renewed = null;
 document.addEventListener("kb:refresh", () => (outdated = true));
 
-function shardOf(record) {
-  return [...record].reduce((total, letter) => (total * 31 + letter.codePointAt(0)) % 65521, 0) % SHARDS;
-}
-
-async function byAddress(query) {
-  const match = query.toLowerCase().match(/^([a-z][a-z0-9]*-[^\s/]+)(\/[^\s/]+)?\/?$/);
-  if (!match) return [];
-  const [, record, name = ""] = match;
-  const table = await load(`data/addresses/${shardOf(record)}.json`);
-  const found = table[record + name] ?? table[record];
-  return found ? [{ address: found[0], url: encodeURI(found[1]), title: found[2], excerpt: "" }] : [];
-}
-
-async function pagefind() {
-  if (outdated && engine) await engine.destroy();
+async function ask(text, rank) {
+  const pagefind = await import(new URL("pagefind/pagefind.js", root));
+  if (outdated) renewed = pagefind.destroy();
   outdated = false;
-  engine ??= await import(new URL("pagefind/pagefind.js", root));
-  return engine;
+  await renewed;
+  return (await pagefind.search(text, rank ? { filters: { rank } } : {})).results;
 }
 
-/** The index holds Greek letters, wherever a text has either the letter or its name. */
-async function inLetters(query) {
+/** In quotes, Pagefind matches whole stems and nothing else. */
+const quoted = (text) => `"${text}"`;
+const byRank = (text) => Promise.all(RANKS.map((rank) => ask(text, rank)));
+
+function among(results, others) {
+  const ids = new Set(others.map(({ id }) => id));
+  return results.filter(({ id }) => ids.has(id));
+}
+
+/** A statement or record from the table of addresses, which answers before the index has loaded. */
+async function byAddress(query) {
+  const [record, ...name] = query.toLowerCase().split(/[\s/#]+/).filter(Boolean);
+  if (!/^[a-z][a-z0-9]*-./.test(record)) return null;
+  const table = await load(`data/addresses/${shardOf(record)}.json`);
+  const found = table[name.length ? `${record}/${name.join("-")}` : record];
+  return found && { address: found[0], url: found[1], title: found[2], excerpt: [] };
+}
+
+/** The documents of the record whose ID starts the query, and how many terms that ID has. */
+async function scopeOf(terms) {
+  for (let length = Math.min(terms.length - 1, LONGEST_ID); length > 1; length--) {
+    const inside = await ask(quoted(key("in", terms.slice(0, length))));
+    if (inside.length) return { inside, length };
+  }
+  return null;
+}
+
+async function byName(terms, query, scope) {
+  const found = [];
+  for (const role of ["is", "was"]) {
+    for (const all of await byRank(quoted(key(role, terms)))) {
+      const results = scope ? among(all, scope.inside) : all;
+      const rows = results.length > FEW ? [] : await Promise.all(results.map((result) => rowOf(result, query)));
+      found.push(results.filter((_, n) => rows[n] && isSpelt(rows[n], query)), results);
+    }
+  }
+  return found.flat();
+}
+
+/**
+ * What to ask Pagefind for a word, and which results to keep; null if nothing has the word.
+ * Left to itself it drops an unknown word, or cuts it back until it is known: `banana` becomes `b`.
+ */
+async function meaningOf(word, termOf) {
+  const known = await load(`pagefind/words/${shardOf([...word][0])}.json`);
+  const whole = known.find((other) => other.startsWith(word));
+  const term = termOf(word);
+  if (whole === word) return { term };
+  if (whole && term === word) {
+    // `probabilit` has run past the stem `probabl`, and must be completed.
+    const [[sample], begun] = await Promise.all([ask(quoted(termOf(whole))), ask(word)]);
+    const reaches = begun.some(({ id, words }) => id === sample?.id && words.includes(sample.words[0]));
+    return { term: reaches ? word : termOf(whole) };
+  }
+  const only = await ask(quoted(term));
+  return only.length ? { term, only } : null;
+}
+
+/** A list of results for each rank. */
+async function byWords(typed, termOf) {
+  const meanings = await Promise.all(typed.map((word) => meaningOf(word, termOf)));
+  if (meanings.includes(null)) return RANKS.map(() => []);
+  const limits = meanings.map(({ only }) => only).filter(Boolean);
+  const ranked = await byRank(meanings.map(({ term }) => term).join(" "));
+  return ranked.map((results) => limits.reduce(among, results));
+}
+
+async function resultsFor(query) {
   const greek = await load("data/greek.json");
-  const letter = (word) => (Object.hasOwn(greek, word.toLowerCase()) ? greek[word.toLowerCase()] : word);
-  return query.normalize("NFKC").replace(/\p{L}+/gu, letter);
+  const termOf = (word) => (Object.hasOwn(greek, word) ? greek[word] : word);
+  const typed = words(query);
+  const terms = typed.map(termOf);
+  if (!terms.length) return [];
+  const scope = await scopeOf(terms);
+  const named = [await byName(terms, query), scope ? await byName(terms.slice(scope.length), query, scope) : []];
+  const anywhere = await (/^".+"$/.test(query) ? byRank(quoted(terms.join(" "))) : byWords(typed, termOf));
+  const inRecord = scope ? await byWords(typed.slice(scope.length), termOf) : [];
+  const worded = anywhere.map((results, rank) => [scope ? among(inRecord[rank], scope.inside) : [], results]);
+  const seen = new Set();
+  return [named, worded].flat(3).filter(({ id }) => !seen.has(id) && seen.add(id));
 }
 
-/** The entry of a document that has most of the matches. Its heading's id holds its URL and address. */
-function bestEntry(page) {
-  const headed = page.sub_results.filter((part) => part.anchor);
-  const best = headed.sort((a, b) => b.locations.length - a.locations.length)[0];
-  const heading = best?.anchor ?? page.anchors[0];
-  const [url, address] = heading.id.split("|");
-  return {
-    url: url.replace("%23", "#"),
-    address: decodeURIComponent(address),
-    title: heading.text,
-    excerpt: (best ?? page).excerpt,
-  };
-}
-
+/** Yields answers, the last of them `whole`. Each hit is a function that fetches its row. */
 export async function* find(query) {
-  const exact = await byAddress(query);
-  if (exact.length) yield exact;
-  const { results } = await (await pagefind()).search(await inLetters(query));
-  const pages = await Promise.all(results.slice(0, MOST).map((result) => result.data()));
-  yield [...exact, ...pages.map(bestEntry).filter((entry) => entry.url !== exact[0]?.url)];
+  const early = await byAddress(query);
+  if (early) yield { hits: [() => early], whole: false };
+  const hits = (await resultsFor(query)).map((result) => () => rowOf(result, query));
+  yield { hits: hits.length || !early ? hits : [() => early], whole: true };
 }

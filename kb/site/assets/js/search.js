@@ -4,10 +4,13 @@ import { find } from "./queries.js";
 import { element, root } from "./site.js";
 
 const PAUSE = 120;
+const FIRST = 10;
+const FURTHER = 40;
+const SEARCHING = "Searching…";
 const input = element("input", {
   type: "text",
   role: "combobox",
-  placeholder: "Words, a symbol such as mu, or an address",
+  placeholder: "A name, an address, words, or mu for μ",
   autocomplete: "off",
   "aria-label": "Search",
   "aria-controls": "kb-found",
@@ -15,23 +18,23 @@ const input = element("input", {
 });
 const list = element("div", { id: "kb-found", role: "listbox", "aria-label": "Results", hidden: "" });
 const status = element("p", { role: "status", class: "kb-quiet" });
-const dialog = element("dialog", { class: "kb-search", "aria-label": "Search" }, input, list, status);
+const more = element("button", { type: "button", hidden: "" }, "Show more");
+const close = element("button", { type: "button" }, "Close");
+const foot = element("div", { class: "kb-search-foot" }, status, more, close);
+const dialog = element("dialog", { class: "kb-search", "aria-label": "Search" }, input, list, foot);
+const NOTHING = { hits: [], whole: true };
+let answer = NOTHING;
 let chosen = 0;
+let asked = 0;
 let answered = Promise.resolve();
-
-/** Pagefind escapes only `<` and `>`, and wraps each match in `mark`. */
-function excerptOf(html) {
-  const texts = html.split(/<\/?mark>/).map((text) => text.replaceAll("&lt;", "<").replaceAll("&gt;", ">"));
-  return element("p", {}, ...texts.map((text, place) => (place % 2 ? element("mark", {}, text) : text)));
-}
 
 function option({ url, address, title, excerpt }, place) {
   return element(
     "a",
-    { id: `kb-found-${place}`, role: "option", href: new URL(url, root) },
-    element("strong", {}, title),
-    element("span", { class: "kb-name" }, address === title ? "" : address),
-    excerptOf(excerpt),
+    { id: `kb-found-${place}`, role: "option", tabindex: -1, href: new URL(url, root) },
+    element("strong", {}, title || address),
+    element("span", { class: "kb-name" }, title ? address : ""),
+    element("p", {}, ...excerpt.map((text, n) => (n % 2 ? element("mark", {}, text) : text))),
   );
 }
 
@@ -43,25 +46,53 @@ function choose(place) {
   options[chosen]?.scrollIntoView({ block: "nearest" });
 }
 
-function show(entries, words) {
-  list.replaceChildren(...entries.map(option));
-  list.hidden = !entries.length;
-  input.setAttribute("aria-expanded", entries.length > 0);
+function tally(shown, total) {
+  if (!total) return "Nothing found.";
+  return `${shown < total ? `${shown} of ` : ""}${total.toLocaleString("en")} ${total === 1 ? "hit" : "hits"}`;
+}
+
+function show(rows, words) {
+  list.replaceChildren(...rows.map(option));
+  list.hidden = !rows.length;
+  more.hidden = rows.length >= answer.hits.length;
+  input.setAttribute("aria-expanded", rows.length > 0);
   status.textContent = words;
   choose(0);
 }
 
-async function search(query, ready) {
-  const superseded = () => query !== input.value.trim();
-  if (!query) return show([], "");
-  status.textContent = "Searching…";
+/** Shows the first hits of an answer, unless another query has been typed by the time they have come. */
+async function present(found, count, turn) {
+  const rows = await Promise.all(found.hits.slice(0, count).map((hit) => hit()));
+  if (turn !== asked) return;
+  answer = found;
+  show(rows, found.whole ? tally(rows.length, found.hits.length) : SEARCHING);
+}
+
+function clear(words) {
+  answer = NOTHING;
+  show([], words);
+}
+
+const fail = (turn) => turn === asked && clear("The search index could not be loaded.");
+
+async function search(query, turn, ready) {
+  if (!query) return clear("");
+  status.textContent = SEARCHING;
+  more.hidden = true;
   await new Promise((resume) => setTimeout(resume, PAUSE));
-  if (superseded()) return;
-  for await (const entries of find(query)) {
-    if (superseded()) return;
-    show(entries, entries.length ? "↑ ↓ to choose, Enter to open, Esc to close" : "Nothing found.");
+  if (turn !== asked) return;
+  for await (const found of find(query)) {
+    if (turn !== asked) return;
+    await present(found, FIRST, turn);
     ready();
   }
+}
+
+async function showMore() {
+  const [shown, turn] = [list.children.length, asked];
+  input.focus();
+  await present(answer, shown + FURTHER, turn).catch(() => fail(turn));
+  if (turn === asked) choose(shown);
 }
 
 function open() {
@@ -70,9 +101,10 @@ function open() {
 }
 
 input.addEventListener("input", () => {
+  const turn = ++asked;
   answered = new Promise((ready) => {
-    search(input.value.trim(), ready)
-      .catch(() => show([], "The search index could not be loaded."))
+    search(input.value.trim(), turn, ready)
+      .catch(() => fail(turn))
       .finally(ready);
   });
 });
@@ -81,15 +113,18 @@ input.addEventListener("keydown", async (event) => {
   const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
   if (step) {
     event.preventDefault();
-    choose(chosen + step);
+    if (chosen + step === list.children.length && !more.hidden) showMore();
+    else choose(chosen + step);
   } else if (event.key === "Enter") {
     await answered;
     list.children[chosen]?.click();
   }
 });
 
+more.addEventListener("click", showMore);
+
 dialog.addEventListener("click", (event) => {
-  if (event.target === dialog || event.target.closest("a")) dialog.close();
+  if ([dialog, close].includes(event.target) || event.target.closest("a")) dialog.close();
 });
 
 function onKey(event) {
