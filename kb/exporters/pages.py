@@ -11,6 +11,7 @@ import yaml
 from mkdocs.structure import StructureItem, nav, pages
 
 from kb.exporters.folders import export_folder
+from kb.notation.html import plain
 from kb.project import Project
 from kb.site.config import look
 from kb.site.content import Content
@@ -35,7 +36,7 @@ def _files(project: Project, scratch: Path) -> Iterator[tuple[str, bytes]]:
     content = Content(project, frame.name)
     for file in frame.files:
         if file.page:
-            title = html.unescape(str(file.page.title))
+            title = plain(str(file.page.title))
             yield _page(file.url.removeprefix("./"), title, file.page.content or "", ["toc"])
         elif file.src_dir not in frame.config.theme.dirs:
             yield f"docs/{file.dest_uri}", file.content_bytes
@@ -79,9 +80,9 @@ def _navigation(items: Iterable[StructureItem]) -> list[dict[str, Any]]:
     entries: list[dict[str, Any]] = []
     for item in items:
         if isinstance(item, nav.Section):
-            entries.append({item.title: _navigation(item.children)})
+            entries.append({str(item.title): _navigation(item.children)})
         elif isinstance(item, pages.Page):
             entries.append({str(item.title): f"{item.url}index.md"})
         elif isinstance(item, nav.Link):
-            entries.append({item.title: item.url})
+            entries.append({str(item.title): item.url})
     return entries

@@ -45,7 +45,7 @@ def build(project: Project, progress: Progress | None = None, *, strict: bool = 
                 draft.rename(folder)
     except OSError as error:
         raise KbError(f"cannot write {error.filename or folder}: {error.strerror or error}") from None
-    return Built(folder, pages, warnings)
+    return Built(folder, pages, warnings + frame.notices)
 
 
 def refuse_errors(project: Project) -> None:

@@ -1,6 +1,6 @@
 """Reads `mkdocs.yml` as data. MkDocs would run the Python that it names, and kb must not."""
 
-from importlib.metadata import entry_points
+from contextlib import suppress
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -10,10 +10,12 @@ from markupsafe import escape
 from mkdocs.config.defaults import MkDocsConfig
 
 from kb.model.problems import KbError
+from kb.site import extensions
 from kb.store.folders import read_file
 from kb.store.yaml.aliases import require_bounded
 
 _RUNS_CODE = ("hooks", "extra_templates", "INHERIT")
+_EXTENSIONS = "markdown_extensions"
 
 
 def look() -> dict[str, Any]:
@@ -26,29 +28,70 @@ def read_config(root: Path, output: Path, empty: Path) -> tuple[MkDocsConfig, di
 
     `empty` is a folder to stand in for `site/` when there is none.
     """
-    settings = _settings(root / "mkdocs.yml")
-    plugins = _by_name(settings.pop("plugins", None), "plugins")
+    file = root / "mkdocs.yml"
+    settings = _settings(file)
+    plugins = _by_name(settings.pop("plugins", None), file, "plugins")
     options = plugins.pop("kb", None) or {}
     if not isinstance(options, dict):
-        raise KbError(f"mkdocs.yml: plugins: kb: expected keys and values, not {options!r}")
-    extensions = _by_name(settings.get("markdown_extensions"), "markdown_extensions")
-    unknown = [name for name in extensions if not _is_installed(name)]
-    settings["markdown_extensions"] = [{n: extensions[n] or {}} for n in extensions if n not in unknown]
-    ignored = [f"'{key}'" for key in _RUNS_CODE if settings.pop(key, None)]
-    ignored += [f"the plugin '{name}'" for name in plugins if name != "search"]
-    ignored += [f"the extension '{name}'" for name in unknown]
-    warnings = [f"mkdocs.yml: {what} could run code, so only `mkdocs build` uses it" for what in ignored]
+        raise KbError(
+            f"{place(file, 'plugins', 'kb')}: plugins: kb: expected keys and values, not {options!r}"
+        )
+    ignored: dict[tuple[str, ...], str] = {
+        (key,): f"'{key}'" for key in _RUNS_CODE if settings.pop(key, None)
+    }
+    ignored |= {("plugins", name): f"the plugin '{name}'" for name in plugins if name != "search"}
+    warnings = [
+        f"{place(file, *keys)}: {what} could run code, so only `mkdocs build` uses it"
+        for keys, what in ignored.items()
+    ]
+    named = _by_name(settings.get(_EXTENSIONS), file, _EXTENSIONS)
+    trusted = {name: named[name] or {} for name in named if extensions.is_trusted(name)}
+    settings[_EXTENSIONS] = trusted
+    warnings += [
+        f"{place(file, _EXTENSIONS, name)}: no Markdown extension '{name}' is installed, "
+        f"so only `mkdocs build` tries it{extensions.nearest(name)}"
+        for name in named
+        if name not in trusted
+    ]
 
     theme = settings.get("theme") or {}
     settings["theme"] = {"name": "material", **theme} if isinstance(theme, dict) else theme
     pages = root / "site" if (root / "site").is_dir() else empty
-    config = MkDocsConfig(config_file_path=str(root / "mkdocs.yml"))
+    config = MkDocsConfig(config_file_path=str(file))
     config.load_dict({"site_name": str(escape(root.name)), "docs_dir": str(pages)})
     config.load_dict(settings | {"site_dir": str(output), "plugins": [], "strict": False})
     errors, remarks = config.validate()
+    if _EXTENSIONS in dict(errors) and (fault := extension_fault(trusted, file)):
+        raise KbError(fault)
     if errors:
-        raise KbError("; ".join(f"mkdocs.yml: {key}: {error}" for key, error in errors))
-    return config, options, warnings + [f"mkdocs.yml: {key}: {remark}" for key, remark in remarks]
+        raise KbError("; ".join(f"{place(file, key)}: {key}: {error}" for key, error in errors))
+    return config, options, warnings + [f"{place(file, key)}: {key}: {remark}" for key, remark in remarks]
+
+
+def extension_fault(named: dict[str, Any], file: Path | str, text: str = "") -> str:
+    """Where and why a Markdown extension, with its options, fails on the text. Empty if none does."""
+    for name, options in named.items():
+        if fault := extensions.fault_of(name, options, text):
+            return f"{place(file, _EXTENSIONS, *fault[0])}: {fault[1]}"
+    return ""
+
+
+def place(file: Path | str, *keys: str) -> str:
+    """`mkdocs.yml:LINE`, for as many of these nested keys or list entries as the file has."""
+    found = Path(file).name
+    with suppress(OSError, ValueError, yaml.YAMLError):
+        node = yaml.compose(read_file(Path(file)).decode("utf-8-sig"), yaml.SafeLoader)
+        for key in keys:
+            name, node = next((pair for pair in _children(node) if pair[0].value == key), (None, None))
+            if name:
+                found = f"{Path(file).name}:{name.start_mark.line + 1}"
+    return found
+
+
+def _children(node: yaml.Node | None) -> list[tuple[Any, Any]]:
+    if isinstance(node, yaml.SequenceNode):
+        return [pair for e in node.value for pair in (e.value if e.id == "mapping" else [(e, None)])]
+    return list(node.value) if isinstance(node, yaml.MappingNode) else []
 
 
 def _settings(file: Path) -> dict[str, Any]:
@@ -68,16 +111,11 @@ def _settings(file: Path) -> dict[str, Any]:
     return settings or {}
 
 
-def _by_name(entries: object, key: str) -> dict[str, Any]:
+def _by_name(entries: object, file: Path, key: str) -> dict[str, Any]:
     """MkDocs takes a mapping, or a list of names and mappings."""
     found: dict[str, Any] = {}
     for entry in entries if isinstance(entries, list) else [entries or {}]:
         if not isinstance(entry, str | dict):
-            raise KbError(f"mkdocs.yml: {key}: expected a name, not {entry!r}")
+            raise KbError(f"{place(file, key)}: {key}: expected a name, not {entry!r}")
         found |= {entry: None} if isinstance(entry, str) else {str(name): entry[name] for name in entry}
     return found
-
-
-def _is_installed(extension: str) -> bool:
-    registered = entry_points(group="markdown.extensions").names
-    return extension in registered or extension.startswith(("pymdownx.", "markdown.extensions."))

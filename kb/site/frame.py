@@ -12,11 +12,19 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure import pages
 from mkdocs.structure.files import File, Files
 from mkdocs.structure.nav import Navigation
+from mkdocs.structure.toc import AnchorLink, TableOfContents
 
 from kb.site.content import Page
 from kb.site.search import Excerpt
 
 _TITLE, _BODY = "\ue010", "\ue011"
+
+
+def add_skip_link(page: pages.Page) -> None:
+    """Material links to the first entry of the contents, and lists what is under it if that is the title."""
+    links, top = list(page.toc), AnchorLink("", "kb-page", level=1)
+    top.children = links[0].children if links and links[0].level == 1 else links
+    page.toc = TableOfContents([top])
 
 
 @dataclass
@@ -27,6 +35,8 @@ class Frame:
     navigation: Navigation
     entries: list[Excerpt]
     """The hand-written pages, for search."""
+    notices: list[str]
+    """What the project has asked for that makes a page call another host. None of it is a fault."""
     _shells: dict[tuple[str, int], list[str]] = field(default_factory=dict)
 
     @property
@@ -57,6 +67,7 @@ class Frame:
         page.meta = {"hide": ["navigation", "toc"]}
         # Material adds a heading unless it sees one.
         page.content, page.canonical_url, page.edit_url = f"<h1{_BODY}", None, None
+        add_skip_link(page)
         for entry in self.navigation.pages:
             entry.active = entry.file.src_uri == f"{section}index.md" and bool(section or not depth)
         context = get_context(self.navigation, self.files, self.config, page)

@@ -1,4 +1,4 @@
-# The MkDocs settings that give a site kb's look. A project's mkdocs.yml overrides the theme's keys.
+# The MkDocs settings that give a site kb's look. A project's mkdocs.yml overrides the theme's keys, and adds to its features.
 theme:
   name: material
   font: false
@@ -29,6 +29,7 @@ markdown_extensions:
   - pymdownx.superfences
 extra_css:
   - assets/kb/css/theme.css
+  - assets/kb/css/menu.css
   - assets/kb/css/page.css
   - assets/kb/css/status.css
   - assets/kb/css/statements.css

@@ -9,7 +9,7 @@ from mkdocs.livereload import LiveReloadServer
 from kb.model.problems import KbError
 from kb.project import load
 from kb.site.build import publish, refuse_errors
-from kb.site.scaffold import Scaffold
+from kb.site.scaffold import LOG, Scaffold
 
 
 class KbPlugin(Scaffold):  # type: ignore[no-untyped-call]
@@ -25,6 +25,9 @@ class KbPlugin(Scaffold):  # type: ignore[no-untyped-call]
         super().on_config(config)
 
     def on_post_build(self, *, config: MkDocsConfig) -> None:
+        for notice in self.frame.notices:
+            # A warning would stop a strict build.
+            LOG.info(notice)
         publish(self.project, self.frame, Path(config.site_dir))
 
     def on_serve(self, server: LiveReloadServer, /, *, config: MkDocsConfig, builder: object) -> None:

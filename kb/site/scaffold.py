@@ -1,12 +1,12 @@
 """What MkDocs builds: the theme's files, the navigation, the hand-written pages and the manual."""
 
-import html
 import logging
+import os
 import re
-from contextlib import suppress
 from logging.handlers import BufferingHandler
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from traceback import extract_tb
 from typing import Any
 
 import jinja2
@@ -14,7 +14,7 @@ from jinja2.sandbox import SandboxedEnvironment
 from mkdocs.commands.build import build
 from mkdocs.config import base, config_options
 from mkdocs.config.defaults import MkDocsConfig
-from mkdocs.exceptions import MkDocsException, PluginError
+from mkdocs.exceptions import Abort, MkDocsException, PluginError
 from mkdocs.plugins import BasePlugin
 from mkdocs.structure.files import File, Files
 from mkdocs.structure.nav import Navigation
@@ -23,16 +23,17 @@ from mkdocs.theme import Theme
 from mkdocs.utils import nest_paths
 
 from kb.model.problems import KbError
-from kb.notation.html import plain, typeset
-from kb.notation.tokens import LatexError
+from kb.notation.html import plain
 from kb.project import Project
-from kb.site.config import look, read_config
+from kb.site import hosts
+from kb.site.config import extension_fault, look, place, read_config
 from kb.site.content import sections
-from kb.site.frame import Frame
+from kb.site.frame import Frame, add_skip_link
 from kb.site.search import Excerpt
+from kb.site.typesetter import Typesetter
 from kb.store.folders import is_shown, walk
 
-_MATHEMATICS = re.compile(r'<(span|div) class="arithmatex">\\[(\[](.*?)\\[)\]]</\1>', re.DOTALL)
+LOG = logging.getLogger("mkdocs.plugins.kb")
 _WRAPPER = '<div id="kb-page" class="kb-written"><div id="kb-actions"></div>{}</div>'
 _MOST_PATHS = 20
 
@@ -47,15 +48,18 @@ class Scaffold(BasePlugin[Options]):  # type: ignore[no-untyped-call]
 
     project: Project
     frame: Frame
+    _converting: tuple[str, MkDocsConfig] | None = None
 
     def on_config(self, config: MkDocsConfig) -> None:
         if config.theme.name != "material":
-            raise PluginError("mkdocs.yml: kb's pages need `theme: material`")
+            raise PluginError(f"{place(config.config_file_path, 'theme')}: kb's pages need `theme: material`")
         _require_an_end(Path(config.docs_dir))
         settings, stock = look(), Theme("material")
         for key, value in settings["theme"].items():
             if config.theme.get(key) == stock.get(key):
                 config.theme[key] = value
+        # kb's pages hide the sidebar, so without its tabs they would have no navigation.
+        config.theme["features"] = list(dict.fromkeys([*settings["theme"]["features"], *_features(config)]))
         if not config.site_url:
             # Its links are absolute, and would be wrong under a prefix.
             config.theme.static_templates.discard("404.html")
@@ -68,6 +72,9 @@ class Scaffold(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         config.markdown_extensions = list(dict.fromkeys(extensions))
         config.mdx_configs["pymdownx.arithmatex"] = {"generic": True}
         self._entries: list[Excerpt] = []
+        self._notices = list(hosts.called_by_settings(config))
+        self._typesetter = Typesetter(self.project.report.conventions(""))
+        self._converting = None
 
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> None:
         if introduction := files.get_file_from_path("index.md"):
@@ -87,27 +94,46 @@ class Scaffold(BasePlugin[Options]):  # type: ignore[no-untyped-call]
 
     def on_nav(self, nav: Navigation, /, *, config: MkDocsConfig, files: Files) -> None:
         self._navigation = nav
+        self._typesetter.navigation(nav.items)
+
+    def on_page_markdown(self, markdown: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> None:
+        self._converting = (markdown, config)
 
     def on_page_content(self, content: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> str:
-        content = _MATHEMATICS.sub(self._typeset, content)
+        self._converting = None
+        content = self._typesetter.page(page, content)
         if content:
             self._entries.append(Excerpt(page.url, "", plain(str(page.title)), plain(content)))
-        if page.is_top_level:
+            source = os.path.relpath(page.file.abs_src_path or page.file.src_uri, self.project.root)
+            self._notices += hosts.called_by_page(Path(source).as_posix(), content, config)
+        if page.is_top_level and "toc.integrate" not in config.theme["features"]:
             page.meta.setdefault("hide", ["navigation"])
+        add_skip_link(page)
         return _WRAPPER.format(content)
 
-    def _typeset(self, match: re.Match[str]) -> str:
-        tex = source = html.unescape(match[2])
-        with suppress(LatexError):
-            tex = self.project.report.conventions("").expanded(source)
-        return typeset(tex, display=match[1] == "div", source=source)
+    def on_build_error(self, *, error: Exception) -> None:
+        """The theme and the extensions take their settings unchecked, and fail on the page that needs one."""
+        # Jinja puts each template in the traceback under its own name.
+        in_theme = any(step.filename.endswith(".html") for step in extract_tb(error.__traceback__))
+        if isinstance(error, MkDocsException) or not (in_theme or self._converting):
+            return
+        fault = f"mkdocs.yml: a setting or an override of the theme is at fault: {error}"
+        if self._converting:
+            text, config = self._converting
+            named = {name: config.mdx_configs.get(name, {}) for name in config.markdown_extensions}
+            fault = extension_fault(named, config.config_file_path, text) or (
+                f"mkdocs.yml: the Markdown extensions fail together: {error}"
+            )
+        LOG.error(fault)
+        raise Abort("The site was not built.")
 
     def on_env(self, env: jinja2.Environment, /, *, config: MkDocsConfig, files: Files) -> jinja2.Environment:
         # A project's theme overrides are templates, which could otherwise reach all of Python.
-        sandbox = SandboxedEnvironment(loader=env.loader, extensions=list(env.extensions), auto_reload=False)
+        loader = hosts.WithoutRepositoryFacts(env.loader)
+        sandbox = SandboxedEnvironment(loader=loader, extensions=list(env.extensions), auto_reload=False)
         sandbox.filters |= env.filters
         sandbox.globals |= env.globals
-        self.frame = Frame(config, sandbox, files, self._navigation, self._entries)
+        self.frame = Frame(config, sandbox, files, self._navigation, self._entries, self._notices)
         return sandbox
 
     def _add_manual(self, files: Files, config: MkDocsConfig) -> list[str]:
@@ -123,6 +149,14 @@ class Scaffold(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         index = (folder / "index.md").read_text("utf-8-sig", "replace") if "index.md" in names else ""
         ordered = dict.fromkeys(["index.md", *re.findall(r"\]\(([^)#]+)", index), *names])
         return [f"manual/{name}" for name in ordered if name in names and name.endswith(".md")]
+
+
+def _features(config: MkDocsConfig) -> list[str]:
+    features = config.theme["features"] or []
+    if not isinstance(features, list | dict | str):
+        where = place(config.config_file_path, "theme", "features")
+        raise PluginError(f"{where}: theme: features: expected a list of names, not {features!r}")
+    return features.replace(",", " ").split() if isinstance(features, str) else list(map(str, features))
 
 
 def _require_an_end(pages: Path) -> None:
@@ -152,7 +186,8 @@ def scaffold(project: Project, output: Path) -> tuple[Frame, list[str]]:
             config, options, warnings = read_config(project.root, output, Path(empty))
             errors, remarks = plugin.load_config(options, config.config_file_path)
             for key, fault in errors + remarks:
-                raise KbError(f"mkdocs.yml: plugins: kb: {key}: {fault}")
+                where = place(config.config_file_path, "plugins", "kb", key)
+                raise KbError(f"{where}: plugins: kb: {key}: {fault}")
             config.plugins["kb"] = plugin
             build(config)
     except (MkDocsException, jinja2.TemplateError, UnicodeError) as error:

@@ -88,9 +88,9 @@ def test_a_theme_override_reaches_generated_pages(note):
     [
         ("site/claims.md", "# Mine", "site/claims.md: kb makes the page"),
         ("mkdocs.yml", "theme: readthedocs", "theme: material"),
-        ("mkdocs.yml", "theme: 3", "mkdocs.yml: theme"),
+        ("mkdocs.yml", "theme: 3", "mkdocs.yml:1: theme"),
         ("mkdocs.yml", "plugins: {kb: {manual: nowhere}}", "kb: manual"),
-        ("mkdocs.yml", "plugins: {kb: 3}", "mkdocs.yml: plugins"),
+        ("mkdocs.yml", "plugins: {kb: 3}", "mkdocs.yml:1: plugins"),
         ("mkdocs.yml", "- a list", "mkdocs.yml:1"),
     ],
 )

@@ -1,0 +1,53 @@
+"""Says what is wrong with a Markdown extension in `mkdocs.yml`, where MkDocs would give a traceback."""
+
+from difflib import get_close_matches
+from importlib.metadata import entry_points
+from pkgutil import iter_modules
+from typing import Any
+
+import pymdownx
+from markdown import Markdown
+
+_PACKAGES = ("pymdownx.", "markdown.extensions.")
+
+
+def is_trusted(name: str) -> bool:
+    """Any other name could be a module of the project."""
+    return name in _registered() or name.startswith(_PACKAGES)
+
+
+def nearest(name: str) -> str:
+    """An ending for a message about an unknown name."""
+    known = _registered() + [module.name for module in iter_modules(pymdownx.__path__, _PACKAGES[0])]
+    close = get_close_matches(name.removeprefix(_PACKAGES[1]), known, n=1, cutoff=0.87)
+    return f"; did you mean '{close[0]}'?" if close else ""
+
+
+def fault_of(name: str, options: Any, text: str = "") -> tuple[tuple[str, ...], str] | None:
+    """If the extension cannot convert the text: the keys that lead to the fault, and its cause."""
+    if not isinstance(options, dict):
+        return (name,), f"the options of the extension '{name}' must be keys and values, not {options!r}"
+    if (error := _failure(name, options, text)) is None:
+        return None
+    if bare := _failure(name, {}, text):
+        if isinstance(bare, ImportError | AttributeError) and name not in _registered():
+            return (name,), f"there is no Markdown extension '{name}'{nearest(name)}"
+        return (name,), f"the extension '{name}' failed: {bare}"
+    for option, value in options.items():
+        if alone := _failure(name, {option: value}, text):
+            if isinstance(alone, KeyError) and alone.args == (option,):
+                return (name, option), f"the extension '{name}' has no option '{option}'"
+            return (name, option), f"the extension '{name}' cannot use `{option}: {value}`: {alone}"
+    return (name,), f"the extension '{name}' cannot use these options: {error}"
+
+
+def _failure(name: str, options: dict[str, Any], text: str) -> Exception | None:
+    try:
+        Markdown(extensions=[name], extension_configs={name: options}).convert(text)
+    except Exception as error:  # An extension may raise anything.
+        return error
+    return None
+
+
+def _registered() -> list[str]:
+    return sorted(entry_points(group="markdown.extensions").names)
