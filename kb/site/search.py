@@ -3,11 +3,11 @@
 import json
 import subprocess
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import KW_ONLY, dataclass
 from enum import IntEnum
 from functools import cached_property, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import NamedTuple
 from urllib.parse import quote
 
 from kb.model.address import join
@@ -34,13 +34,15 @@ class Rank(IntEnum):
     PAGE = 3
 
 
-class Excerpt(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Excerpt:
     """Something to find. All of it is plain text."""
 
     url: str
     address: str
     title: str
     text: str
+    _: KW_ONLY
     rank: Rank = Rank.PAGE
     names: tuple[str, ...] = ()
     """Its name or ID, and then its former ones."""
@@ -61,7 +63,8 @@ class Excerpt(NamedTuple):
     @property
     def shown(self) -> str:
         """What `hits.js` makes a row of. Pagefind would drop a plain space from it."""
-        row = [self.url, self.address, self.title, self.heading, self.text]
+        title = f"Notation: {self.names[0]}" if self.rank == Rank.NOTATION else self.title
+        row = [self.url, self.address, title, self.heading, self.text]
         return quote(json.dumps(row, ensure_ascii=False), safe=",/", errors="replace")
 
 
@@ -115,8 +118,7 @@ def documents(prose: Prose) -> Iterator[list[Excerpt]]:
     """The entries of a document have one rank."""
     report = prose.report
     for record in report.records.values():
-        within = (record.id, *record.record.formerly)
-        entries = [entry._replace(within=within) for entry in _entries(prose, record)]
+        entries = list(_entries(prose, record))
         if len(report.statements) <= _ONE_BY_ONE:
             yield from ([entry] for entry in entries)
         else:
@@ -125,6 +127,8 @@ def documents(prose: Prose) -> Iterator[list[Excerpt]]:
 
 def _entries(prose: Prose, report: RecordReport) -> Iterator[Excerpt]:
     record = report.record
+    ids = (report.id, *record.formerly)
+    excerpt = partial(Excerpt, rank=Rank.RECORD, within=ids)
 
     def read(*texts: str) -> str:
         return " ".join(plain(prose.block(text, report.id)) for text in texts if text)
@@ -132,12 +136,12 @@ def _entries(prose: Prose, report: RecordReport) -> Iterator[Excerpt]:
     def named(name: str, text: str, rank: Rank = Rank.RECORD, title: str = "") -> Excerpt:
         address = join(report.id, name)
         names = (name, *getattr(prose.report.entry(address), "formerly", ()))
-        return Excerpt(url_of(prose.report, address), address, title, text, rank, names)
+        return excerpt(url_of(prose.report, address), address, title, text, rank=rank, names=names)
 
     facts = [", ".join(record.authors), record.venue, record.year, record.doi, record.arxiv, *record.tags]
     text = " ".join([read(record.summary), *facts, read(*(revision.note for revision in record.history))])
     title = prose.words(record.title, report.id)
-    yield Excerpt(f"{report.id}/", report.id, title, text, Rank.RECORD, (report.id, *record.formerly))
+    yield excerpt(f"{report.id}/", report.id, title, text, names=ids)
     for s in report.statements:
         entry = s.statement
         text = read(entry.text, *(route.text for route in s.routes), entry.withdrawn, entry.untestable)
@@ -148,7 +152,7 @@ def _entries(prose: Prose, report: RecordReport) -> Iterator[Excerpt]:
         yield from (named(name, read(group[name].text)) for name in group)
     for number, (heading, text) in enumerate(record.sections.items(), 1):
         title = prose.words(heading, report.id) if "$" in heading else heading
-        yield Excerpt(f"{report.id}/#-section-{number}", report.id, title, read(text), Rank.RECORD)
+        yield excerpt(f"{report.id}/#-section-{number}", report.id, title, read(text))
     yield from (named(name, formula.text, Rank.NOTATION) for name, formula in record.formulas.items())
     yield from (named(name, symbol.kind, Rank.NOTATION) for name, symbol in record.symbols.items())
 

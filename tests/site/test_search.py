@@ -1,6 +1,8 @@
 """Search finds what is there, and only that: with a document for each statement, and for each record."""
 
 import re
+import subprocess
+import sys
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
@@ -176,6 +178,24 @@ def test_the_count_is_the_number_of_rows_that_can_be_shown(small, visit, query):
     expect(page.get_by_role("button", name="Show more")).to_be_hidden()
     assert rows(page)[:10] == first
     assert sorted(rows(page)) == sorted(f"NOTE-{n}/#C1" for n in range(2, 62))
+
+
+def test_kb_serve_searches_the_record_as_it_is_now(box, browser):
+    box.record("NOTE-1", "title: One\nclaims: {deep-burrow: A wombat.}\n")
+    command = [sys.executable, "-m", "kb", "serve", "--port", "0"]
+    with subprocess.Popen(command, cwd=box.root, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            with browser.new_context() as context:
+                page = context.new_page()
+                page.goto(re.search(r"http://\S+/", server.stdout.readline())[0] + "NOTE-1/")
+                assert search(page, "Deep burrow") == search(page, "womb") == ["NOTE-1/#deep-burrow"]
+                assert search(page, "numbat") == []
+                box.record("NOTE-1", "title: Two\nclaims: {high-nest: A numbat.}\n")
+                expect(page.locator("h1")).to_have_text("Two", timeout=60_000)
+                assert search(page, "numb") == search(page, "note-1 high nest") == ["NOTE-1/#high-nest"]
+                assert search(page, "wombat") == search(page, "NOTE-1/deep-burrow") == []
+        finally:
+            server.terminate()
 
 
 @pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 390)])

@@ -59,7 +59,7 @@ if (drawer && label && menu()) {
   drawer.addEventListener("change", () => {
     follow();
     (drawer.checked ? closer : opener).focus({ preventScroll: true });
-    if (drawer.checked) menu().querySelector("a.md-nav__link--active")?.scrollIntoView({ block: "nearest" });
+    if (drawer.checked) menu().querySelector("a.md-nav__link--active")?.scrollIntoView({ block: "center" });
   });
   // The page must be live again before the browser moves the focus to a link's target.
   on("click", ".md-sidebar--primary a", () => setOpen(false));
