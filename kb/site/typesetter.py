@@ -72,7 +72,8 @@ class Typesetter:
 
 
 def _title(typeset: str, written: str) -> str:
-    return written if typeset == written else Title(typeset)
+    """A tab is a flex box, which would drop the spaces around bare mathematics."""
+    return written if typeset == written else Title(f"<span>{typeset}</span>")
 
 
 def _words(title: str) -> str:

@@ -35,6 +35,8 @@ def site(tmp_path_factory):
     box.write("site/plain.md", "No heading, and [one link](manual/index.md).\n")
     box.write("docs/index.md", "# Manual\n\nSee [more](deep.md).\n")
     box.write("docs/deep.md", f"# Deep\n\n{LONG}")
+    for n in range(25):
+        box.write(f"docs/page-{n}.md", f"# Page {n}\n")
     build(box.load())
     return box
 
@@ -110,7 +112,7 @@ def test_the_menu_opens_holds_the_focus_and_closes(site, visit, url):
         expect(button).to_have_attribute("aria-expanded", "true")
         expect(claims.first).to_be_in_viewport()
         for key in ("Tab", "Shift+Tab"):
-            assert len(walk(page, key, most=25)) == 25
+            assert len(walk(page, key, most=45)) == 45
         page.keyboard.press(closing)
         expect(button).to_be_focused()
         expect(page.locator(".md-nav--primary")).to_be_hidden()
@@ -147,6 +149,7 @@ def test_a_wider_window_closes_the_menu(site, visit):
     expect(page.locator(".md-content")).to_have_attribute("inert", "")
     page.set_viewport_size(DESKTOP)
     expect(page.locator("[inert]")).to_have_count(0)
+    expect(page.get_by_label("Menu", exact=True)).to_be_hidden()
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])
