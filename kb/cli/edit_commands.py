@@ -115,13 +115,34 @@ def promote(
 @app.command()
 def apply(
     address: Annotated[str, typer.Argument(help="The bearing that makes the correction, as ID/name.")],
+    only: Annotated[
+        list[str] | None,
+        typer.Option(metavar="N,N", help="These occurrences alone, as --dry-run numbers them."),
+    ] = None,
     dry_run: DryRun = False,
     as_json: AsJson = False,
 ) -> None:
     """Put a correction's suggested words in place of those that it quotes."""
-    from kb.edit import operations
+    from kb.edit import corrections, operations
 
-    _report(_commit(lambda project: operations.apply(project, address), dry_run), dry_run, as_json)
+    numbers = _numbers(",".join(only)) if only else None
+    done = _commit(lambda project: operations.apply(project, address, numbers), dry_run)
+    places = corrections.places(done.before.report, address)
+    chosen = corrections.chosen(places, numbers)
+    listed = [place.as_json() | {"chosen": place in chosen} for place in places]
+    if len(places) > 1 and not as_json:
+        say(f"The quote stands in {len(places)} places", "; --only chooses among them" * dry_run, ":")
+        for each in listed:
+            words = each["before"], styled(f"[{each['quote']}]", bold=True), each["after"]
+            say(f"  {each['number']}  {each['key']}: ", *words, "" if each["chosen"] else "  (left as it is)")
+    _report(done, dry_run, as_json, occurrences=listed)
+
+
+def _numbers(text: str) -> list[int]:
+    words = text.replace(",", " ").split()
+    if not all(word.isdecimal() and len(word) < 10 for word in words):
+        raise KbError(f"--only takes the numbers of occurrences, as in 1,3, not '{text}'")
+    return list(map(int, words))
 
 
 @app.command()

@@ -50,8 +50,7 @@ def check(
         for text, step in zip(steps or [], verdict.steps if steps else [], strict=False):
             word = "certified" if step["certified"] else step["outcome"]
             say(badge(word, len("certified")), f"  {' '.join(text.split())}")
-        green = "certified" if certified else "proved" if verdict.method == "symbolic" else "tested"
-        say(badge(green if verdict.outcome == "passed" else verdict.outcome), f"  {verdict.message}")
+        say(badge(verdict.word), f"  {verdict.message}")
     raise typer.Exit(int(verdict.outcome != "passed"))
 
 

@@ -11,10 +11,10 @@ from kb.store.certificates import Damaged, format_certificates, parse_certificat
 from kb.terms.prefix import with_symbol_renamed
 
 
-def followed(project: Project, move: Move, record_id: str) -> Changes:
+def followed(project: Project, move: Move, record_id: str, earlier: Changes) -> Changes:
     """Those of the record in which the move is made, or of one that imports the symbol."""
     path, old, new = path_of(record_id), name_of(move.old), name_of(move.new)
-    if (content := content_of(project, path)) is None:
+    if (content := earlier.get(path) or content_of(project, path)) is None:
         return {}
     if not old:
         return {path: None, path_of(move.new): content}

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import unified_diff
 from functools import cached_property
 from io import StringIO
@@ -81,12 +81,15 @@ class Preview:
     @property
     def warnings(self) -> list[str]:
         """For each theory that the edit makes active, though `kb promote` would refuse: why it would."""
-        activated = {c.address for c in self.statuses if (c.field, c.after) == ("status", "active")}
-        return [
-            f"{key} is made active by hand; `kb promote` would refuse: {'; '.join(record.obstacles)}"
-            for key, record in self.before.report.records.items()
-            if key in activated and record.kind == "THEORY" and record.obstacles
-        ]
+        activated = [c.address for c in self.statuses if (c.field, c.after) == ("status", "active")]
+        warnings = []
+        for key in activated:
+            # The same edit may have changed its conditions.
+            was = self.before.report.records.get(key)
+            record = replace(self.after.report.records[key], status=was.status if was else "proposed")
+            if record.kind == "THEORY" and (obstacles := "; ".join(record.obstacles)):
+                warnings.append(f"{key} is made active by hand; `kb promote` would refuse: {obstacles}")
+        return warnings
 
     @cached_property
     def _moves(self) -> dict[str, str]:

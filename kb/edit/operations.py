@@ -2,9 +2,12 @@
 
 import re
 from collections import Counter
+from collections.abc import Collection
 from datetime import date
+from itertools import groupby
 from typing import Any
 
+from kb.edit import corrections
 from kb.edit.changes import Changes
 from kb.edit.keys import assigned
 from kb.edit.long_form import edited, put, read_long
@@ -12,7 +15,7 @@ from kb.edit.templates import template
 from kb.model.address import FOLDERS, ID, canonical, kind_of, natural, record_of, split, usual_folder
 from kb.model.problems import KbError
 from kb.model.shapes import record_shape
-from kb.notation.spans import occurrences
+from kb.notation.quotations import replaced
 from kb.project import Project
 from kb.store.records import RecordFile
 
@@ -104,33 +107,18 @@ def promote(project: Project, record_id: str) -> Changes:
     return set_value(project, address, "status", "active", f"Promoted to active, having met {names}.")
 
 
-def apply(project: Project, address: str) -> Changes:
-    """Put a correction's `suggest` wherever its `quote` stands in the target."""
-    report = project.report
-    address = report.address(address)
-    found = next((b for b in report.records[record_of(address)].bearings if b.address == address), None)
-    if found is None or found.bearing.relation != "corrects":
-        waiting = ", ".join(b.address for b in report.records[record_of(address)].open_corrections)
-        hint = (
-            f"those open on {record_of(address)} are {waiting}" if waiting else "name a bearing that corrects"
-        )
-        raise KbError(f"{address} is not a correction; {hint}")
-    quote, suggest = found.bearing.quote, found.bearing.suggest.strip()
-    if not suggest or not quote.strip():
-        raise KbError(f"{address} needs both a 'quote' and a 'suggest' to be applied", status=1)
-    if found.correction == "applied":
-        raise KbError(f"{address} is already applied", status=1)
-    target = report.address(found.target)
-    if found.correction != "open":
-        raise KbError(f"the quote of {address} is not in {target}", status=1)
-    file = project.by_id[record_of(target)]
+def apply(project: Project, address: str, only: Collection[int] | None = None) -> Changes:
+    """Put a correction's `suggest` wherever its `quote` stands in the target, or at the numbered places."""
+    correction = corrections.open_correction(project.report, address)
+    places = corrections.places(project.report, address)
+    chosen = corrections.chosen(places, only)
+    file = project.by_id[record_of(correction.target)]
     long = read_long(file.content)
-    for path, text in report.correctable_texts(target):
-        if spans := occurrences(text, quote, suggest):
-            for start, end in reversed(spans):
-                text = text[:start] + suggest + text[end:]
-            put(long, path, text)
-    return {file.path: with_history(edited(file.content, long), f"Applied the correction {address}.")}
+    for (path, text), here in groupby(chosen, lambda place: (place.path, place.text)):
+        put(long, path, replaced(text, [place.span for place in here], correction.bearing.suggest.strip()))
+    share = f" in {len(chosen)} of {len(places)} places" if chosen != places else ""
+    note = f"Applied the correction {correction.address}{share}."
+    return {file.path: with_history(edited(file.content, long), note)}
 
 
 def with_history(content: bytes, note: str, today: date | None = None) -> bytes:

@@ -12,17 +12,18 @@ from kb.edit.moves import Move
 from kb.model.address import ID, NAME, canonical, join, name_of, record_of, split
 from kb.model.problems import KbError
 from kb.model.shapes import record_shape, texts
-from kb.notation.spans import occurrences
+from kb.notation.quotations import occurrences
 from kb.project import Project
 from kb.store.checkcode import read_check_files
 from kb.store.folders import real
 from kb.store.records import RecordFile
 
 
-def rename(project: Project, old: str, new: str) -> Changes:
+def rename(project: Project, old: str, new: str, earlier: Changes | None = None) -> Changes:
     """`new` is an ID for a record, and a name (or an address in the same record) for anything else.
 
     `old` may be the path of a record, which tells apart two that have one ID.
+    `earlier` has the changes that `project` already stands for, as it holds no certificates itself.
     """
     if project.lock.problems:
         raise KbError("kb.lock has errors; mend those first", status=1, problems=project.lock.problems)
@@ -37,7 +38,7 @@ def rename(project: Project, old: str, new: str) -> Changes:
             continue
         if record_id not in project.report.records:
             raise KbError(f"{file.path} may refer to {move.old}, but has errors; mend those first", status=1)
-        long = _followed(file, move)
+        long = followed(file, move)
         content = edited(file.content, _renamed(long, move) if at_home else long)
         if record_id == move.old:
             changes |= _refiled(project, file, move.new, content)
@@ -46,7 +47,7 @@ def rename(project: Project, old: str, new: str) -> Changes:
     after = project.with_changes(changes)
     others = importers(move, after.report)
     for record_id in (record_of(move.old), *others):
-        changes |= certificates.followed(project, move, record_id)
+        changes |= certificates.followed(project, move, record_id, earlier or {})
     symbols = {join(other, name_of(move.old)): join(other, name_of(move.new)) for other in others}
     return {**changes, **lock_lines.carried(project, after, lambda a: symbols.get(a) or move.address(a))}
 
@@ -54,7 +55,7 @@ def rename(project: Project, old: str, new: str) -> Changes:
 def _parted(project: Project, file: RecordFile, new: str) -> Changes:
     """The ID stays in use, so references from elsewhere are left to the record that keeps it."""
     move = planned_move(project, file.id, new)
-    content = edited(file.content, _followed(file, move))
+    content = edited(file.content, followed(file, move))
     return {**_refiled(project, file, move.new, content), **lock_lines.shared(project, move.address)}
 
 
@@ -111,7 +112,8 @@ def _may_mention(file: RecordFile, move: Move) -> bool:
     return any(name.lower().encode() in content for name in (home, *move.report.entry(home).formerly))
 
 
-def _followed(file: RecordFile, move: Move) -> dict[str, Any]:
+def followed(file: RecordFile, move: Move) -> dict[str, Any]:
+    """The record in long form, with all that referred to the old address referring to the new."""
     assert file.record
     long = read_long(file.content)
     for path, role, text in texts(file.record):
@@ -158,14 +160,18 @@ def _quoted(text: str, file: RecordFile, name: str, move: Move) -> str:
 
 def _renamed(long: dict[str, Any], move: Move) -> dict[str, Any]:
     if "/" not in move.old:
-        return _with_former(long, move.old, move.new)
+        return with_former(long, move.old, move.new)
     group, old, new = move.report.groups[move.old], name_of(move.old), name_of(move.new)
-    if "formerly" in record_shape().at(group).at(old).fields:
-        long[group][old] = _with_former(long[group][old], old, new)
+    if keeps_former_names(group):
+        long[group][old] = with_former(long[group][old], old, new)
     return long | {group: {new if name == old else name: entry for name, entry in long[group].items()}}
 
 
-def _with_former(entry: dict[str, Any], old: str, new: str) -> dict[str, Any]:
+def keeps_former_names(group: str) -> bool:
+    return "formerly" in record_shape().at(group).at(0).fields
+
+
+def with_former(entry: dict[str, Any], old: str, new: str) -> dict[str, Any]:
     return entry | {
         "formerly": [*(name for name in entry.get("formerly", ()) if name not in (old, new)), old]
     }

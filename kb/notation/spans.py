@@ -92,16 +92,3 @@ def longest_known(mention: str, resolve: Callable[[str], str | None]) -> tuple[s
         if address := resolve(mention[:end]):
             return mention[:end], address
     return None
-
-
-def occurrences(text: str, quote: str, suggest: str = "") -> list[tuple[int, int]]:
-    """Where a quote stands, however it is wrapped, except inside the wording that replaces it."""
-
-    def spans(words: str) -> list[tuple[int, int]]:
-        pattern = r"\s+".join(map(re.escape, words.split()))
-        return [match.span() for match in re.finditer(pattern, text)] if pattern else []
-
-    mended = spans(suggest)
-    return [
-        (start, end) for start, end in spans(quote) if not any(a <= start and end <= b for a, b in mended)
-    ]

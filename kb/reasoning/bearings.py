@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 from kb.model.address import join, name_of
 from kb.model.problems import Finding, KeyPath
 from kb.model.records import Bearing
-from kb.notation.spans import occurrences
+from kb.notation.quotations import occurrences
 from kb.reasoning.graph import Graph
 from kb.reasoning.index import Index
 
@@ -60,9 +60,10 @@ def _correction(index: Index, target: str, bearing: Bearing) -> Correction:
 
 
 def correctable_texts(index: Index, target: str) -> Iterator[tuple[KeyPath, str]]:
-    """The texts in which a correction's quote counts, with their paths in the target's record."""
+    """The texts in which a correction's quote counts, in order, with their paths in the target's record."""
     name = name_of(target)
-    data = index.entry(target).model_dump(exclude_defaults=True, exclude={"history", "extra", "imported"})
+    unread = {"history", "extra", "imported"}
+    data = index.entry(target).model_dump(by_alias=True, exclude_defaults=True, exclude=unread)
     stack: list[tuple[KeyPath, Any]] = [((index.groups[target], name) if name else (), data)]
     while stack:
         path, value = stack.pop()
@@ -72,4 +73,4 @@ def correctable_texts(index: Index, target: str) -> Iterator[tuple[KeyPath, str]
                 yield path, value
         elif isinstance(value, dict | tuple):
             items = value.items() if isinstance(value, dict) else enumerate(value)
-            stack += [((*path, key), item) for key, item in items]
+            stack += reversed([((*path, key), item) for key, item in items])

@@ -32,6 +32,15 @@ class Verdict(NamedTuple):
     def method(self) -> Method | None:
         return None if self.outcome == "broken" else weakest(item["method"] for item in self.evidence)
 
+    @property
+    def word(self) -> str:
+        """Its outcome, or for a pass how strong that is."""
+        if self.outcome != "passed":
+            return self.outcome
+        if self.certificate is not None:
+            return "certified"
+        return "proved" if self.method == "symbolic" else "tested"
+
 
 def decide(question: Question, *, stored: Any = None, seconds: float = FULL_TIME) -> Verdict:
     """A `stored` certificate is tried first. One that the kernel refuses is only a miss."""

@@ -44,12 +44,16 @@ class Confined(Generic[T]):
             self.process = None
 
 
-def _serve(function: Callable[..., object], pipe: Any) -> None:
+def limit_memory() -> None:
     if sys.platform == "linux":
         import resource
 
         with suppress(ValueError):  # The limit is lower already.
             resource.setrlimit(resource.RLIMIT_DATA, (MAX_MEMORY, MAX_MEMORY))
+
+
+def _serve(function: Callable[..., object], pipe: Any) -> None:
+    limit_memory()
     parent = multiprocessing.parent_process()
     with suppress(KeyboardInterrupt, EOFError):
         while parent and parent.is_alive():

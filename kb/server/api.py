@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from kb.edit import operations
+from kb.edit import corrections, operations
 from kb.edit.changes import Changes
 from kb.edit.confirmation import confirm
 from kb.edit.templates import write_schema
@@ -15,8 +15,10 @@ from kb.project import Project
 from kb.reasoning.report import Report
 from kb.server import drafts, views
 from kb.server.completions import completions
+from kb.server.decider import Decider
 from kb.server.drafts import OpenRecord
 from kb.server.runs import Runner
+from kb.server.trials import Ticket, Trials, TypedRelation
 from kb.server.workspace import Workspace
 
 Answer = dict[str, Any]
@@ -43,18 +45,27 @@ class Act(BaseModel):
             raise KbError("the record has changed since you looked; cancel, and look again", status=1)
 
 
+class Application(Act):
+    only: list[int] | None = None
+    """The numbers of the occurrences to change. None is all of them."""
+
+
 class Api:
-    def __init__(self, workspace: Workspace, runner: Runner) -> None:
+    def __init__(self, workspace: Workspace, runner: Runner, decider: Decider) -> None:
         self.workspace, self.runner = workspace, runner
+        trials = Trials(decider)
         self.calls: dict[str, tuple[type[BaseModel], Callable[[Any], Answer]]] = {
             "open": (OpenRecord, lambda draft: drafts.opened(workspace.project, draft)),
             "convert": (OpenRecord, lambda draft: drafts.converted(workspace.project, draft)),
             "preview": (OpenRecord, lambda draft: drafts.previewed(workspace.project, draft)),
+            "relation": (TypedRelation, lambda typed: trials.read(workspace.project, typed)),
+            "decide": (Ticket, trials.decide),
             "complete": (SearchQuery, self.complete),
             "save": (OpenRecord, self.save),
             "new": (Creation, self.new),
             "promote": (Act, lambda act: self._operate(operations.promote, act)),
-            "apply": (Act, lambda act: self._operate(operations.apply, act)),
+            "apply": (Application, self.apply),
+            "occurrences": (Act, self.occurrences),
             "confirm": (Act, self.confirm),
             "verify": (Act, lambda act: {"run": runner.start(act.address)}),
             "stop": (Act, self.stop),
@@ -76,6 +87,13 @@ class Api:
         self.workspace.commit(plan)
         write_schema(self.workspace.root)
         return answer
+
+    def apply(self, act: Application) -> Answer:
+        return self._operate(lambda project, address: operations.apply(project, address, act.only), act)
+
+    def occurrences(self, act: Act) -> Answer:
+        places = corrections.places(self.workspace.reload().report, act.address)
+        return {"occurrences": [place.as_json() for place in places]}
 
     def confirm(self, act: Act) -> Answer:
         project = self.workspace.reload()

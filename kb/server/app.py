@@ -19,6 +19,7 @@ from starlette.staticfiles import StaticFiles
 
 from kb.model.problems import KbError
 from kb.server.api import Api
+from kb.server.decider import Decider
 from kb.server.drafts import SaveConflict
 from kb.server.guards import MAX_BODY, Guards
 from kb.server.pages import Pages
@@ -29,12 +30,12 @@ _TICK = 0.05
 """Seconds between looks at the state, for each open page."""
 
 
-def application(workspace: Workspace, runner: Runner) -> Starlette:
+def application(workspace: Workspace, runner: Runner, decider: Decider) -> Starlette:
     token = secrets.token_urlsafe(32)
-    calls = Api(workspace, runner).calls
+    calls = Api(workspace, runner, decider).calls
 
     def state() -> str:
-        return json.dumps({**workspace.state, "token": token, "run": runner.progress})
+        return json.dumps({**workspace.state, "token": token, "run": runner.state})
 
     async def call(request: Request) -> Response:
         if request.path_params["name"] not in calls:

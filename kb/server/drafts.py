@@ -9,16 +9,18 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
-from kb.edit import lock_lines
 from kb.edit.changes import Changes, Preview, preview
+from kb.edit.draft_renames import RenameRefused, Renames, with_renames
 from kb.edit.operations import with_history
-from kb.model.address import ID, canonical, kind_of
+from kb.edit.rename import mentions_in_checks
+from kb.model.address import ID, canonical, join, kind_of
 from kb.model.problems import KbError, Problem
 from kb.project import Project
-from kb.server import views
+from kb.server import names, views
 from kb.server.form import record_fields
-from kb.server.formdata import Data, Fields, FormError, from_form, paths_at, to_form
+from kb.server.formdata import Data, Fields, FormError, paths_at, to_form
 from kb.server.lines import MARKERS, as_stored, as_typed, marked, merged
+from kb.server.names import Written
 from kb.store.records import MAX_BYTES
 
 _UNDECLARED = re.compile(r"'(\w+)' is not declared under 'symbols'")
@@ -34,6 +36,8 @@ class OpenRecord(BaseModel):
     form: Data | None = None
     """While the form is in use, its data, which is laid over the text."""
     note: str = ""
+    renamed: Renames = {}
+    """The new name of each entry that was renamed in the form, while the form is not there to say so."""
 
     def fields(self, project: Project) -> Fields:
         return record_fields(kind_of(self.id), project.settings.statuses())
@@ -52,21 +56,24 @@ class OpenRecord(BaseModel):
             raise KbError("this file cannot be edited in the browser", status=1, problems=file.problems)
         return file.content.decode()
 
-    def written(self, project: Project) -> str:
+    def written(self, project: Project) -> Written:
         """The file as this draft would have it."""
         base = self.base or ""
         text = base if self.text is None else as_stored(as_typed(self.text), base)
-        return text if self.form is None else from_form(text, self.form, self.fields(project))
+        if self.form is None:
+            return Written(text, self.renamed, [])
+        return names.written(project, self.path(project), text, self.form, self.fields(project))
 
 
 class SaveConflict(Exception):
-    def __init__(self, draft: OpenRecord, disk: str | None, written: str) -> None:
+    def __init__(self, draft: OpenRecord, disk: str | None, written: Written) -> None:
         base = draft.base or ""
         self.versions = {
             "base": disk,
             "disk": None if disk is None else marked(base, disk),
-            "mine": marked(base, written),
-            "merged": None if disk is None else merged(base, disk, written),
+            "mine": marked(base, written.text),
+            "merged": None if disk is None else merged(base, disk, written.text),
+            "renamed": written.renamed,
         }
 
 
@@ -77,26 +84,32 @@ def opened(project: Project, draft: OpenRecord) -> dict[str, Any]:
 
 def converted(project: Project, draft: OpenRecord) -> dict[str, Any]:
     """The draft for either tab."""
-    text = as_typed(draft.written(project))
-    return {"text": text, "form": to_form(text, draft.fields(project))}
+    written = draft.written(project)
+    text = as_typed(written.text)
+    form = to_form(text, draft.fields(project))
+    return {"text": text, "form": form and names.noted(form, written.renamed), "renamed": written.renamed}
 
 
 def plan(project: Project, draft: OpenRecord) -> Changes:
-    written, disk = draft.written(project), draft.on_disk(project)
+    return _planned(project, draft, draft.written(project))
+
+
+def _planned(project: Project, draft: OpenRecord, written: Written) -> Changes:
+    disk = draft.on_disk(project)
     # A save whose answer was lost has already made the two the same.
-    if disk not in (draft.base, written):
+    if disk not in (draft.base, written.text):
         raise SaveConflict(draft, disk, written)
-    content = written.encode()
+    content = written.text.encode()
     if draft.note.strip():
         content = with_history(content, draft.note.strip())
-    changes = {draft.path(project): content}
-    return {**changes, **lock_lines.inherited(project, changes)}
+    return with_renames(project, draft.path(project), content, written.renamed)
 
 
 def previewed(project: Project, draft: OpenRecord) -> dict[str, Any]:
     try:
-        changes = plan(project, draft)
-    except FormError as error:
+        written = draft.written(project)
+        changes = _planned(project, draft, written)
+    except (FormError, RenameRefused) as error:
         problem = {"severity": "error", "message": str(error), "path": error.path}
         return {"problems": [problem], "refused": True, "changed": True}
     path = draft.path(project)
@@ -109,14 +122,27 @@ def previewed(project: Project, draft: OpenRecord) -> dict[str, Any]:
     places = dict(zip(own, paths, strict=True))
     record = planned.after.report.records.get(canonical(draft.id))
     refused = bool(planned.errors or unmerged)
+    warnings = [] if refused else [*planned.warnings, *_left_in_checks(project, draft, written.renamed)]
+    listed = [{**asdict(p), "path": places.get(p), "undeclared": _undeclared(p)} for p in problems]
+    if draft.form is not None:
+        listed += [{"severity": "warning", "message": each, "path": ["status"]} for each in planned.warnings]
     return {
-        "problems": [{**asdict(p), "path": places.get(p), "undeclared": _undeclared(p)} for p in problems],
+        "problems": listed,
+        "rewrites": written.rewrites,
         "refused": refused,
         "changed": bool(planned.changes),
         "checkable": any(s.checks for s in record.statements) if record else False,
         "preview": views.typeset(planned.after.report, canonical(draft.id)),
-        "review": views.review(planned, with_statuses=not refused),
+        "review": views.review(planned, warnings, with_statuses=not refused),
     }
+
+
+def _left_in_checks(project: Project, draft: OpenRecord, renamed: Renames) -> list[str]:
+    addresses = (join(canonical(draft.id), old) for old in renamed)
+    lines = [line for address in addresses for line in mentions_in_checks(project, address)]
+    return (
+        ["\n".join(["kb does not edit check code. These lines have the old name:", *lines])] if lines else []
+    )
 
 
 def _problems(planned: Preview, path: str) -> list[Problem]:

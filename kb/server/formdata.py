@@ -17,6 +17,9 @@ from kb.store.yaml.parser import parse
 Data = dict[str, Any]
 Fields = tuple[Field, ...]
 
+NAMING = "naming"
+"""Where the browser notes, in an entry, that its name was typed. `names.py` has the rest."""
+
 
 class FormError(KbError):
     """Data that does not fit the form, or a form that cannot be written as a record."""
@@ -55,7 +58,7 @@ def _long_form(text: str) -> Data:
 
 
 def _listed(entry: Any, fields: Fields) -> Data:
-    if not isinstance(entry, dict) or "name" in entry:
+    if not isinstance(entry, dict) or "name" in entry or NAMING in entry:
         raise FormError("this is not an entry")
     form = dict(entry)
     for field in fields:
@@ -95,9 +98,19 @@ def _by_name(entries: list[Data], field: Field, path: KeyPath) -> Data:
             raise FormError(f"this {field.noun} needs a name", (*path, "", "name"))
         if name in named:
             raise FormError(f"another {field.noun} is named '{name}'; rename one", (*path, name, "name"))
-        long = _keyed({**entry, "name": ""}, field.fields, (*path, name))
+        long = _keyed({**entry, "name": "", NAMING: ""}, field.fields, (*path, name))
+        if not long and "used" in naming_of(entry):
+            # A record holds nothing blank, so saving would drop the name.
+            raise FormError(f"the {field.noun} '{name}' is empty; fill it in, or remove it", (*path, name))
         named[name] = long.get(VALUE) if _is_plain(field) else long
     return {name: entry for name, entry in named.items() if entry}
+
+
+def naming_of(entry: Data) -> dict[str, str]:
+    naming = entry.get(NAMING, {})
+    if not isinstance(naming, dict) or not all(isinstance(name, str) for name in naming.values()):
+        raise FormError(f"'{NAMING}' does not fit the form")
+    return naming
 
 
 def _fits(value: Any, field: Field) -> bool:

@@ -14,20 +14,26 @@ import uvicorn
 
 from kb.model.problems import KbError
 from kb.server.app import application
+from kb.server.decider import Decider
 from kb.server.runs import Runner
 from kb.server.workspace import Workspace
 
 
 def serve(root: Path, port: int, ready: Callable[[str], None]) -> None:
     """Serve until interrupted. `ready` gets the address once pages can be asked for."""
-    with _listen(port) as listener, suppress(KeyboardInterrupt), closing(Workspace(root)) as workspace:
+    with (
+        _listen(port) as listener,
+        suppress(KeyboardInterrupt),
+        closing(Workspace(root)) as workspace,
+        closing(Decider(workspace.closing)) as decider,
+    ):
         workspace.open()
         # Each edit leaves a report as garbage, so a server must collect; what just loaded is spared.
         gc.freeze()
         gc.set_threshold(1_000_000, 0, 0)
         runner = Runner(workspace)
         config = uvicorn.Config(
-            application(workspace, runner),
+            application(workspace, runner, decider),
             log_level="warning",
             lifespan="off",
             ws="none",

@@ -5,6 +5,7 @@ import threading
 from typing import TypedDict
 
 from kb.model.problems import KbError
+from kb.project import Project
 from kb.runner.run import verify
 from kb.server import views
 from kb.server.workspace import Workspace
@@ -23,8 +24,17 @@ class Runner:
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
         self.progress: Progress | None = None
+        self._judged: Project | None = None
         self.stop = threading.Event()
         self._busy = threading.Lock()
+
+    @property
+    def state(self) -> dict[str, object] | None:
+        """Verdicts are outdated once the project is no longer the one that they are about."""
+        if self.progress is None:
+            return None
+        now = self.progress.copy()
+        return {**now, "outdated": bool(now["html"]) and self._judged is not self.workspace.project}
 
     def start(self, address: str) -> str:
         """Verify a record or a statement, or with no address everything. Returns the run's ID."""
@@ -43,12 +53,14 @@ class Runner:
 
         summary, html = "Could not verify", views.refusal("The terminal says what went wrong.")
         try:
-            verify(self.workspace.reload(), addresses, progress=advance, stop=self.stop)
-            report = self.workspace.reload().report
+            self._judged = self.workspace.reload()
+            verify(self._judged, addresses, progress=advance, stop=self.stop)
+            self._judged = self.workspace.reload()
+            report = self._judged.report
             chosen = report.select(addresses) if addresses else report.statements.values()
             summary, html = views.verdicts(report, chosen, stopped=self.stop.is_set())
         except KbError as error:
-            html = views.refusal(error)
+            html, self._judged = views.refusal(error), self.workspace.reload()
         finally:
             self._busy.release()
             progress.update({"summary": summary, "html": html})

@@ -1,14 +1,14 @@
 """The pieces of HTML that the server sends. Templates escape everything that a user wrote."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from kb.edit.changes import Preview, StatusChange
-from kb.model.status import VERIFICATIONS
+from kb.model.status import VERIFICATIONS, tone
 from kb.old_wordings import OldWordings
 from kb.project import Project
 from kb.reasoning.report import Report
@@ -36,11 +36,12 @@ def typeset(report: Report, record_id: str) -> str | None:
     return _as_on_the_site(report, "preview", r=report.records[record_id], hidden=hidden_assumptions)
 
 
-def review(planned: Preview, *, with_statuses: bool = True) -> str:
+def review(planned: Preview, warnings: Sequence[str] = (), *, with_statuses: bool = True) -> str:
     """The diff, under the statuses that it changes."""
     statuses = sorted(planned.statuses, key=_is_routine) if with_statuses else None
     diff = planned.diff.split("\n")[:-1]
-    return _as_on_the_site(planned.after.report, "review", changes=statuses, diff=diff)
+    values = {"changes": statuses, "diff": diff, "files": list(planned.changes), "warnings": warnings}
+    return _as_on_the_site(planned.after.report, "review", None, **values)
 
 
 def _is_routine(change: StatusChange) -> bool:
@@ -58,6 +59,18 @@ def verdicts(report: Report, statements: Iterable[StatementReport], *, stopped: 
     summary = ", ".join(f"{count} {word}" for word, count in counts.items()) or "there are no checks"
     html = _as_on_the_site(report, "verdicts", statements=checked)
     return f"{'Stopped' if stopped else 'Finished'}: {summary}", html
+
+
+def relation(report: Report, record_id: str, source: str, fault: str) -> str:
+    return _as_on_the_site(report, "relation", id=record_id, source=source, fault=fault)
+
+
+def trial(verdict: Mapping[str, Any], trusted: Sequence[str]) -> str:
+    return render("trial", tone_of=tone, trusted=trusted, **verdict)
+
+
+def waiting(cause: str) -> str:
+    return Markup('<p class="kbe-hint">It will be read once this is mended: {}</p>').format(cause)
 
 
 def refusal(cause: object) -> str:

@@ -1,4 +1,11 @@
-"""Steps that the browser tests share."""
+"""Steps that these tests share."""
+
+import re
+import time
+from contextlib import contextmanager
+from html import unescape
+
+from axe_playwright_python.sync_playwright import Axe
 
 
 def press(where, name):
@@ -19,3 +26,47 @@ def save(page):
 def yaml_tab(page):
     page.get_by_role("tab", name="YAML").click()
     return page.get_by_label("YAML source")
+
+
+def card(page, name):
+    return page.locator(f'.kbe-card[data-name="{name}"]')
+
+
+def violations(page, selector):
+    return [
+        (found["id"], [node["html"] for node in found["nodes"]])
+        for found in Axe().run(page, context=selector).response["violations"]
+    ]
+
+
+def draft_of(server, record_id):
+    draft = {"id": record_id, "base": server.call("open", id=record_id)["base"]}
+    return draft | {"form": server.call("convert", **draft)["form"]}
+
+
+def words(html):
+    return " ".join(unescape(re.sub(r"<[^>]*>", "", html)).split())
+
+
+def files(box):
+    found = (file for file in box.root.rglob("*") if file.is_file())
+    return {file.relative_to(box.root): file.read_bytes() for file in found if file.parent.name != "build"}
+
+
+@contextmanager
+def held(page, call):
+    """The page's calls of this name reach the server only once the block ends."""
+    waiting, is_held = [], [True]
+    page.route(f"**/_kb/api/{call}", lambda route: waiting.append(route) if is_held else route.continue_())
+    yield waiting
+    is_held.clear()
+    for route in waiting:
+        route.continue_()
+
+
+def until(page, condition):
+    """Playwright hears of requests only while it is being called."""
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline, "it never happened"
+        page.wait_for_timeout(20)

@@ -1,19 +1,10 @@
 """The editor's calls, without a browser."""
 
-import re
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 
 from sandbox import REPOSITORY
-
-
-def draft_of(server, record_id):
-    draft = {"id": record_id, "base": server.call("open", id=record_id)["base"]}
-    return draft | {"form": server.call("convert", **draft)["form"]}
-
-
-def words(html):
-    return " ".join(re.sub(r"<[^>]*>", "", html).split())
+from server.steps import draft_of, words
 
 
 def test_the_preview_says_what_is_undermined_and_what_becomes_ready(served):

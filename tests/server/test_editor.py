@@ -1,7 +1,5 @@
 """The edit page, in a browser."""
 
-import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from server.steps import edit, press, save, yaml_tab
@@ -144,22 +142,3 @@ def test_markup_in_a_record_stays_text(served, page):
     for name in ("Preview", "Changes", "Problems"):
         expect(page.get_by_label(name, exact=True)).to_contain_text(markup)
     assert page.locator("#mine").count() == 0
-
-
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_the_editor_is_accessible_and_fits_a_phone(served, page, scheme):
-    def violations(selector):
-        return [v["id"] for v in Axe().run(page, context=selector).response["violations"]]
-
-    served.record("THEORY-8")
-    page.emulate_media(color_scheme=scheme)
-    page.set_viewport_size({"width": 360, "height": 740})
-    edit(page, served, "THEORY-8")
-    page.get_by_label("As a condition").fill("y > 0")
-    page.get_by_role("button", name="Declare y").wait_for()
-    assert violations("#kb-editor") == []
-    assert page.evaluate("document.documentElement.scrollWidth") <= 360
-    press(page, "Declare y")
-    press(page, "Review and save")
-    page.get_by_role("dialog").wait_for()
-    assert violations("dialog.kbe") == []

@@ -10,17 +10,14 @@ import pytest
 from kb.server.guards import MAX_BODY
 from kb.server.lifecycle import _listen
 
+from server.steps import files
+
 NEW = json.dumps({"kind": "REFUSED", "title": "T"})
-
-
-def files(box):
-    found = (file for file in box.root.rglob("*") if file.is_file())
-    return {file.relative_to(box.root): file.read_bytes() for file in found if file.parent.name != "build"}
 
 
 def test_every_call_needs_the_token(served):
     names = served.call("unknown", status=404)["error"].removeprefix("the calls are ").split(", ")
-    assert {"save", "new", "verify", "confirm", "apply", "promote"} <= set(names)
+    assert {"save", "new", "verify", "confirm", "apply", "promote", "relation", "decide"} <= set(names)
     for name in names:
         for headers in ({}, {"X-KB-Token": served.token[:-1]}, {"X-KB-Token": "é"}):
             assert served.request("POST", f"/_kb/api/{name}", NEW, headers).status == 403

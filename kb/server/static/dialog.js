@@ -11,6 +11,7 @@ export function ask(title, content, choices = {}) {
 
   async function onsubmit(event) {
     event.preventDefault();
+    if (buttons.some((each) => each.disabled)) return;
     for (const each of buttons) each.disabled = true;
     try {
       await choices[event.submitter.value]();

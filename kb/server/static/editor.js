@@ -1,12 +1,14 @@
 // The edit page: one draft, seen as a form or as YAML, previewed as it changes.
-// A draft is {base, text, form}, as kb/server/drafts.py describes.
+// A draft is {base, text, form, note, renamed}, as kb/server/drafts.py describes.
 
-import { conflictView, showAside } from "./conflict.js";
+import { Aside } from "./aside.js";
+import { conflictView } from "./conflict.js";
 import { ask, explained, labelled } from "./dialog.js";
 import { button, counted, fill, h, located, trusted } from "./dom.js";
 import { Shelf } from "./drafts.js";
 import { Form } from "./form.js";
 import { call, follow, state } from "./server.js";
+import { Trial } from "./trial.js";
 import { verify } from "./verdicts.js";
 import { Yaml } from "./yaml.js";
 
@@ -17,15 +19,14 @@ const part = (name) => root.querySelector(`[data-part=${name}]`);
 const id = root.dataset.record;
 const page = `/${encodeURIComponent(id)}/`;
 const shelf = new Shelf(`draft:${id}`);
-const aside = new Shelf(`aside:${id}`);
 
 let fields, draft, view, timer;
 let edits = 0; // An answer about an earlier draft is dropped.
-let note = "";
 let kept = true;
 let saved = false;
 
-const send = (route, more) => call(route, { id, ...draft, ...more });
+// The history note joins the file only when it is saved.
+const send = (route, more) => call(route, { id, ...draft, note: "", ...more });
 const say = (words) => part("status").textContent !== words && fill(part("status"), words);
 const complain = (error) => fill(part("notice"), explained(error));
 
@@ -33,34 +34,51 @@ const complain = (error) => fill(part("notice"), explained(error));
 let queue = Promise.resolve();
 const inTurn = (work) => (queue = queue.then(work).catch(complain));
 
+const aside = new Aside(part("aside"), id, shelf, (text) => inTurn(() => {
+  if (!kept) throw new Error("this browser's storage is full, so the present draft would be lost");
+  shelf.take(text);
+  aside.showDrafts();
+  return open();
+}));
+const locate = () => (draft.form ? view.relation : { place: { caret: view.caret }, home: part("trial") });
+const trial = new Trial(send, locate, PAUSE);
+
 async function open() {
+  const before = edits;
   const file = await call("open", { id });
+  const restored = shelf.value;
+  if (!restored && file.base === null) throw new Error(`there is no record ${id}`);
+  const opened = restored ?? { base: file.base, text: null, form: null };
+  const { text, form } = opened.form ? opened : await call("convert", { id, ...opened });
+  // What was typed meanwhile belongs to the draft that is on the screen.
+  if (before !== edits) return;
   fields = file.fields;
+  draft = restored ? { ...restored, text } : { ...opened, text, form: view instanceof Yaml ? null : form };
   fill(part("path"), file.path);
-  fill(part("notice"), shelf.value && h("p", { class: "kbe-note" }, "Your unsaved draft has been restored."));
-  draft = shelf.value ?? { base: file.base, text: null, form: null };
-  if (!shelf.value && file.base === null) throw new Error(`there is no record ${id}`);
-  if (draft.form) draw();
-  else await switchTo(shelf.value || view instanceof Yaml ? "yaml" : "form", { quietly: true });
+  fill(part("notice"), restored && h("p", { class: "kbe-note" }, "Your unsaved draft has been restored."));
+  draw();
   await preview();
 }
 
 async function switchTo(tab, { quietly = false } = {}) {
   const before = edits;
-  const { text, form } = await send("convert");
+  const { text, form, renamed } = await send("convert");
   if (before !== edits) return switchTo(tab, { quietly });
   if (tab === "form" && !form && !quietly) throw new Error("the form cannot show this YAML until its errors are mended");
-  Object.assign(draft, { text, form: tab === "form" ? form : null });
-  if (shelf.value) shelf.keep(draft);
+  Object.assign(draft, { text, renamed, form: tab === "form" ? form : null });
+  if (shelf.value) kept = shelf.keep(draft);
   draw();
 }
 
 function draw() {
   const complete = (groups, words) =>
     call("complete", { groups, words, within: id }).then(({ options }) => options, () => []);
+  const moved = () => trial.renew();
   view = draft.form
-    ? new Form(fields, draft.form, { complete, changed })
-    : new Yaml(draft.text, { changed: (text) => { draft.text = text; changed(); } });
+    ? new Form(fields, draft.form, { complete, changed, moved, named: () => inTurn(preview) })
+    : new Yaml(draft.text, { changed: (text) => { draft.text = text; changed(); }, moved });
+  trial.element.remove();
+  trial.renew();
   fill(part("view"), view.element);
   for (const tab of tabs) {
     const chosen = (tab.dataset.tab === "form") === Boolean(draft.form);
@@ -73,6 +91,7 @@ function draw() {
 function changed() {
   edits++;
   kept = shelf.keep(draft);
+  trial.renew();
   clearTimeout(timer);
   timer = setTimeout(() => inTurn(preview), PAUSE);
 }
@@ -88,7 +107,12 @@ async function preview() {
     if (!error.conflict) return void say(error.message);
     return shelf.value ? showConflict(error.conflict) : open();
   }
-  if (before === edits) show(answer);
+  if (before !== edits) return answer;
+  if (answer.rewrites && view.follow?.(answer.rewrites)) {
+    view.problems = null;
+    changed();
+  }
+  show(answer);
   return answer;
 }
 
@@ -102,15 +126,16 @@ function show({ problems, preview, review, changed }) {
   trackFocus();
   const errors = problems.filter(({ severity }) => severity === "error").length;
   const keeping = kept ? "Draft kept in this browser." : "This browser's storage is full, so the draft is not kept.";
-  say([errors ? `${counted(errors, "error")} to mend. ` : "", changed ? keeping : "No changes."].join(""));
-  if (!changed) shelf.clear();
+  say([errors ? `${counted(errors, "error")} to mend. ` : "", changed || draft.note ? keeping : "No changes."].join(""));
+  if (!changed && !draft.note) shelf.clear();
+  aside.showDrafts();
 }
 
 function showProblems(problems) {
   view.show(problems);
-  const place = (problem) => problem.path
+  const place = (problem) => problem.path && (draft.form || problem.line)
     ? button(draft.form ? "Show" : `Line ${problem.line}`, () => reveal(problem), { look: "kbe-quiet" })
-    : h("code", {}, located(problem));
+    : problem.file && h("code", {}, located(problem));
   fill(part("problems"), problems.map((problem) =>
     h("li", { class: `kbe-problem kbe-${problem.severity}` }, place(problem), " ", problem.message)));
 }
@@ -131,11 +156,11 @@ async function reveal(problem) {
 
 function showConflict(versions) {
   const fresh = versions && !part("conflict").firstChild;
-  const resume = (text, passedOver) => inTurn(async () => {
-    if (passedOver) aside.keep([...(aside.value ?? []), passedOver]);
-    showAside(part("aside"), aside);
+  const resume = (chosen, passedOver) => inTurn(async () => {
+    if (!part("conflict").firstChild) return;
+    if (passedOver) aside.add(passedOver);
     const tab = draft.form ? "form" : "yaml";
-    draft = { base: versions.base, text, form: null };
+    draft = { base: versions.base, form: null, note: draft.note, ...chosen };
     changed();
     await switchTo(tab, { quietly: true });
   });
@@ -150,11 +175,18 @@ function showConflict(versions) {
 }
 
 async function review() {
+  const before = edits;
   const answer = await preview();
+  // The review must show all that will be saved.
+  if (answer && before !== edits) return review();
   if (!answer || document.querySelector(".kbe-dialog")) return;
   if (answer.refused) return void reveal(answer.problems[0]);
-  if (!answer.changed) return;
-  const input = h("input", { type: "text", value: note, autofocus: true, oninput: () => (note = input.value) });
+  if (!answer.changed && !draft.note) return;
+  const oninput = () => {
+    draft.note = input.value;
+    kept = shelf.keep(draft);
+  };
+  const input = h("input", { type: "text", value: draft.note, autofocus: true, oninput });
   const content = [trusted(answer.review), labelled("History note", input, "Optional. It joins the record's history, with today's date.")];
   const choices = { Save: () => save(false) };
   if (answer.checkable) choices["Save and verify"] = () => save(true);
@@ -164,7 +196,7 @@ async function review() {
 async function save(thenVerify) {
   saved = true;
   try {
-    await send("save", { note });
+    await send("save", { note: draft.note });
   } catch (error) {
     saved = false;
     if (error.conflict) return showConflict(error.conflict);
@@ -215,5 +247,7 @@ document.addEventListener("keydown", (event) => {
 window.addEventListener("beforeunload", (event) => kept || saved || event.preventDefault());
 window.addEventListener("pageshow", (event) => event.persisted && location.reload());
 
-showAside(part("aside"), aside);
-follow(["version", "online"], () => inTurn(view ? preview : open));
+follow(["version", "online"], () => {
+  if (view) trial.renew();
+  inTurn(view ? preview : open);
+});

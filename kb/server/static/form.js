@@ -8,13 +8,17 @@ const FEW = 3; // A group with more entries than this starts with them folded.
 const STARTS = { symbols: { type: "real" }, support: { by: "inference" } };
 
 const isGroup = (field) => field.fields.length > 0;
+// As the server judges it: a name that nobody typed does not count.
 const isBlank = (value) =>
-  typeof value === "object" ? Object.values(value).every(isBlank) : !value;
+  typeof value === "object" ? Object.entries(value).every(([key, each]) => key === "name" || isBlank(each)) : !value;
+// Blank entries of a list are not written, so a path does not count them.
+const written = (entries) => entries.filter((entry) => !isBlank(entry));
 
 export class Form {
-  // `complete(groups, words)` asks the server. `changed()` is called after each edit.
-  constructor(fields, data, { complete, changed }) {
-    Object.assign(this, { fields, data, complete, changed });
+  // `complete(groups, words)` asks the server. `changed()` is called after each edit,
+  // `named()` when the typing of a name is over, and `moved()` when another relation is turned to.
+  constructor(fields, data, { complete, changed, named, moved }) {
+    Object.assign(this, { fields, data, complete, changed, named, moved });
     this.element = h("div", { class: "kbe-form" });
     this.unfolded = new WeakMap();
     this.draw();
@@ -37,7 +41,7 @@ export class Form {
 
   value(field, entry) {
     const set = (value) => {
-      if (value === (entry[field.key] ?? "")) return;
+      if (JSON.stringify(value) === JSON.stringify(entry[field.key] ?? (Array.isArray(value) ? [] : ""))) return;
       entry[field.key] = value;
       this.changed();
     };
@@ -49,7 +53,7 @@ export class Form {
     const heading = h(parent === this.data ? "h2" : "h3", { id: newId() }, field.label);
     const cards = h("div", {}, entries.map((entry) => this.card(field, entries, entry, entries.length <= FEW)));
     const add = () => {
-      const entry = { ...STARTS[field.key], ...(field.names && { name: this.freeName(field.names) }) };
+      const entry = { ...STARTS[field.key], ...(field.names && { name: this.freeName(field.names), naming: { was: "" } }) };
       entries.push(entry);
       cards.append(this.card(field, entries, entry, true));
       cards.lastChild.querySelector(".kbe-field:not(.kbe-name) :is(input, textarea, select)").focus();
@@ -63,12 +67,12 @@ export class Form {
     const summary = h("summary");
     const body = h("div", { class: "kbe-body" });
     const card = h("details", { class: "kbe-card", open: this.unfolded.get(entry) ?? open }, summary, body);
-    this.places.set(entry, { card });
     const describe = () => {
       card.ariaLabel = `${field.noun} ${entry.name ?? ""}`.trim();
       if (field.names) card.dataset.name = entry.name;
       fill(summary, h("b", {}, entry.name ?? field.noun), " ", h("span", {}, gist(entry)));
     };
+    this.places.set(entry, { card, describe });
     // A long record has thousands of fields, so a card is filled when it is first opened.
     const unfold = () => {
       this.unfolded.set(entry, card.open);
@@ -81,38 +85,56 @@ export class Form {
     };
     card.addEventListener("toggle", unfold);
     card.addEventListener("input", describe);
+    for (const name of ["focusin", "input"]) card.addEventListener(name, (event) => this.turnTo(field, entry, event));
     unfold();
     return card;
   }
 
+  // kb/server/names.py says what `naming` holds.
   name(field, entry) {
-    let before = entry.name;
     const input = h("input", { type: "text", value: entry.name, spellcheck: "false", autocapitalize: "off" });
-    input.oninput = () => { entry.name = input.value.trim(); this.changed(); };
-    input.onchange = () => {
-      const names = this.entries().map(([, other]) => other.name);
-      if (!entry.name || names.indexOf(entry.name) !== names.lastIndexOf(entry.name)) return;
-      if (!names.includes(before)) this.follow(field.key, before, entry.name, this.fields, this.data);
-      before = entry.name;
+    input.oninput = () => {
+      entry.naming = { was: entry.name, used: entry.name, ...entry.naming };
+      entry.name = input.value.trim();
+      this.changed();
     };
+    input.onblur = () => entry.naming?.used && entry.naming.used !== entry.name && this.named();
     const element = labelled(field.key === "sections" ? "Heading" : "Name", input);
     element.classList.add("kbe-name");
     return (this.places.get(entry).name = element);
   }
 
-  // Points this record's pickers at an entry's new name.
-  follow(group, old, now, fields, entry) {
-    for (const field of fields) {
-      const value = entry[field.key] ?? [];
-      if (isGroup(field)) {
-        for (const inner of value) this.follow(group, old, now, field.fields, inner);
-      } else if (field.choices.includes(group) && [value].flat().includes(old)) {
-        entry[field.key] = Array.isArray(value) ? value.map((each) => (each === old ? now : each)) : now;
-        const place = this.places.get(entry);
-        place?.[field.key]?.replaceWith((place[field.key] = this.value(field, entry)));
-        this.changed();
-      }
+  // Puts the new names in the fields that used the old, unless a name is still being typed. Whether it did.
+  follow(rewrites) {
+    const renamed = this.entries().map(([, entry]) => entry).filter(({ name, naming }) => naming?.used && naming.used !== name);
+    if (!renamed.length || renamed.some((entry) => this.places.get(entry)?.name?.contains(document.activeElement))) return false;
+    const found = rewrites.map(([path, value]) => [this.stepsOf(path), value]);
+    for (const [steps, value] of found) {
+      const { entry, key, field } = steps.at(-1);
+      const place = this.places.get(entry);
+      entry[key] = value;
+      if (place?.[key] && key === "name") place.name.querySelector("input").value = value;
+      else if (place?.[key]) replace(place[key], (place[key] = this.value(field, entry)));
+      place?.describe?.();
     }
+    for (const entry of renamed) entry.naming.used = entry.name;
+    return true;
+  }
+
+  turnTo(field, entry, { type, target }) {
+    const key = { checks: "holds", assumptions: "condition" }[field.key];
+    const isTyping = type === "input" || target.matches("input[type=text], textarea");
+    if (!key || !isTyping || this.current?.entry === entry) return;
+    if (key === "condition" && !this.places.get(entry).condition.contains(target)) return;
+    this.current = { entry, key };
+    this.moved();
+  }
+
+  // The relation that was last turned to: its path, and its field.
+  get relation() {
+    const { entry, key } = this.current ?? {};
+    const path = entry && pathTo(entry, this.fields, this.data);
+    return path && { place: { at: [...path, key] }, home: this.places.get(entry)[key] };
   }
 
   remove(field, entries, entry) {
@@ -135,7 +157,7 @@ export class Form {
   }
 
   freeName(prefix) {
-    const taken = new Set(this.entries().map(([, entry]) => entry.name));
+    const taken = new Set(this.entries().flatMap(([, entry]) => [entry.name, entry.naming?.was, ...(entry.formerly ?? [])]));
     let number = 1;
     while (taken.has(prefix + number)) number++;
     return prefix + number;
@@ -155,31 +177,36 @@ export class Form {
   declare(name) {
     const field = this.fields.find(({ key }) => key === "symbols");
     if (this.data.symbols.some((symbol) => symbol.name === name)) return;
-    const entry = { name, ...STARTS.symbols };
+    const entry = { name, naming: { was: "" }, ...STARTS.symbols };
     this.data.symbols.push(entry);
     this.places.get(this.data).symbols.children[1].append(this.card(field, this.data.symbols, entry, true));
     this.changed();
   }
 
-  // The elements on the way to a path, outermost first, as far as they are drawn.
-  along(path = []) {
-    const found = [];
-    let entry = this.data;
-    for (let at = 0; entry && at < path.length; at += 2) {
+  // Each entry on the way to a path, with the key that the path takes from it, and that key's field.
+  stepsOf(path) {
+    const steps = [];
+    let [entry, fields] = [this.data, this.fields];
+    for (let at = 0; entry && at <= path.length; at += 2) {
       const [key, which] = path.slice(at);
-      found.push(this.places.get(entry)?.[key]);
-      const entries = Array.isArray(entry[key]) ? entry[key] : [];
-      // Blank entries of a list are not written, so they do not count.
-      entry = typeof which === "number" ? entries.filter((each) => !isBlank(each))[which]
-        : entries.findLast((each) => which !== undefined && each.name === which);
-      found.push(this.places.get(entry)?.card);
+      const field = fields.find((each) => each.key === key);
+      steps.push({ entry, key, field });
+      const entries = field && isGroup(field) ? (entry[key] ?? []) : [];
+      entry = typeof which === "number" ? written(entries)[which] : entries.findLast((each) => which !== undefined && each.name === which);
+      fields = field?.fields;
     }
-    return found.filter(Boolean);
+    return steps;
+  }
+
+  // The elements on the way to a path, outermost first, as far as they are drawn.
+  along(path) {
+    const elements = this.stepsOf(path ?? []).flatMap(({ entry, key }) => [this.places.get(entry)?.card, this.places.get(entry)?.[key]]);
+    return elements.slice(1).filter(Boolean);
   }
 
   show(problems) {
     this.problems = problems;
-    for (const old of this.element.querySelectorAll(".kbe-problem")) old.remove();
+    for (const old of this.element.querySelectorAll(".kbe-problem:not(.kbe-fault)")) old.remove();
     for (const old of this.element.querySelectorAll("[aria-invalid]")) {
       old.removeAttribute("aria-invalid");
       old.removeAttribute("aria-errormessage");
@@ -196,7 +223,7 @@ export class Form {
         control.setAttribute("aria-errormessage", note.id);
       }
       if (element.matches(".kbe-card")) element.firstChild.after(note);
-      else element.append(note);
+      else element.insertBefore(note, element.querySelector(":scope > .kbe-trial"));
     }
   }
 
@@ -211,6 +238,28 @@ export class Form {
     element?.querySelector("input, textarea, select")?.focus({ preventScroll: true });
     return Boolean(element);
   }
+}
+
+function pathTo(wanted, fields, entry) {
+  if (entry === wanted) return [];
+  for (const field of fields.filter(isGroup)) {
+    for (const [number, inner] of written(entry[field.key] ?? []).entries()) {
+      const rest = pathTo(wanted, field.fields, inner);
+      if (rest) return [field.key, inner.name ?? number, ...rest];
+    }
+  }
+  return null;
+}
+
+// The caret stays where it was, as the author may be about to type there.
+function replace(old, now) {
+  const focused = old.contains(document.activeElement) && document.activeElement;
+  old.replaceWith(now);
+  if (!focused) return;
+  const control = now.querySelector("input, textarea, select");
+  const [start, end] = [focused.selectionStart, focused.selectionEnd].map((at) => (at === focused.value.length ? control.value.length : at));
+  control.focus({ preventScroll: true });
+  control.setSelectionRange?.(start, end);
 }
 
 function gist(entry) {

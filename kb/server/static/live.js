@@ -1,7 +1,9 @@
 // On every served page: refreshes it in place, shows what is broken, and works its buttons.
 
 import { act } from "./actions.js";
+import "./clicks.js";
 import { button, counted, fill, h, located } from "./dom.js";
+import { shelved } from "./drafts.js";
 import { follow, state } from "./server.js";
 import { verdicts } from "./verdicts.js";
 
@@ -74,11 +76,19 @@ function showConnection() {
   fill(offline, !state.online && !editing && h("p", { class: "kbe-panel" }, words));
 }
 
+// A draft that a closed tab left would otherwise go unnoticed.
+function showDraft() {
+  const link = document.querySelector("a[data-kb-edit]");
+  if (link) link.textContent = shelved(`draft:${link.dataset.kbEdit}`).length ? "Edit (unsaved draft)" : "Edit";
+}
+
 document.body.append(h("div", { class: "kbe kbe-corner md-typeset" }, overlay, verdicts, offline));
 document.addEventListener("click", (event) => {
   const pressed = event.target.closest("button[data-kb-action]");
   if (pressed) act(pressed.dataset.kbAction, pressed.dataset.target);
 });
+document.addEventListener("kb:refresh", showDraft);
+for (const name of ["storage", "pageshow"]) window.addEventListener(name, showDraft);
 follow(["version", "online"], refresh);
 follow(["errors", "error_count"], showErrors);
 follow(["online"], showConnection);

@@ -70,8 +70,15 @@ export function pickMany(input, values = [], suggest, set) {
     }));
   }
 
+  // Words that await Enter already count, so that neither a save nor a reload drops them.
+  function report() {
+    const typed = input.value.trim();
+    set(typed && !values.includes(typed) ? [...values, typed] : values);
+  }
+
   function change(now) {
-    set((values = now));
+    values = now;
+    report();
     draw();
   }
 
@@ -79,7 +86,9 @@ export function pickMany(input, values = [], suggest, set) {
   const list = combobox(input, unchosen, (chosen) => {
     input.value = "";
     if (chosen && !values.includes(chosen)) change([...values, chosen]);
+    else report();
   });
+  input.addEventListener("input", report);
   draw();
   return h("div", { class: "kbe-picker" }, chips, input, list);
 }

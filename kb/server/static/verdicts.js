@@ -1,4 +1,5 @@
-// The progress and the verdicts of the run that this tab started. They follow the tab from page to page.
+// The progress and the verdicts of the run that this tab started. They follow the tab from page to page,
+// until a change to the project outdates them.
 
 import { button, fill, h, trusted } from "./dom.js";
 import { call, follow, server, state } from "./server.js";
@@ -19,7 +20,7 @@ const running = h("section", { class: "kbe-panel" }, h("header", {}, title, stop
 
 function show() {
   const { run } = state;
-  if (!run || run.id !== sessionStorage.getItem("kb-run")) return fill(verdicts);
+  if (!run || run.outdated || run.id !== sessionStorage.getItem("kb-run")) return fill(verdicts);
   if (run.html) {
     const header = h("header", {}, h("strong", {}, run.summary), close);
     const panel = { class: "kbe-panel", tabindex: 0, "aria-label": "Verdicts" };

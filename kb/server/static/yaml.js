@@ -3,12 +3,13 @@
 import { h } from "./dom.js";
 
 export class Yaml {
-  constructor(text, { changed }) {
+  constructor(text, { changed, moved }) {
     this.rows = h("div", { class: "kbe-rows", "aria-hidden": "true" });
     this.area = h("textarea", { "aria-label": "YAML source", spellcheck: "false", autocapitalize: "off" });
     this.area.value = text;
     this.area.oninput = () => { this.draw(); changed(this.area.value); };
     this.area.onkeydown = (event) => this.keepIndent(event);
+    for (const name of ["click", "keyup"]) this.area.addEventListener(name, () => this.noteLine(moved));
     this.element = h("div", { class: "kbe-yaml" }, this.rows, this.area);
     this.draw();
   }
@@ -21,6 +22,18 @@ export class Yaml {
       const row = rows[at] ?? this.rows.appendChild(h("div"));
       if (row.textContent !== line) row.textContent = line;
     });
+  }
+
+  // The end of the caret's line, which lies in whatever that line begins.
+  get caret() {
+    const line = this.area.value.slice(0, this.area.selectionStart).split("\n").length;
+    return [line, this.rows.children[line - 1].textContent.length + 1];
+  }
+
+  noteLine(moved) {
+    const [line] = this.caret;
+    if (line !== this.line) moved();
+    this.line = line;
   }
 
   keepIndent(event) {
@@ -37,14 +50,14 @@ export class Yaml {
       row.removeAttribute("data-problem");
       row.removeAttribute("class");
     }
-    for (const problem of problems.filter(({ path }) => path).reverse()) {
+    for (const problem of problems.filter(({ path, line }) => path && line).reverse()) {
       const row = this.rows.children[problem.line - 1] ?? this.rows.lastChild;
       row.dataset.problem = problem.message;
       row.classList.add(`kbe-${problem.severity}`);
     }
   }
 
-  reveal({ line, column }) {
+  reveal({ line = 1, column = 1 }) {
     const above = this.area.value.split("\n").slice(0, line - 1);
     const at = above.reduce((sum, text) => sum + text.length + 1, column - 1);
     this.area.focus({ preventScroll: true });
