@@ -138,7 +138,7 @@ def previewed(project: Project, draft: OpenRecord) -> dict[str, Any]:
 
 
 def _left_in_checks(project: Project, draft: OpenRecord, renamed: Renames) -> list[str]:
-    addresses = (join(canonical(draft.id), old) for old in renamed)
+    addresses = sorted(project.report.groups.keys() & {join(canonical(draft.id), old) for old in renamed})
     lines = [line for address in addresses for line in mentions_in_checks(project, address)]
     return (
         ["\n".join(["kb does not edit check code. These lines have the old name:", *lines])] if lines else []

@@ -64,6 +64,21 @@ def test_each_closed_tabs_draft_can_be_reached_and_discarded_alone(served, page)
     expect(page.get_by_role("button", name="Switch to it")).to_have_count(0)
 
 
+def test_a_switch_that_fails_costs_neither_draft(served, page):
+    served.record("THEORY-20")
+    edit(page, served, "THEORY-20")
+    (other,) = tabs(page, served, "THEORY-20", 1)
+    summary(other).fill("Theirs.")
+    other.close()
+    page.route("**/_kb/api/open", lambda route: route.abort(), times=1)
+    press(page, "Switch to it")
+    expect(page.locator("[data-part=notice]")).to_contain_text("kb serve is not running")
+    summary(page).fill("Mine.")
+    for expected in ("Theirs.", "Mine."):
+        press(page, "Switch to it")
+        expect(summary(page)).to_have_value(expected)
+
+
 def test_an_open_tab_keeps_the_draft_that_another_took_over(served, page):
     served.record("THEORY-3")
     (one,) = tabs(page, served, "THEORY-3", 1)

@@ -90,6 +90,18 @@ def test_a_name_that_was_never_saved_is_followed_and_the_caret_stays(served, pag
     assert "formerly" not in file.read_text()
 
 
+def test_a_picker_that_has_the_focus_follows_too(served, page):
+    file = served.record("THEORY-30")
+    edit(page, served, "THEORY-30")
+    claim = card(page, "upper")
+    card(page, "domain").get_by_label("Name").fill("above")
+    claim.get_by_label("Assumes", exact=True).focus()
+    expect(claim.locator(".kbe-chip")).to_have_text("above×")
+    expect(claim.get_by_label("Assumes", exact=True)).to_be_focused()
+    save(page)
+    assert "[domain]" not in file.read_text()
+
+
 def test_a_new_entry_under_a_removed_ones_name_is_no_rename(served, page):
     served.record("NOTE-4", "title: T\nclaims: {C1: Old.}\n")
     user = served.record("NOTE-40", "title: T\nassumes: [NOTE-4/C1]\n")

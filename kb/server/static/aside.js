@@ -44,7 +44,7 @@ export class Aside {
     this.shown = texts;
     fill(this.drafts, others.map(({ text, value: { at } }) =>
       h("p", { class: "kbe-note" },
-        `Another tab has or left an unsaved draft of this record${at ? `, from ${new Date(at).toLocaleString()}` : ""}. `,
+        `This record has another unsaved draft${at ? `, typed at ${new Date(at).toLocaleString()}` : ""}. `,
         button("Switch to it", () => this.take(text)))));
   }
 

@@ -5,7 +5,7 @@ import { Aside } from "./aside.js";
 import { conflictView } from "./conflict.js";
 import { ask, explained, labelled } from "./dialog.js";
 import { button, counted, fill, h, located, trusted } from "./dom.js";
-import { Shelf } from "./drafts.js";
+import { parsed, Shelf } from "./drafts.js";
 import { Form } from "./form.js";
 import { call, follow, state } from "./server.js";
 import { Trial } from "./trial.js";
@@ -34,24 +34,23 @@ const complain = (error) => fill(part("notice"), explained(error));
 let queue = Promise.resolve();
 const inTurn = (work) => (queue = queue.then(work).catch(complain));
 
-const aside = new Aside(part("aside"), id, shelf, (text) => inTurn(() => {
-  if (!kept) throw new Error("this browser's storage is full, so the present draft would be lost");
-  shelf.take(text);
-  aside.showDrafts();
-  return open();
-}));
+const aside = new Aside(part("aside"), id, shelf, (other) => inTurn(() => open(other)));
 const locate = () => (draft.form ? view.relation : { place: { caret: view.caret }, home: part("trial") });
 const trial = new Trial(send, locate, PAUSE);
 
-async function open() {
+// With `other`, it carries on from that draft on the shelf, and leaves the present one there.
+async function open(other) {
   const before = edits;
   const file = await call("open", { id });
-  const restored = shelf.value;
+  const restored = other ? parsed(other) : shelf.value;
   if (!restored && file.base === null) throw new Error(`there is no record ${id}`);
   const opened = restored ?? { base: file.base, text: null, form: null };
   const { text, form } = opened.form ? opened : await call("convert", { id, ...opened });
   // What was typed meanwhile belongs to the draft that is on the screen.
   if (before !== edits) return;
+  if (other && !kept) throw new Error("this browser's storage is full, so the present draft would be lost");
+  if (other) shelf.take(other);
+  aside.showDrafts();
   fields = file.fields;
   draft = restored ? { ...restored, text } : { ...opened, text, form: view instanceof Yaml ? null : form };
   fill(part("path"), file.path);
@@ -93,7 +92,9 @@ function changed() {
   kept = shelf.keep(draft);
   trial.renew();
   clearTimeout(timer);
-  timer = setTimeout(() => inTurn(preview), PAUSE);
+  // A long record's previews are slow, so one that a later edit has overtaken is skipped.
+  const mine = edits;
+  timer = setTimeout(() => inTurn(() => mine === edits && preview()), PAUSE);
 }
 
 async function preview() {

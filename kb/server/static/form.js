@@ -2,17 +2,11 @@
 
 import { labelled } from "./dialog.js";
 import { button, fill, h, newId } from "./dom.js";
-import { widget } from "./widgets.js";
+import { isBlank, isGroup, pathTo, stepsOf } from "./paths.js";
+import { replace, widget } from "./widgets.js";
 
 const FEW = 3; // A group with more entries than this starts with them folded.
 const STARTS = { symbols: { type: "real" }, support: { by: "inference" } };
-
-const isGroup = (field) => field.fields.length > 0;
-// As the server judges it: a name that nobody typed does not count.
-const isBlank = (value) =>
-  typeof value === "object" ? Object.entries(value).every(([key, each]) => key === "name" || isBlank(each)) : !value;
-// Blank entries of a list are not written, so a path does not count them.
-const written = (entries) => entries.filter((entry) => !isBlank(entry));
 
 export class Form {
   // `complete(groups, words)` asks the server. `changed()` is called after each edit,
@@ -41,11 +35,14 @@ export class Form {
 
   value(field, entry) {
     const set = (value) => {
+      // A picker reports once more as it is replaced.
+      if (this.places.get(entry)[field.key] !== element) return;
       if (JSON.stringify(value) === JSON.stringify(entry[field.key] ?? (Array.isArray(value) ? [] : ""))) return;
       entry[field.key] = value;
       this.changed();
     };
-    return widget(field, entry[field.key], set, (groups, words) => this.suggest(groups, words));
+    const element = widget(field, entry[field.key], set, (groups, words) => this.suggest(groups, words));
+    return element;
   }
 
   group(field, parent) {
@@ -108,7 +105,7 @@ export class Form {
   follow(rewrites) {
     const renamed = this.entries().map(([, entry]) => entry).filter(({ name, naming }) => naming?.used && naming.used !== name);
     if (!renamed.length || renamed.some((entry) => this.places.get(entry)?.name?.contains(document.activeElement))) return false;
-    const found = rewrites.map(([path, value]) => [this.stepsOf(path), value]);
+    const found = rewrites.map(([path, value]) => [stepsOf(path, this.fields, this.data), value]);
     for (const [steps, value] of found) {
       const { entry, key, field } = steps.at(-1);
       const place = this.places.get(entry);
@@ -183,30 +180,16 @@ export class Form {
     this.changed();
   }
 
-  // Each entry on the way to a path, with the key that the path takes from it, and that key's field.
-  stepsOf(path) {
-    const steps = [];
-    let [entry, fields] = [this.data, this.fields];
-    for (let at = 0; entry && at <= path.length; at += 2) {
-      const [key, which] = path.slice(at);
-      const field = fields.find((each) => each.key === key);
-      steps.push({ entry, key, field });
-      const entries = field && isGroup(field) ? (entry[key] ?? []) : [];
-      entry = typeof which === "number" ? written(entries)[which] : entries.findLast((each) => which !== undefined && each.name === which);
-      fields = field?.fields;
-    }
-    return steps;
-  }
-
   // The elements on the way to a path, outermost first, as far as they are drawn.
   along(path) {
-    const elements = this.stepsOf(path ?? []).flatMap(({ entry, key }) => [this.places.get(entry)?.card, this.places.get(entry)?.[key]]);
+    const elements = stepsOf(path ?? [], this.fields, this.data)
+      .flatMap(({ entry, key }) => [this.places.get(entry)?.card, this.places.get(entry)?.[key]]);
     return elements.slice(1).filter(Boolean);
   }
 
   show(problems) {
     this.problems = problems;
-    for (const old of this.element.querySelectorAll(".kbe-problem:not(.kbe-fault)")) old.remove();
+    for (const old of this.element.querySelectorAll(".kbe-problem")) old.remove();
     for (const old of this.element.querySelectorAll("[aria-invalid]")) {
       old.removeAttribute("aria-invalid");
       old.removeAttribute("aria-errormessage");
@@ -238,28 +221,6 @@ export class Form {
     element?.querySelector("input, textarea, select")?.focus({ preventScroll: true });
     return Boolean(element);
   }
-}
-
-function pathTo(wanted, fields, entry) {
-  if (entry === wanted) return [];
-  for (const field of fields.filter(isGroup)) {
-    for (const [number, inner] of written(entry[field.key] ?? []).entries()) {
-      const rest = pathTo(wanted, field.fields, inner);
-      if (rest) return [field.key, inner.name ?? number, ...rest];
-    }
-  }
-  return null;
-}
-
-// The caret stays where it was, as the author may be about to type there.
-function replace(old, now) {
-  const focused = old.contains(document.activeElement) && document.activeElement;
-  old.replaceWith(now);
-  if (!focused) return;
-  const control = now.querySelector("input, textarea, select");
-  const [start, end] = [focused.selectionStart, focused.selectionEnd].map((at) => (at === focused.value.length ? control.value.length : at));
-  control.focus({ preventScroll: true });
-  control.setSelectionRange?.(start, end);
 }
 
 function gist(entry) {

@@ -14,6 +14,17 @@ export function widget(field, value, set, suggest) {
   return element;
 }
 
+// The caret stays where it was, as the author may be about to type there.
+export function replace(old, now) {
+  const focused = old.contains(document.activeElement) && document.activeElement;
+  old.replaceWith(now);
+  if (!focused) return;
+  const control = now.querySelector("input, textarea, select");
+  const [start, end] = [focused.selectionStart, focused.selectionEnd].map((at) => (at === focused.value.length ? control.value.length : at));
+  control.focus({ preventScroll: true });
+  control.setSelectionRange?.(start, end);
+}
+
 function text(field, value = "", set, isLong = false) {
   // An <input> would drop the line breaks.
   const tall = isLong || field.widget === "prose" || value.includes("\n");
