@@ -24,6 +24,7 @@ class Pages:
         # The state is read first, so that a page never claims to be newer than it is.
         state, site, path = self.state(), self.workspace.site, request.path_params["path"]
         address = path.removesuffix("index.html").strip("/")
+        subject = address.removeprefix("read/")
         try:
             found = site.get(path)
         except KbError as error:
@@ -31,10 +32,10 @@ class Pages:
         if found is None and not path.endswith("/") and site.get(f"{path}/"):
             return RedirectResponse(f"/{quote(address)}/")
         if found is None:
-            return self._missing(path, record_of(address), state)
+            return self._missing(path, record_of(subject), state)
         if found[1] != "text/html":
             return Response(found[0], media_type=found[1])
-        buttons = render("actions", **_actions(self.workspace.shown.report, address))
+        buttons = render("actions", **_actions(self.workspace.shown.report, subject))
         return _live(found[0].decode(errors="replace").replace(_ACTIONS, buttons, 1), state)
 
     def editor(self, request: Request) -> Response:

@@ -5,8 +5,6 @@ import time
 from contextlib import contextmanager
 from html import unescape
 
-from axe_playwright_python.sync_playwright import Axe
-
 
 def press(where, name):
     where.get_by_role("button", name=name, exact=True).click()
@@ -30,13 +28,6 @@ def yaml_tab(page):
 
 def card(page, name):
     return page.locator(f'.kbe-card[data-name="{name}"]')
-
-
-def violations(page, selector):
-    return [
-        (found["id"], [node["html"] for node in found["nodes"]])
-        for found in Axe().run(page, context=selector).response["violations"]
-    ]
 
 
 def draft_of(server, record_id):

@@ -5,8 +5,9 @@ import json
 import pytest
 from playwright.sync_api import expect
 
+from accessibility import violations
 from server.conftest import THEORY
-from server.steps import edit, press, violations, yaml_tab
+from server.steps import edit, press, yaml_tab
 
 WIDTH = 360
 

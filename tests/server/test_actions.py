@@ -160,3 +160,11 @@ def test_a_double_click_still_selects_a_word(served, page):
     page.keyboard.type("New")
     save(page)
     assert file.read_text() == "title: T\nsummary: New\n"
+
+
+def test_the_reading_view_has_its_records_buttons(served, page):
+    served.record("THEORY-90")
+    page.goto(f"{served.url}read/THEORY-90/")
+    expect(page.get_by_role("button", name="Verify", exact=True)).to_be_visible()
+    page.get_by_role("link", name="Edit", exact=True).click()
+    expect(page.get_by_role("heading", name="THEORY-90")).to_be_visible()

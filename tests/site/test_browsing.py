@@ -3,8 +3,9 @@
 import re
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
+
+from accessibility import SERIOUS, violations
 
 PAGES = [
     "", "NOTE-838/", "NOTE-838/C6/", "NOTE-838/energy-equals-mmd/", "THEORY-003/", "QUESTION-052/",
@@ -150,6 +151,4 @@ def test_no_page_is_wider_than_a_phone(shipped, visit):
 def test_axe_finds_nothing_serious(shipped, visit, url, scheme, width):
     page = visit(shipped, url, color_scheme=scheme, viewport={"width": width, "height": 800})
     page.wait_for_load_state("networkidle")
-    violations = Axe().run(page).response["violations"]
-    serious = [each for each in violations if each["impact"] in ("serious", "critical")]
-    assert [(each["id"], each["nodes"][0]["html"][:200]) for each in serious] == []
+    assert violations(page, impacts=SERIOUS) == []

@@ -1,11 +1,11 @@
 """Every kind of page by keyboard alone: a skip link, a menu that works, and no stop that cannot be seen."""
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from kb.site.build import build
 
+from accessibility import violations
 from sandbox import Sandbox
 
 PHONE, TABLET, DESKTOP = ({"width": width, "height": 700} for width in (390, 1000, 1400))
@@ -159,4 +159,4 @@ def test_axe_finds_nothing_in_the_open_menu(site, visit, scheme):
         page.goto(url)
         page.get_by_label("Menu", exact=True).click()
         page.evaluate("Promise.allSettled(document.getAnimations().map(each => each.finished))")
-        assert Axe().run(page).response["violations"] == []
+        assert violations(page) == []

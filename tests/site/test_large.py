@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from kb.site import search
 from kb.site.build import build
 
+from accessibility import SERIOUS, violations
 from sandbox import Sandbox
 
 COUNT = 130
@@ -30,6 +31,8 @@ def large(tmp_path_factory):
                 support: {{uses: {f"NOTE-{n - 1}/C1" if n > 100 else "LIT-1/hub"}}}
             """,
         )
+    conditions = "".join(f"  step-{n}: Do step {n}.\n" for n in range(COUNT))
+    box.record("THEORY-1", f"title: Far from promotion\npromote_when:\n{conditions}")
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(search, "_ONE_BY_ONE", 0)
         build(box.load())
@@ -40,7 +43,15 @@ def test_every_link_resolves(large, dead_links):
     assert dead_links(large) == []
 
 
-@pytest.mark.parametrize("url", ["claims", "records/note", "tags/all", "work"])
+@pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 390)])
+def test_axe_finds_nothing_serious_on_the_pages_that_only_it_has(large, visit, scheme, width):
+    page = visit(large, color_scheme=scheme, viewport={"width": width, "height": 800})
+    for url in ("backlinks/LIT-1/", "work/next/", "claims/page/2/"):
+        page.goto(url, wait_until="networkidle")
+        assert violations(page, impacts=SERIOUS) == [], url
+
+
+@pytest.mark.parametrize("url", ["claims", "records/note", "tags/all", "work", "work/next"])
 def test_lists_are_cut_into_pages(large, url):
     first, second = (large.read(f"build/site/{url}/{page}index.html") for page in ("", "page/2/"))
     assert ("NOTE-129/" in first) != ("NOTE-129/" in second)

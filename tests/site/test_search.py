@@ -5,13 +5,13 @@ import subprocess
 import sys
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from kb.site import search as indexing
 from kb.site.build import build
 from kb.site.urls import url_of
 
+from accessibility import violations
 from sandbox import Sandbox
 
 FIRST_HITS = """async (queries) => {
@@ -203,6 +203,6 @@ def test_axe_finds_nothing_in_the_dialog(shipped, visit, scheme, width):
     page = visit(shipped, color_scheme=scheme, viewport={"width": width, "height": 800})
     for query in ("kernel", "banana"):
         search(page, query)
-        assert Axe().run(page, context=".kb-search").response["violations"] == []
+        assert violations(page, ".kb-search") == []
     page.get_by_role("button", name="Close").click()
     expect(page.get_by_role("dialog")).to_be_hidden()

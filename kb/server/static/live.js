@@ -1,5 +1,6 @@
 // On every served page: refreshes it in place, shows what is broken, and works its buttons.
 
+import { folds } from "/assets/kb/js/site.js";
 import { act } from "./actions.js";
 import "./clicks.js";
 import { button, counted, fill, h, located } from "./dom.js";
@@ -38,16 +39,6 @@ async function refresh() {
 // What lies outside #kb-page changes only with the site's settings, styles or scripts.
 const themeOf = (page) => JSON.parse(page.querySelector("meta[name=kb-state]")?.content ?? "{}").theme;
 const theme = state.theme;
-
-// Each <details>, with a key that outlasts edits elsewhere on the page.
-function folds(page) {
-  const counts = new Map();
-  return [...page.querySelectorAll("details")].map((fold) => {
-    const home = fold.closest("[id]").id;
-    counts.set(home, (counts.get(home) ?? 0) + 1);
-    return [`${home} ${counts.get(home)}`, fold];
-  });
-}
 
 const overlay = h("div", { id: "kb-errors", role: "alert" });
 

@@ -1,7 +1,6 @@
 // Follows a moved page, and opens what is folded when a link asks for it.
 
 import { isReturning } from "./place.js";
-import "./rows.js";
 import { on } from "./site.js";
 
 const moved = document.querySelector("a[data-moved]");

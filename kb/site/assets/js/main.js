@@ -2,6 +2,7 @@ import "./anchors.js";
 import "./graph.js";
 import "./menu.js";
 import "./preview.js";
+import "./rows.js";
 import "./search.js";
 import "./table.js";
 import "./whatif.js";
