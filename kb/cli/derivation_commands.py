@@ -108,8 +108,8 @@ def impact(
             a: {"routes": p.routes, "assumptions": sorted(p.assumptions)} for a, p in found.kept.items()
         }
         conditions = [condition.address for condition in found.conditions]
-        fates = {"lost": found.lost, "kept": list(found.kept), "discharging": discharging}
-        print_json(fates | {"prices": prices, "conditions": conditions})
+        answer = {"lost": found.lost, "kept": list(found.kept), "prices": prices, "conditions": conditions}
+        print_json(answer | ({"discharging": discharging} if discharging else {}))
     else:
         say("Without ", styled(found.address, bold=True), f" ({headline(report, found.address)}):")
         print_addresses(report, f"Lost ({len(found.lost)})", found.lost)

@@ -102,20 +102,18 @@ def test_the_first_stop_skips_to_the_content(site, visit, viewport, scripts):
 @pytest.mark.parametrize("url", ["NOTE-1/", "plain/", "manual/deep/"])
 def test_the_menu_opens_holds_the_focus_and_closes(site, visit, url):
     page = visit(site, url, viewport=PHONE)
-    button, claims = (
-        page.get_by_label("Menu", exact=True),
-        page.get_by_role("link", name="Claims", exact=True),
-    )
+    button, menu = page.get_by_label("Menu", exact=True), page.locator(".md-nav--primary")
     for opening, closing in (("Enter", "Escape"), ("Space", "Enter")):
         tab_to(page, button)
         page.keyboard.press(opening)
         expect(button).to_have_attribute("aria-expanded", "true")
-        expect(claims.first).to_be_in_viewport()
+        expect(menu).to_be_in_viewport(ratio=0.9)
+        expect(page.get_by_label("Close the menu")).to_be_in_viewport()
         for key in ("Tab", "Shift+Tab"):
             assert len(walk(page, key, most=45)) == 45
         page.keyboard.press(closing)
         expect(button).to_be_focused()
-        expect(page.locator(".md-nav--primary")).to_be_hidden()
+        expect(menu).to_be_hidden()
         page.keyboard.press("Shift+Tab")
 
 

@@ -21,6 +21,7 @@ def large(tmp_path_factory):
             f"NOTE-{n}",
             f"""
             title: Number {n}
+            summary: After LIT-1.
             tags: [all, {"tenth" if n % 10 == 0 else "other"}]
             formerly: OLD-{n}
             claims:
@@ -51,10 +52,16 @@ def test_axe_finds_nothing_serious_on_the_pages_that_only_it_has(large, visit, s
         assert violations(page, impacts=SERIOUS) == [], url
 
 
-@pytest.mark.parametrize("url", ["claims", "records/note", "tags/all", "work", "work/next"])
-def test_lists_are_cut_into_pages(large, url):
+@pytest.mark.parametrize(
+    ("url", "entry"),
+    [
+        *[(url, "NOTE-129/") for url in ("claims", "records/note", "tags/all", "work")],
+        ("work/next", "step-129"),
+    ],
+)
+def test_lists_are_cut_into_pages(large, url, entry):
     first, second = (large.read(f"build/site/{url}/{page}index.html") for page in ("", "page/2/"))
-    assert ("NOTE-129/" in first) != ("NOTE-129/" in second)
+    assert (entry in first) != (entry in second)
 
 
 def test_filters_and_sorting_cover_every_page_and_live_in_the_url(large, visit):

@@ -3,6 +3,7 @@ import "./graph.js";
 import "./menu.js";
 import "./preview.js";
 import "./rows.js";
+import "./scrollers.js";
 import "./search.js";
 import "./table.js";
 import "./whatif.js";
