@@ -60,6 +60,7 @@ def test_what_if_gives_the_answer_of_kb_impact(shipped, visit):
     impact = shipped.json("impact", "NOTE-838/riesz")
     page = visit(shipped, "NOTE-838/")
     page.get_by_label("What if we drop").select_option("NOTE-838/riesz")
+    expect(page.locator("#C1")).to_contain_text("Falls")
     for fate in ("lost", "kept"):
         marked = page.locator(f".kb-fold[data-fate={fate}]")
         addresses = marked.evaluate_all("all => all.map(one => one.dataset.address)")

@@ -83,7 +83,12 @@ def test_every_stop_can_be_seen(site, visit, viewport, options):
     page = visit(site, viewport=viewport, **options)
     for url in PAGES:
         page.goto(url)
-        assert 3 < len(walk(page)) < 150
+        stops = walk(page)
+        assert 3 < len(stops) < 150
+        # Past the last stop, Chromium may or may not go round again, so the way back starts on that stop.
+        lap = [*stops, stops[0]].index(stops[0], 1)
+        page.goto(url)
+        assert len(walk(page, most=lap)) == lap
         assert 3 < len(walk(page, "Shift+Tab")) < 150
 
 
