@@ -45,9 +45,9 @@ class KbError(Exception):
         self.problems = tuple(problems)
 
 
-def nearest(word: str, choices: Iterable[str]) -> str:
-    """The ending "; did you mean 'x'?" for a message, or nothing when no choice is close."""
+def nearest(word: str, choices: Iterable[str], least: int = 50) -> str:
+    """The ending "; did you mean 'x'?" for a message, or nothing when no choice is `least` percent alike."""
     from rapidfuzz import fuzz, process
 
-    best = process.extractOne(word, list(choices), scorer=fuzz.ratio, processor=str.lower, score_cutoff=50)
+    best = process.extractOne(word, list(choices), scorer=fuzz.ratio, processor=str.lower, score_cutoff=least)
     return f"; did you mean '{best[0]}'?" if best else ""

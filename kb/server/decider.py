@@ -28,6 +28,7 @@ class Decider:
         self.closing, self.seconds = closing, seconds
         self._turn = threading.Lock()
         self._newest: tuple[Question] | None = None
+        """A new tuple for each call: `is` tells a later call, and `==` whether it asks the same."""
         self._child: _Child | None = None
 
     def __call__(self, question: Question) -> dict[str, Any]:

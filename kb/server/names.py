@@ -31,11 +31,12 @@ def written(project: Project, path: str, text: str, form: Data, fields: Fields) 
         return Written(plain, renamed, [])
     old_names = {new: old for old, new in pending.items()}
     before = from_form(text, _with_names(form, old_names), fields)
-    content = followed_within(project, path, before.encode(), pending)
-    forms = content and (to_form(before, fields), to_form(content.decode(), fields))
-    if not forms or not forms[0] or not forms[1]:
+    if not (after := followed_within(project, path, before.encode(), pending)):
         return Written(plain, renamed, None)
-    old, new = (_with_names(each or {}, pending) for each in forms)
+    old, new = to_form(before, fields), to_form(after.decode(), fields)
+    if not old or not new:
+        return Written(plain, renamed, None)
+    old, new = _with_names(old, pending), _with_names(new, pending)
     return Written(from_form(text, new, fields), renamed, list(_rewrites(old, new, fields, ())))
 
 

@@ -49,7 +49,7 @@ def read_config(root: Path, output: Path, empty: Path) -> tuple[MkDocsConfig, di
     settings[_EXTENSIONS] = trusted
     warnings += [
         f"{place(file, _EXTENSIONS, name)}: no Markdown extension '{name}' is installed, "
-        f"so only `mkdocs build` tries it{extensions.nearest(name)}"
+        f"so only `mkdocs build` tries it{extensions.suggestion(name)}"
         for name in named
         if name not in trusted
     ]

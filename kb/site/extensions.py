@@ -1,12 +1,13 @@
 """Says what is wrong with a Markdown extension in `mkdocs.yml`, where MkDocs would give a traceback."""
 
-from difflib import get_close_matches
 from importlib.metadata import entry_points
 from pkgutil import iter_modules
 from typing import Any
 
 import pymdownx
 from markdown import Markdown
+
+from kb.model.problems import nearest
 
 _PACKAGES = ("pymdownx.", "markdown.extensions.")
 
@@ -16,11 +17,11 @@ def is_trusted(name: str) -> bool:
     return name in _registered() or name.startswith(_PACKAGES)
 
 
-def nearest(name: str) -> str:
+def suggestion(name: str) -> str:
     """An ending for a message about an unknown name."""
     known = _registered() + [module.name for module in iter_modules(pymdownx.__path__, _PACKAGES[0])]
-    close = get_close_matches(name.removeprefix(_PACKAGES[1]), known, n=1, cutoff=0.87)
-    return f"; did you mean '{close[0]}'?" if close else ""
+    # Their shared prefix alone makes any two of pymdownx's names look alike.
+    return nearest(name.removeprefix(_PACKAGES[1]), known, least=87)
 
 
 def fault_of(name: str, options: Any, text: str = "") -> tuple[tuple[str, ...], str] | None:
@@ -31,7 +32,7 @@ def fault_of(name: str, options: Any, text: str = "") -> tuple[tuple[str, ...], 
         return None
     if bare := _failure(name, {}, text):
         if isinstance(bare, ImportError | AttributeError) and name not in _registered():
-            return (name,), f"there is no Markdown extension '{name}'{nearest(name)}"
+            return (name,), f"there is no Markdown extension '{name}'{suggestion(name)}"
         return (name,), f"the extension '{name}' failed: {bare}"
     for option, value in options.items():
         if alone := _failure(name, {option: value}, text):

@@ -12,13 +12,12 @@ from mkdocs.structure.toc import AnchorLink
 
 from kb.notation.conventions import Conventions
 from kb.notation.html import plain, typeset
+from kb.notation.spans import CODE_OR_MATH
 from kb.notation.tokens import LatexError
 
 _MARKED = re.compile(r'<(span|div) class="arithmatex">(\\[(\[](.*?)\\[)\]])</\1>', re.DOTALL)
 _STRIPPED = re.compile(r"\\\((.*?)\\\)")
 """In a heading from which MkDocs has taken the tags."""
-_DOLLARS = re.compile(r"(?<![\\$])\$(?![\s$])([^$]+)(?<![\s\\])\$(?!\d)")
-"""In a title that is not Markdown. `$5 and $6` is not mathematics."""
 _CONTENTS = re.compile(r'<div class="toc">.*?</div>', re.DOTALL)
 
 
@@ -62,7 +61,10 @@ class Typesetter:
                 self.navigation(item.children)
 
     def _dollars(self, title: str) -> str:
-        return _title(_DOLLARS.sub(lambda match: self._tex(match[1]), title), title)
+        """For a title that MkDocs does not read as Markdown."""
+        return _title(
+            CODE_OR_MATH.sub(lambda m: self._tex(m["inline"]) if m["inline"] else m[0], title), title
+        )
 
     def _tex(self, escaped: str, *, display: bool = False) -> str:
         tex = source = html.unescape(escaped)
