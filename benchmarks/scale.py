@@ -4,6 +4,7 @@
 """
 
 import itertools
+import json
 import shutil
 import subprocess
 import sys
@@ -14,6 +15,7 @@ from pathlib import Path
 import corpus
 import peers
 from blueprint import write_blueprint
+from field import write_field
 from timing import KB, Cost, Trial, cold, measure
 
 REPOSITORY = Path(__file__).parents[1]
@@ -128,6 +130,15 @@ def importing(work: Path) -> None:
     row("`kb import`, a blueprint of 200 statements", f"{seconds:.1f} s", seconds, 10, " s")
 
 
+def deducing(work: Path) -> None:
+    for shape in ("nested", "tangled"):
+        write_field(root := work / shape, tangled=shape == "tangled")
+        [(seconds, _)] = measure(cold([*KB, "deduce", "--json"], root), runs=3)
+        answer = subprocess.run([*KB, "deduce", "--json"], cwd=root, check=True, capture_output=True).stdout
+        traits = sum(map(len, json.loads(answer)["objects"].values()))
+        row(f"cold `kb deduce --json`, a {shape} field", f"{traits:,} traits", seconds, 20, " s")
+
+
 def publishing(work: Path) -> None:
     import browsing
 
@@ -156,6 +167,7 @@ GROUPS: dict[str, Callable[[Path], None]] = {
     "shipped": shipped,
     "chain": deep_chain,
     "import": importing,
+    "deduce": deducing,
     "site": publishing,
 }
 

@@ -17,7 +17,7 @@ MOST_PREMISES = 200
 
 
 class Passage(NamedTuple):
-    """A statement or an assumption, as some version of the records has it."""
+    """An entry that is part of what a premise says, as some version of the records has it."""
 
     report: Report
     address: str
@@ -29,6 +29,11 @@ class Passage(NamedTuple):
     @property
     def condition(self) -> str:
         return self.report.formula_source(self.address)
+
+    @property
+    def facts(self) -> str:
+        """Its `states`, as plain text."""
+        return "; ".join(map(str, self.report.deductions.stated.get(self.address, ())))
 
 
 Rewording = tuple[Passage | None, Passage | None]

@@ -9,6 +9,7 @@ import typer
 
 from kb.cli import (
     check_commands,
+    deduce_command,
     derivation_commands,
     edit_commands,
     export_command,
@@ -31,6 +32,7 @@ app = typer.Typer(
 for module in (
     status_commands,
     derivation_commands,
+    deduce_command,
     check_commands,
     proof_commands,
     site_commands,

@@ -14,8 +14,8 @@ from kb.cli.descriptions import (
     verdict,
     wording,
 )
-from kb.cli.terminal import AsJson, badge, print_json, print_problems, say, styled
-from kb.project import Project, load
+from kb.cli.terminal import AsJson, badge, finish, print_json, say, styled
+from kb.project import load
 from kb.reasoning.derivations import Step, Why
 from kb.reasoning.report import Report
 from kb.reasoning.routes import ROUTE_WORDS
@@ -64,7 +64,7 @@ def why(
         for premise, weaknesses in answer.weakest.items():
             say(f"  {premise}: {', '.join(weaknesses)}")
         print_suspects(project, statement)
-    _finish(project)
+    finish(project.errors)
 
 
 def _print_step(report: Report, answer: Why, step: Step) -> None:
@@ -103,13 +103,15 @@ def impact(
     report = project.report
     found = report.impact(address)
     discharging = report.discharging(found)
+    consequences = report.deductions.without({found.address, *found.lost})
     if as_json:
         prices = {
             a: {"routes": p.routes, "assumptions": sorted(p.assumptions)} for a, p in found.kept.items()
         }
         conditions = [condition.address for condition in found.conditions]
         answer = {"lost": found.lost, "kept": list(found.kept), "prices": prices, "conditions": conditions}
-        print_json(answer | ({"discharging": discharging} if discharging else {}))
+        rare = {"discharging": discharging, "consequences": {o: dict(t) for o, t in consequences.items()}}
+        print_json(answer | {key: value for key, value in rare.items() if value})
     else:
         say("Without ", styled(found.address, bold=True), f" ({headline(report, found.address)}):")
         print_addresses(report, f"Lost ({len(found.lost)})", found.lost)
@@ -123,16 +125,14 @@ def impact(
             )
             say(f"  {kept}  by {' or '.join(ROUTE_WORDS[kind] for kind in price.routes)}; {more}")
         print_addresses(report, f"Spared, as a route discharges it ({len(discharging)})", discharging)
+        if consequences:
+            heading(f"No longer deduced ({sum(map(len, consequences.values()))})")
+        for subject, traits in consequences.items():
+            say(f"  {subject}: {', '.join(map(str, traits))}")
         if found.conditions:
             heading("Promotion conditions affected")
         for condition in found.conditions:
             say(f"  {condition.address}  ({'met' if condition.met else 'unmet'} at present)")
         if not found.lost and not found.kept:
-            say("No other supported statement rests on it.")
-    _finish(project)
-
-
-def _finish(project: Project) -> None:
-    """A record that did not load may be missing from the answer."""
-    print_problems(project.errors, err=True)
-    raise typer.Exit(int(bool(project.errors)))
+            say("\n" * bool(consequences), "No other supported statement rests on it.")
+    finish(project.errors)

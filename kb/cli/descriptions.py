@@ -6,6 +6,7 @@ from textwrap import indent, shorten
 from kb.cli.terminal import Styled, badge, say, styled
 from kb.model.address import join, name_of, natural, record_of
 from kb.model.digests import unwrapped
+from kb.model.roles import SUBJECTS
 from kb.model.status import GREEN
 from kb.notation.layout import Piece
 from kb.notation.placement import in_prose, source_piece
@@ -65,7 +66,8 @@ def marks(report: Report, statement: StatementReport) -> list[str]:
 
 def passage_words(passage: Passage) -> str:
     text = wording(passage.report, passage.text, record_of(passage.address))
-    return f"{text} ({unwrapped(passage.condition)})".strip() if passage.condition else text
+    formal = unwrapped(passage.condition) or passage.facts
+    return f"{text} ({formal})".strip() if formal else text
 
 
 def print_suspects(project: Project, statement: StatementReport) -> None:
@@ -154,6 +156,14 @@ def print_statement(report: Report, statement: StatementReport) -> None:
     for label, reason in (("Withdrawn", source.withdrawn), ("Untestable", source.untestable)):
         if reason:
             say(f"{label}: {unwrapped(reason)}")
+    if source.states:
+        heading(
+            "States"
+            if statement.standing == "supported"
+            else "States, to no effect while it is not supported"
+        )
+        for item in report.deductions.stated[address]:
+            say(f"  {item}")
     title = (
         "Assumptions that every recorded route uses" if statement.standing == "supported" else "Assumptions"
     )
@@ -206,7 +216,10 @@ def print_record(report: Report, record: RecordReport) -> None:
             heading(group.capitalize())
             for statement in statements:
                 print_statement_row(report, statement, width)
-    print_addresses(report, "Assumptions", (join(record.id, name) for name in record.record.assumptions))
+    for group in ("assumptions", *SUBJECTS):
+        print_addresses(
+            report, group.capitalize(), (join(record.id, n) for n in getattr(record.record, group))
+        )
     if record.links or record.links_in or record.bearings or record.bearings_in:
         heading("Links and bearings")
     for link in (*record.links, *record.links_in):

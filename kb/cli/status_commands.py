@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
+from kb.cli.deduce_command import print_traits
 from kb.cli.descriptions import (
     heading,
     headline,
@@ -30,6 +31,7 @@ from kb.cli.terminal import (
 )
 from kb.model.address import record_of
 from kb.model.status import STANDINGS, VERIFICATIONS
+from kb.model.traits import Trait
 from kb.notation.plurals import counted
 from kb.old_wordings import OldWordings
 from kb.project import Project, load
@@ -156,6 +158,13 @@ def show(address: Annotated[str, typer.Argument(help="An ID, or ID/name.")], as_
             say(f"  {key}: {', '.join(value) if isinstance(value, list) else value}")
         if address in report.implications:
             print_implications(report.implications[address])
+        if report.groups[address] == "objects":
+            heading("What follows")
+            print_traits(report, address)
+        for title, value in (("Had by", True), ("Lacked by", False)) * (
+            report.groups[address] == "properties"
+        ):
+            print_addresses(report, title, report.deductions.having([Trait(address, value)]))
         print_addresses(report, "Assumed by", report.users(address))
         dropped = report.counterexamples.get(address, ())
         print_addresses(

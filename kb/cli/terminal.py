@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict
-from typing import Annotated, Any, Protocol
+from typing import Annotated, Any, NoReturn, Protocol
 
 import typer
 
@@ -68,6 +68,12 @@ def problems_json(problems: Iterable[Problem]) -> list[dict[str, Any]]:
 
 def has_fault(problems: Sequence[Problem], *, strict: bool) -> bool:
     return any(strict or problem.severity == "error" for problem in problems)
+
+
+def finish(errors: Sequence[Problem]) -> NoReturn:
+    """After an answer, from which a record that did not load may be missing."""
+    print_problems(errors, err=True)
+    raise typer.Exit(int(bool(errors)))
 
 
 def print_refusal(error: KbError, *, as_json: bool) -> None:

@@ -54,11 +54,13 @@ class Preview:
         if not self.after.errors:
             return []
         known = Counter(_identity(problem.file, problem) for problem in self.before.errors)
+        # Mending one contradiction can uncover others, and that must not stop the mending.
+        was_contradictory = any(problem.code == "contradiction" for problem in self.before.errors)
         added = []
         for problem in self.after.errors:
             identity = _identity(self._moves.get(problem.file, problem.file), problem)
             known[identity] -= 1
-            if known[identity] < 0:
+            if known[identity] < 0 and not (was_contradictory and problem.code == "contradiction"):
                 added.append(problem)
         return added
 

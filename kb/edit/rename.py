@@ -12,6 +12,7 @@ from kb.edit.moves import Move
 from kb.model.address import ID, NAME, canonical, join, name_of, record_of, split
 from kb.model.problems import KbError
 from kb.model.shapes import record_shape, texts
+from kb.model.traits import read_trait
 from kb.notation.quotations import occurrences
 from kb.project import Project
 from kb.store.checkcode import read_check_files
@@ -118,6 +119,9 @@ def followed(file: RecordFile, move: Move) -> dict[str, Any]:
     long = read_long(file.content)
     for path, role, text in texts(file.record):
         match role.kind:
+            case "reference" if role.to == "property":
+                name = read_trait(text).property
+                put(long, path, text.rstrip().removesuffix(name) + move.reference(name, file.id))
             case "reference":
                 put(long, path, move.reference(text, file.id))
             case "formula" | "relation" | "symbol":

@@ -15,11 +15,13 @@ from kb.model.problems import KeyPath
 from kb.model.records import SILENT, By, Record
 from kb.model.roles import NAMED_GROUPS, RECORD, TARGETS
 from kb.model.shapes import Filled, filled
+from kb.model.traits import read_trait
 
 References = dict[str, dict[str, Sequence[str]]]
 """Targets by key, such as `support/0/uses`, and then by the address of the entry that has the key."""
 _DEFINING = ("ommand", "cmd", "\\def", "\\gdef", "\\let", "\\Declare")
 """One of these is in each command that defines a macro."""
+_MARKS = ("checked", "withdrawn", "strong", "untestable", "stating")
 
 
 def place(record_id: str, path: KeyPath) -> tuple[str, str]:
@@ -52,9 +54,9 @@ class Outline(NamedTuple):
     references: Mapping[str, References]
     """By what they may point to. The record's own names have become addresses, where no ID could be meant."""
     marks: Mapping[str, str]
-    """Any of `checked`, `withdrawn`, `strong` and `untestable`, and `conditioned` or `silent`."""
+    """Any of `_MARKS`, and for an assumption `conditioned` or `silent`."""
     wordings: Mapping[str, str]
-    """The digest of each statement and assumption that has no formula, equation or condition."""
+    """The digest of each statement and assumption that has no formula, equation, condition or `states`."""
     has_bearings: bool
     has_conditions: bool
     may_have_macros: bool
@@ -79,6 +81,8 @@ def outline_of(record_id: str, record: Record, keys: Sequence[Filled]) -> Outlin
     for path, role, value in keys:
         if role.to:
             targets = [value] if isinstance(value, str) else value
+            if role.to == "property":
+                targets = [read_trait(target).property for target in targets]
             if RECORD not in TARGETS[role.to]:
                 targets = [local.get(target, target) for target in targets]
             key, holder = place(record_id, path)
@@ -96,12 +100,13 @@ def outline_of(record_id: str, record: Record, keys: Sequence[Filled]) -> Outlin
     for group, name, s in record.statements():
         if groups[name] != group:
             continue
-        texts[local[name]] = s.text
+        if not s.states:
+            texts[local[name]] = s.text
         routes = [RouteOutline(route.by, route.at, route.text, route.inferred) for route in s.support]
         statements.append(StatementOutline(local[name], group, name, routes))
-        if s.checks or s.withdrawn or s.untestable or s.strength == "strong":
-            applies = (s.checks, s.withdrawn, s.strength == "strong", s.untestable)
-            marks[local[name]] = " ".join(compress(("checked", "withdrawn", "strong", "untestable"), applies))
+        if s.checks or s.withdrawn or s.untestable or s.states or s.strength == "strong":
+            applies = (s.checks, s.withdrawn, s.strength == "strong", s.untestable, s.states)
+            marks[local[name]] = " ".join(compress(_MARKS, applies))
     prose = "".join([text for _, role, text in keys if role.kind == "prose"])
     return Outline(
         status=record.status,

@@ -20,7 +20,9 @@ from kb.model.roles import (
     ToAssumption,
     ToCitable,
     ToFormula,
+    ToObject,
     ToStatement,
+    ToTrait,
 )
 from kb.model.spellings import (
     Date,
@@ -197,6 +199,32 @@ class Check(Entry):
         return self
 
 
+class Subject(Entry):
+    """A property, or an object that may have it."""
+
+    text: Prose = _optional("What it is. Markdown with TeX.")
+    title: Line = _optional("What to call it in tables and searches, when its name is not enough.")
+    at: Place = _optional("Where the source defines it.")
+    formerly: Many[str] = _optional("Its earlier names.", ())
+
+
+class Fact(Entry):
+    """An implication between properties, or the properties of an object."""
+
+    bare = None
+    if_: Many[ToTrait] = Field((), alias="if", description="Properties, each perhaps after 'not'.")
+    then: Many[ToTrait] = _optional("What holds of whatever has all of those.", ())
+    object: ToObject = _optional("In place of 'if' and 'then': the object that it is about.")
+    has: Many[ToTrait] = _optional("That object's properties, each perhaps after 'not'.", ())
+
+    @model_validator(mode="after")
+    def _is_one_thing(self) -> Self:
+        is_implication = self.then and not (self.object or self.has)
+        if not (is_implication or (self.object and self.has and not (self.if_ or self.then))):
+            raise ValueError("each item of 'states' has either 'if' and 'then', or 'object' and 'has'")
+        return self
+
+
 class Statement(Entry):
     """A definition, a result or a claim."""
 
@@ -207,6 +235,7 @@ class Statement(Entry):
     assumes: Many[ToAssumable] = _optional(
         "Its assumptions. A statement here stands for its assumptions.", ()
     )
+    states: Many[Fact] = _optional("What it says of properties and objects, for `kb deduce`.", ())
     support: Many[Route] = _optional("Alternative routes to it.", ())
     checks: Many[Check] = _optional("What can be run to test it.", ())
     parts: Many[ToStatement] = _optional(
@@ -275,6 +304,8 @@ class Record(Entry):
     )
     assumes: Many[ToAssumable] = _optional("Assumptions of all its results and claims.", ())
     assumptions: dict[Name, Assumption] = _mapping("Hypotheses that statements can name.")
+    properties: dict[Name, Subject] = _mapping("What an object may have or lack.")
+    objects: dict[Name, Subject] = _mapping("The examples of its field.")
     definitions: dict[Name, Statement] = _mapping("The terms that it uses.")
     results: dict[Name, Statement] = _mapping("What a source states.")
     claims: dict[Name, Statement] = _mapping("What this record asserts.")

@@ -3,16 +3,24 @@
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
+from pydantic import AfterValidator
+
+from kb.model.traits import one_trait
+
 RECORD = "records"
 """The group of an address that is a bare ID."""
 STATEMENTS = ("definitions", "results", "claims")
-NAMED_GROUPS = ("symbols", "formulas", "assumptions", *STATEMENTS, "bearings", "promote_when")
+SUBJECTS = ("properties", "objects")
+"""What `states` speaks of."""
+NAMED_GROUPS = ("symbols", "formulas", "assumptions", *STATEMENTS, "bearings", "promote_when", *SUBJECTS)
 """The keys whose entries have an address, and so share one set of names."""
 
 TARGETS: dict[str, tuple[str, ...]] = {
     "statement": STATEMENTS,
     "assumption": ("assumptions",),
     "formula": ("formulas",),
+    "property": ("properties",),
+    "object": ("objects",),
     "assumable": ("assumptions", *STATEMENTS),
     "citable": (RECORD, "assumptions", *STATEMENTS),
     "anything": (RECORD, *NAMED_GROUPS),
@@ -48,6 +56,9 @@ SymbolName = Annotated[str, Role("symbol")]
 ToStatement = Annotated[str, Role("reference", "statement")]
 ToAssumption = Annotated[str, Role("reference", "assumption")]
 ToFormula = Annotated[str, Role("reference", "formula")]
+ToObject = Annotated[str, Role("reference", "object")]
+ToTrait = Annotated[str, Role("reference", "property"), AfterValidator(one_trait)]
+"""It may start with `not`."""
 ToAssumable = Annotated[str, Role("reference", "assumable")]
 """A statement stands for its assumptions."""
 ToCitable = Annotated[str, Role("reference", "citable")]

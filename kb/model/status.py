@@ -42,13 +42,13 @@ URGENT_FIRST = (
 
 _TONES: dict[Tone, tuple[str, ...]] = {
     "good": (*GREEN, "certified", "passed", "met", "applied", "ready"),
-    "sound": ("supported",),
+    "sound": ("supported", "follows", "already-follows"),
     "bad": ("failing", "failed", "broken", "out", "at-risk", "part-failing", "false-implication"),
     "warn": (
         *("stale", "doubt", "suspect", "pending", "undermined", "lost", "part-refuted"),
         *("open-correction", "hidden-assumption", "undecided-implication"),
     ),
-    "false": ("refuted", "counterexample"),
+    "false": ("refuted", "counterexample", "has-counterexample"),
 }
 _TONE_OF = {word: tone for tone, words in _TONES.items() for word in words}
 

@@ -11,7 +11,10 @@ from kb.model.digests import digest, digest_bytes, text_digest, unwrapped
 from kb.model.lean import lean_key
 from kb.model.lock import LockLine, Purpose
 from kb.model.records import SILENT, Check
+from kb.model.roles import SUBJECTS
+from kb.model.traits import Trait
 from kb.notation.spans import shown_formulas
+from kb.reasoning.deduction.stated import stated
 from kb.reasoning.flow import reachable
 from kb.reasoning.graph import Graph
 from kb.reasoning.index import Index
@@ -40,8 +43,32 @@ def _assumptions(graph: Graph, address: str) -> list[str]:
     return sorted(filter(graph.implies.__contains__, graph.nodes[address].assumes))
 
 
+def _subjects(index: Index, address: str) -> list[str]:
+    """The properties and objects under its `states`."""
+    named = (each for fact in stated(index, address) for each in fact.subjects)
+    return sorted({each for each in named if index.groups.get(each) in SUBJECTS})
+
+
 def _own_passages(graph: Graph, address: str) -> list[str]:
-    return [address, *_assumptions(graph, address), *definitions_used(graph, address)]
+    found = [address, *_assumptions(graph, address), *definitions_used(graph, address)]
+    return (
+        found + _subjects(graph.index, address) if "stating" in graph.index.marks.get(address, "") else found
+    )
+
+
+def _states(index: Index, address: str) -> str:
+    """A property or an object counts by its words, so it may be renamed. Empty if it states nothing."""
+
+    def meaning(subject: str) -> str:
+        return wording(index, subject) if index.groups.get(subject) in SUBJECTS else subject
+
+    def meanings(traits: Sequence[Trait]) -> list[tuple[str, bool]]:
+        return sorted({(meaning(name), value) for name, value in traits})
+
+    facts = [
+        (meaning(s.object), meanings(s.premises), meanings(s.conclusions)) for s in stated(index, address)
+    ]
+    return digest(sorted(facts)) if facts else ""
 
 
 def passages(graph: Graph, address: str) -> list[str]:
@@ -68,12 +95,13 @@ def shown_digests(graph: Graph, address: str) -> dict[str, str]:
 
 
 def wording(index: Index, address: str) -> str:
-    """Of one passage, with its formulas, its condition, its macros and the equations that it refers to."""
+    """Of one passage, with its formulas, condition, `states`, macros and the equations that it refers to."""
     if plain := index.wordings.get(address):
         return plain
     condition = index.formula_digest(address) if index.groups[address] == "assumptions" else None
     formulas = [*map(index.formula_digest, _shown_in(index, address)), condition != _DUMMY and condition]
     formulas += [name + value for name, value in sorted(index.notation_digests(address).items())]
+    formulas.append(_states(index, address))
     text = index.entry(address).text
     if not any(formulas):
         # With no words, an assumption has only its name to say what it is.
@@ -114,6 +142,8 @@ def fingerprint(graph: Graph, address: str) -> dict[str, str]:
     for formula in formulas_shown(graph, address):
         parts[f"formula:{formula}"] = index.formula_digest(formula) or "0"
     parts |= _notation(graph, address)
+    if facts := _states(index, address):
+        parts["states"] = facts
     if complete := [check for check in statement.checks if check.complete]:
         parts["complete"] = digest(sorted(map(_vouched_for, complete)))
         parts |= _meanings(index, record_of(address), complete, parts)
@@ -176,6 +206,8 @@ def changes(index: Index, agreed: LockLine, now: LockLine) -> tuple[str, ...]:
             continue
         if part == "complete":
             words.append("the checks marked complete changed")
+        elif part == "states":
+            words.append("what it states of properties and objects changed")
         elif part == "equations":
             words.append("the equations that it refers to changed")
         elif not part.startswith(_SINCE_2):

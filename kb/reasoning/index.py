@@ -25,7 +25,7 @@ from kb.terms.scope import Scope
 _NOUNS = {
     RECORD: "a record", "symbols": "a symbol", "formulas": "a formula", "assumptions": "an assumption",
     "definitions": "a definition", "results": "a result", "claims": "a claim", "bearings": "a bearing",
-    "promote_when": "a promotion condition",
+    "promote_when": "a promotion condition", "properties": "a property", "objects": "an object",
 }  # fmt: skip
 
 

@@ -18,7 +18,9 @@ from kb.notation.spans import longest_known
 from kb.reasoning import assumptions, bearings, fingerprints, mutations, trust, worklist
 from kb.reasoning.agreements import Agreements
 from kb.reasoning.check_reports import CheckReport
-from kb.reasoning.derivations import Why, why
+from kb.reasoning.deduction import attention
+from kb.reasoning.deduction.deductions import Deductions
+from kb.reasoning.derivations import Why, weaknesses, why
 from kb.reasoning.facts import Facts
 from kb.reasoning.flow import reachable
 from kb.reasoning.graph import Graph
@@ -242,6 +244,15 @@ class Report:
             return []
         return sorted(dischargers(self._support, impact.address, set(impact.lost)), key=natural)
 
+    @cached_property
+    def deductions(self) -> Deductions:
+        """What follows from the supported statements' `states`."""
+        return Deductions(self._index, self.statements, self._weaknesses, lambda a: a in self._doubted)
+
+    def _weaknesses(self, address: str) -> list[str]:
+        doubts = [f"its premise {s.address} is {trust.trouble(s)}" for s in self.doubts(address)[:1]]
+        return doubts + weaknesses(self.statements[address], self._support)
+
     # What checks are held to.
 
     @property
@@ -306,6 +317,7 @@ class Report:
         """Faults between records. `Project.problems` has these and the rest, with positions."""
         facts, index = self._facts, self._index
         found = [*self._findings, *self._import_findings, *lint.unknown_formulas(facts, index)]
+        found += attention.findings(self.deductions, self.statements)
         if not with_warnings:
             return [finding for finding in found if finding.severity == "error"]
         found += lint.faulty_statements(self._graph, self._outcomes, self.statements.values())
@@ -332,8 +344,9 @@ class Report:
     @cached_property
     def work(self) -> list[worklist.Task]:
         """What needs attention, with what most rests on first."""
+        settled = attention.tasks(self.deductions, self.statements)
         return worklist.work_list(
-            self._graph, self.statements, self.records, self.counterexamples, self.implications
+            self._graph, self.statements, self.records, self.counterexamples, self.implications, settled
         )
 
     def counted_by(self, task: worklist.Task) -> list[str]:

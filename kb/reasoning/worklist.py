@@ -1,7 +1,7 @@
 """What needs attention, ranked by how much rests on it."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from typing import NamedTuple
 
@@ -16,8 +16,8 @@ from kb.reasoning.statements import StatementReport, some_of
 from kb.reasoning.trust import changed_premises
 
 KINDS = (
-    *DOUBTFUL, "false-implication", "suspect", "open-correction", "hidden-assumption", "pending",
-    "undecided-implication", "unchecked-claim", "no-counterexample", "ready",
+    *DOUBTFUL, "false-implication", "has-counterexample", "suspect", "open-correction", "hidden-assumption",
+    "pending", "undecided-implication", "already-follows", "unchecked-claim", "no-counterexample", "ready",
 )  # fmt: skip
 """In order of urgency, which settles ties."""
 _OF_IMPLICATIONS = {
@@ -49,14 +49,16 @@ def work_list(
     records: Mapping[str, RecordReport],
     counterexamples: Mapping[str, Sequence[tuple[StatementReport, CheckReport]]],
     implications: Mapping[str, Implying],
+    settled: Iterable[tuple[str, str, str]],
 ) -> list[Task]:
+    """`settled` has the kind, address and reason of what deduction has found."""
     resting = _resting(graph)
     standing = [statement for statement in statements.values() if statement.standing != "out"]
     untestable = set(graph.index.marked("untestable"))
     owed = set(graph.index.marked("strong")) - untestable
     tasks = [
         Task(kind, address, reason, resting.get(address, 0).bit_count())
-        for kind, address, reason in _of_statements(standing, owed)
+        for kind, address, reason in chain(_of_statements(standing, owed), settled)
     ]
 
     def weight(address: str) -> int:

@@ -95,12 +95,25 @@ _CHECK = (
           "It passes by showing the statement fail once this assumption is dropped.", more=True),
     _Label("refutes", "This check shows the statement false as it stands", more=True),
 )
+_FACT = (
+    _Label("if", "If it has", "For an implication. Write “not” before a property that it lacks."),
+    _Label("then", "Then it has"),
+    _Label("object", "Or: this object", "In place of an implication."),
+    _Label("has", "Has"),
+)
+_SUBJECT = (
+    _Label("text", "What it is"),
+    _Label("title", "Called", "In tables and searches, when its name is not enough.", more=True),
+    _AT,
+)
 _STATEMENT = (
     _Label("text", "Statement", example=r"$\log(1+x) \le x$"),
     _Label("assumes", "Assumes", "Its checks may rely on these, and on nothing else."),
     _Label("support", "Arguments", "Routes to it: a proof, a citation, an inference. Each suffices.",
           inside=_ROUTE, noun="argument"),
     _Label("checks", "Checks", "What kb can run to test it.", inside=_CHECK, noun="check"),
+    _Label("states", "States", "What it says of properties and objects. kb deduces the rest.",
+          inside=_FACT, noun="fact", more=True),
     _Label("title", "Short title", more=True),
     _Label("strength", "Strength", "Your opinion of it.", more=True),
     _AT,
@@ -170,6 +183,10 @@ _BODY = (
           inside=_BEARING, noun="bearing", names="B"),
     _Label("promote_when", "Promotion conditions", "What must happen before a theory is active.",
           inside=_CONDITION, noun="condition", names="P"),
+    _Label("properties", "Properties", "What an object may have or lack.",
+          inside=_SUBJECT, noun="property", names="property", more=True),
+    _Label("objects", "Objects", "The examples of the field.",
+          inside=_SUBJECT, noun="object", names="object", more=True),
     _Label("source", "Sources", "Where its facts come from.", offers=(RECORD,), more=True),
     _Label("assumes", "Assumed throughout", "By all its results and claims.",
           more=True),

@@ -10,6 +10,7 @@ from kb.model.address import ID, NAME, join, kind_of, record_of
 from kb.reasoning.records import RecordReport
 from kb.reasoning.report import Report
 from kb.reasoning.statements import StatementReport
+from kb.site.traits import Traits
 from kb.site.urls import figure_url, has_page, url_of
 from kb.site.whatif import WhatIf
 
@@ -52,6 +53,7 @@ class Catalogue:
     def __init__(self, report: Report) -> None:
         self.report = report
         self.whatif = WhatIf(report)
+        self.traits = Traits(report)
 
     @cached_property
     def kinds(self) -> dict[str, list[RecordReport]]:
@@ -133,12 +135,14 @@ class Catalogue:
             if ID.fullmatch(old) and len(old) <= _LONGEST_NAME and old not in self.report.records
         ]
         yield from ((old, record.id) for old in old_ids)
-        for statement in record.statements:
-            if old_ids or statement.statement.formerly:
-                names = self.former_names(statement.address) + [statement.name] * has_page(statement)
-                yield from (
-                    (join(i, name), statement.address) for i in (record.id, *old_ids) for name in names
-                )
+        paged = {statement.name: has_page(statement) for statement in record.statements}
+        for name, is_page in (
+            paged | dict.fromkeys((*record.record.properties, *record.record.objects), True)
+        ).items():
+            address = join(record.id, name)
+            if old_ids or self.report.entry(address).formerly:
+                names = self.former_names(address) + [name] * is_page
+                yield from ((join(i, each), address) for i in (record.id, *old_ids) for each in names)
 
     def former_names(self, address: str) -> list[str]:
         """Those that can be an anchor, and that nothing else has taken since."""

@@ -8,7 +8,8 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from kb.model.address import kind_of
+from kb.model.address import kind_of, record_of
+from kb.model.roles import SUBJECTS
 from kb.old_wordings import OldWordings
 from kb.project import Project
 from kb.reasoning.records import RecordReport
@@ -18,7 +19,8 @@ from kb.site.environment import environment
 from kb.site.proofs import LEMMAS
 from kb.site.prose import Prose
 from kb.site.reading import Reading
-from kb.site.urls import has_page, kind_url, page_url, reading_url, rooted, tag_url
+from kb.site.traits import FEW_IMPLICATIONS
+from kb.site.urls import DEDUCTIONS, IMPLICATIONS, has_page, kind_url, page_url, reading_url, rooted, tag_url
 
 PER_PAGE = 100
 MOST_REFERENCES = 100
@@ -44,6 +46,7 @@ class Listing(NamedTuple):
     items: Sequence[Any]
     section: str
     subject: str = ""
+    per_page: int = PER_PAGE
 
 
 def assets() -> dict[str, bytes]:
@@ -59,6 +62,7 @@ def sections(project: Project) -> dict[str, str]:
     return {
         "": "Home",
         "claims/": "Claims",
+        **({DEDUCTIONS: "Deductions"} if project.report.deductions.properties else {}),
         **kinds,
         "tags/": "Tags",
         "work/": "Work list",
@@ -78,11 +82,15 @@ class Content:
 
     def urls(self) -> list[str]:
         """Of the pages."""
+        deductions = self.report.deductions
         found = ["", "legend/", *[LEMMAS] * self.catalogue.has_proofs]
         for record in self.report.records.values():
             found += [f"{record.id}/", reading_url(record.id)]
             found += [f"{s.address}/" for s in record.statements if has_page(s)]
+        found += [f"{address}/" for address in (*deductions.properties, *deductions.objects)]
         listings = [
+            DEDUCTIONS,
+            IMPLICATIONS,
             "claims/",
             "tags/",
             "work/",
@@ -112,6 +120,13 @@ class Content:
         if (s := self.report.statements.get(address)) and has_page(s):
             title = f"{address} {self.prose.words(s.statement.title, s.record)}".strip()
             return self._page(url, title, "statement.html", kind_url(kind_of(address)), s=s)
+        if (group := self.report.groups.get(address)) in SUBJECTS:
+            title = (
+                f"{address} {self.prose.words(self.report.entry(address).title, record_of(address))}".strip()
+            )
+            template = "object.html" if group == "objects" else "property.html"
+            section = DEDUCTIONS if self.report.deductions.properties else kind_url(kind_of(address))
+            return self._page(url, title, template, section, subject=address)
         if url == "legend/":
             return self._page(url, "Legend", "legend.html", url)
         if url == LEMMAS and self.catalogue.has_proofs:
@@ -177,11 +192,12 @@ class Content:
         listing = self._listing(base)
         if listing is None or number > _pages_in(listing):
             return None
+        size = listing.per_page
         return self._page(
             url, listing.title, listing.template, listing.section,
-            items=listing.items[(number - 1) * PER_PAGE : number * PER_PAGE], total=len(listing.items),
+            items=listing.items[(number - 1) * size : number * size], total=len(listing.items),
             base=base, number=number, last=_pages_in(listing), subject=listing.subject, table=self.table,
-            per_page=PER_PAGE,
+            per_page=size,
         )  # fmt: skip
 
     def _listing(self, url: str) -> Listing | None:
@@ -192,6 +208,13 @@ class Content:
             return Listing("work.html", "Work list", self.report.work, url)
         if url == "work/next/" and len(self.report.next_steps) > PER_PAGE:
             return Listing("next_steps.html", "Next steps", self.report.next_steps, "work/")
+        traits, deductions = self.catalogue.traits, self.report.deductions
+        if url == DEDUCTIONS and deductions.properties:
+            return Listing(
+                "deductions.html", "Deductions", deductions.objects, url, per_page=traits.rows_to_a_page
+            )
+        if url == IMPLICATIONS and len(traits.implications) > FEW_IMPLICATIONS:
+            return Listing("implications.html", "Implications", traits.implications, DEDUCTIONS)
         if url == "tags/":
             return Listing("tags.html", "Tags", list(self.catalogue.tags.items()), url)
         if folder == "tags" and (tag := self._tags.get(url)) is not None:
@@ -221,13 +244,14 @@ class Content:
     def _data(self) -> dict[str, Callable[[], object]]:
         return {
             **search.Tables(self.prose).files(),
+            **self.catalogue.traits.files(self.prose),
             **{f"data/columns/{name}.json": partial(self.table.column, name) for name in table.COLUMNS},
             **{f"data/resting/{key}.json": partial(self.table.resting, key) for key in self.table.weighty},
         }
 
 
 def _pages_in(listing: Listing) -> int:
-    return max(1, -(-len(listing.items) // PER_PAGE))
+    return max(1, -(-len(listing.items) // listing.per_page))
 
 
 def _json(data: object) -> bytes:

@@ -29,13 +29,14 @@ from kb.site import (
 )
 from kb.site.catalogue import Catalogue
 from kb.site.prose import Prose
+from kb.site.traits import FEW_IMPLICATIONS
 
 _FUNCTIONS: tuple[Callable[..., object], ...] = (
     quote, join, name_of, record_of, relative, trouble, html.plain, html.typeset, graphs.caption_lines,
     catalogue.by_origin, catalogue.is_remainder, catalogue.kind_title, statuses.among,
     wording.checks_in_words,
     urls.anchor, urls.figure_url, urls.has_page, urls.href, urls.kind_url, urls.page_url, urls.place_of,
-    urls.reading_url, urls.tag_url, proofs.lemma_topics,
+    urls.reading_url, urls.tag_url, urls.trait_url, proofs.lemma_topics,
     wording.as_text, wording.bare_identifier, wording.check_title, counted, wording.evidence_of,
     wording.headings, wording.highlighted, wording.message, wording.shortened,
 )  # fmt: skip
@@ -69,6 +70,7 @@ def environment(prose: Prose, found: Catalogue, old: OldWordings | None = None) 
     result.globals |= {function.__name__: function for function in (*_FUNCTIONS, *of_prose)}
     result.globals |= {function.__name__: partial(function, report) for function in _OF_A_REPORT}
     result.globals |= {"report": report, "catalogue": found, "whatif": found.whatif}
+    result.globals |= {"deductions": report.deductions, "traits": found.traits}
     result.globals |= {
         "old_wordings": old,
         "passage_html": _passage_html,
@@ -78,6 +80,9 @@ def environment(prose: Prose, found: Catalogue, old: OldWordings | None = None) 
         "STANDINGS": STANDINGS,
         "STATUSES": STATUSES,
         "VERIFICATIONS": VERIFICATIONS,
+        "DEDUCTIONS": urls.DEDUCTIONS,
+        "IMPLICATIONS": urls.IMPLICATIONS,
+        "FEW_IMPLICATIONS": FEW_IMPLICATIONS,
         "LEMMAS": proofs.LEMMAS,
         "STATEMENT": graphs.STATEMENT,
         "ROUTE": graphs.ROUTE,
@@ -91,11 +96,8 @@ def _passage_html(passage: Passage) -> Markup:
     """With the formulas of its own version, and with no links, as their targets may be gone."""
     prose, record_id = Prose(passage.report), record_of(passage.address)
     words = prose.label(passage.text, record_id)
-    return (
-        Markup("{} ({})").format(words, prose.formula(passage.condition, record_id))
-        if passage.condition
-        else words
-    )
+    formal = prose.formula(passage.condition, record_id) if passage.condition else passage.facts
+    return Markup("{} ({})").format(words, formal) if formal else words
 
 
 def _blank(loader: jinja2.BaseLoader) -> jinja2.Environment:

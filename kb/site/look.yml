@@ -34,6 +34,7 @@ extra_css:
   - assets/kb/css/status.css
   - assets/kb/css/statements.css
   - assets/kb/css/tables.css
+  - assets/kb/css/deductions.css
   - assets/kb/css/graph.css
   - assets/kb/css/overlays.css
   - assets/kb/css/search.css

@@ -17,7 +17,7 @@ from kb.reasoning.records import RecordReport
 from kb.reasoning.statements import StatementReport
 from kb.site.prose import Prose
 from kb.site.search_words import GREEK, key, terms, words
-from kb.site.urls import place_of, url_of
+from kb.site.urls import url_of
 
 SHARDS = 64
 """Of the tables of addresses and of words. `words.js` has this number and `shard_of` too."""
@@ -81,9 +81,9 @@ def addresses(prose: Prose, records: Iterable[RecordReport]) -> dict[str, tuple[
     for record in records:
         title = prose.words(record.record.title, record.id)
         found[record.id.lower()] = (record.id, f"{record.id}/", title)
-        for name in record.record.assumptions:
+        for name in (*record.record.assumptions, *record.record.properties, *record.record.objects):
             address = join(record.id, name)
-            found[address.lower()] = (address, place_of(address), title)
+            found[address.lower()] = (address, url_of(prose.report, address), title)
         for s in record.statements:
             own = prose.words(s.statement.title, record.id) if s.statement.title else title
             found[s.address.lower()] = (s.address, url_of(prose.report, s.address), own)
@@ -150,6 +150,8 @@ def _entries(prose: Prose, report: RecordReport) -> Iterator[Excerpt]:
         yield named(s.name, text, _rank(s), prose.words(entry.title, report.id))
     for group in (record.assumptions, record.bearings, record.promote_when):
         yield from (named(name, read(group[name].text)) for name in group)
+    for name, subject in (record.properties | record.objects).items():
+        yield named(name, read(subject.text), title=prose.words(subject.title, report.id))
     for number, (heading, text) in enumerate(record.sections.items(), 1):
         title = prose.words(heading, report.id) if "$" in heading else heading
         yield excerpt(f"{report.id}/#-section-{number}", report.id, title, read(text))

@@ -6,11 +6,13 @@ from urllib.parse import quote
 
 from kb.model.address import split
 from kb.model.digests import digest
+from kb.model.roles import SUBJECTS
 from kb.reasoning.report import Report
 from kb.reasoning.statements import StatementReport
 
 ROOT = "\0"
 """Starts each link inside the site, so that one piece of HTML can serve pages at any depth."""
+DEDUCTIONS, IMPLICATIONS = "deductions/", "deductions/implications/"
 
 
 @lru_cache(maxsize=4096)
@@ -41,7 +43,13 @@ def place_of(address: str) -> str:
 
 def url_of(report: Report, address: str) -> str:
     statement = report.statements.get(address)
-    return f"{address}/" if statement and has_page(statement) else place_of(address)
+    is_page = has_page(statement) if statement else report.groups.get(address) in SUBJECTS
+    return f"{address}/" if is_page else place_of(address)
+
+
+def trait_url(subject: str, property: str) -> str:
+    """Its derivation, on the object's page."""
+    return f"{subject}/#{property}"
 
 
 def reading_url(record_id: str) -> str:

@@ -432,6 +432,73 @@ assumptions:
     condition: delta < 1
     untestable: For $\delta \ge 1$ a probability of at least $1 - \delta$ promises nothing.
 
+properties:
+  is-characteristic:
+    title: characteristic
+    text: No two laws that have an embedding have the same one, as in NOTE-838/characteristic.
+    at: Def. 3.2
+  is-universal:
+    title: universal
+    text: $H$ is dense in $C_b(\mathcal{X})$. NOTE-838/universal uses the word on compact domains only.
+  on-compact-domain:
+    title: compact
+    text: The domain is a compact Hausdorff space, and $k$ is continuous on it.
+  is-bounded:
+    title: bounded
+    text: $\sup_x k(x,x) < \infty$.
+  is-dense-in-lq:
+    title: dense in Lq
+    text: For some $q \ge 1$, $H + \mathbb{R}$ is dense in $L^q(P)$ for every law $P$.
+    at: §3.3.1
+  is-integrally-definite:
+    title: integrally definite
+    text: >-
+      The kernel is integrally strictly positive definite: $\iint k(x,y)\,d\nu(x)\,d\nu(y) > 0$ for every finite
+      signed measure $\nu \ne 0$.
+    at: §3.3.1
+  is-translation-invariant:
+    title: translation-invariant
+    text: The kernel is a continuous function of $x - y$ on $\mathbb{R}^d$.
+  has-full-spectrum:
+    title: full spectrum
+    text: The kernel has a spectral measure, and its support is all of $\mathbb{R}^d$.
+    at: §3.3.1
+
+objects:
+  gaussian:
+    title: Gaussian
+    text: $\exp(-\|x - y\|^2/2s^2)$ on $\mathbb{R}^d$.
+    at: Table 3.1
+  laplacian:
+    title: Laplacian
+    text: $\exp(-\|x - y\|/s)$ on $\mathbb{R}^d$.
+    at: Table 3.1
+  matern:
+    title: Matérn
+    text: A Matérn kernel on $\mathbb{R}^d$, of any smoothness $\nu > 0$.
+    at: Table 3.1
+  dirac:
+    title: Dirac
+    text: $\mathbf{1}[x = y]$ on a finite set.
+    at: Table 3.1
+  linear:
+    title: Linear
+    text: $\langle x, y \rangle$ on $\mathbb{R}^d$.
+    at: Table 3.1
+  polynomial:
+    title: Polynomial
+    text: $(1 + \langle x, y \rangle)^r$ on $\mathbb{R}^d$, of any degree $r \ge 1$.
+    at: Table 3.1
+  polynomial-on-interval:
+    title: Polynomial on an interval
+    text: $(1 + xy)^d$ on $[0, d + 1]$, of any degree $d \ge 1$.
+  sinc:
+    title: Sinc
+    text: $\sin(x - y)/(x - y)$ on $\mathbb{R}$.
+  minimum:
+    title: Minimum
+    text: $\min(x,y)$ on $\{0,1,3\}$.
+
 definitions:
   kernel:
     title: Positive-definite kernel
@@ -1111,6 +1178,10 @@ results:
       - positive-definite
       - measurable
       - bounded
+    states:
+      - {if: [is-bounded, is-dense-in-lq], then: is-characteristic}
+      - {if: [on-compact-domain, is-universal], then: is-characteristic}
+      - {if: [is-bounded, is-integrally-definite], then: is-characteristic}
     support:
       - by: citation
         cites: LIT-260
@@ -1124,6 +1195,7 @@ results:
   characteristic-implies-universal:
     title: 'False: characteristic kernels are universal'
     text: On a compact domain, every continuous characteristic kernel is universal.
+    states: {if: [on-compact-domain, is-characteristic], then: is-universal}
     checks:
       - run: checks/note/test_characteristic.py::test_characteristic_but_not_universal
         refutes: true
@@ -1138,6 +1210,7 @@ results:
       - positive-definite
       - translation-invariant
       - full-spectrum
+    states: {if: [is-translation-invariant, has-full-spectrum], then: is-characteristic}
     support:
       - by: citation
         cites: LIT-260
@@ -1159,6 +1232,13 @@ results:
     text: >-
       The Gaussian, Laplacian and Matérn kernels are characteristic on $\mathbb{R}^d$, and the Dirac kernel is
       characteristic on a finite set. The linear and polynomial kernels are not characteristic on $\mathbb{R}^d$.
+    states:
+      - {object: gaussian, has: is-characteristic}
+      - {object: laplacian, has: is-characteristic}
+      - {object: matern, has: is-characteristic}
+      - {object: dirac, has: is-characteristic}
+      - {object: linear, has: not is-characteristic}
+      - {object: polynomial, has: not is-characteristic}
     support:
       - by: citation
         cites: LIT-260
@@ -1177,6 +1257,7 @@ results:
       Put the weight $\binom{d+1}{i}/2^d$ on each $i = 0, \dots, d+1$, and give the even points to $P$ and the
       odd ones to $Q$. These laws have disjoint supports, yet their MMD under $(1 + xy)^d$ is $0$. One degree
       higher, $\mathrm{MMD}^2 = \formula{polynomial_gap}$.
+    states: {object: polynomial-on-interval, has: not is-characteristic}
     support:
       - by: inference
         uses: mmd-norm
@@ -1190,6 +1271,99 @@ results:
     checks:
       - run: checks/note/test_characteristic.py::test_polynomial_kernel_is_blind_to_twins
         scope: Degrees 1 to 6.
+  kernel-domains:
+    title: Which kernels are bounded, and on what
+    text: >-
+      The Gaussian, Laplacian, Matérn and sinc kernels are translation-invariant. The linear and polynomial
+      kernels on $\mathbb{R}^d$ are unbounded. The Dirac and minimum kernels on finite sets, and a polynomial
+      kernel on a closed interval, are continuous on compact domains.
+    untestable: Each is read off the kernel's formula and its domain.
+    states:
+      - {object: gaussian, has: is-translation-invariant}
+      - {object: laplacian, has: is-translation-invariant}
+      - {object: matern, has: is-translation-invariant}
+      - {object: sinc, has: is-translation-invariant}
+      - {object: linear, has: not is-bounded}
+      - {object: polynomial, has: not is-bounded}
+      - {object: dirac, has: on-compact-domain}
+      - {object: minimum, has: on-compact-domain}
+      - {object: polynomial-on-interval, has: on-compact-domain}
+    support:
+      - by: inference
+        text: >-
+          The first four are continuous functions of $x - y$. The next two have $k(x,x) \ge \|x\|^2$. A finite set
+          is compact, and every function on it is continuous.
+  bounded-kernels:
+    title: Two ways to be bounded
+    text: >-
+      A kernel is bounded if it is translation-invariant, or continuous on a compact domain. No kernel is both.
+    untestable: It speaks of every such kernel, and follows from the definitions.
+    states:
+      - {if: is-translation-invariant, then: [is-bounded, not on-compact-domain]}
+      - {if: on-compact-domain, then: is-bounded}
+    support:
+      - by: inference
+        text: >-
+          In the first case $k(x,x)$ is constant, and the domain is $\mathbb{R}^d$, which is not compact. In the
+          second it is a continuous function on a compact space.
+  three-spectra:
+    title: Three kernels with a full spectrum
+    text: The spectral measures of the Gaussian, Laplacian and Matérn kernels have full support.
+    states:
+      - {object: gaussian, has: has-full-spectrum}
+      - {object: laplacian, has: has-full-spectrum}
+      - {object: matern, has: has-full-spectrum}
+    support:
+      - by: inference
+        text: >-
+          The Gaussian kernel's spectral density is a Gaussian. A Matérn kernel's is a multiple of
+          $(c + \|\omega\|^2)^{-\nu - d/2}$ with $c > 0$, and the Laplacian kernel is the case $\nu = \frac12$. Each
+          is positive everywhere.
+    checks:
+      - run: checks/note/test_characteristic.py::test_three_kernels_have_positive_spectra
+        scope: The spectral densities of the Gaussian, Laplacian and Matérn-$\frac32$ kernels on the line.
+  dirac-kernel:
+    title: The Dirac kernel misses nothing
+    text: On a finite set, the Dirac kernel is universal and integrally strictly positive definite.
+    states: {object: dirac, has: [is-universal, is-integrally-definite]}
+    support:
+      - by: inference
+        uses: universal
+        text: >-
+          The $k_x$ are the indicators of the points, so $H$ holds every function, and the double integral is
+          $\sum_x \nu(x)^2$.
+    checks:
+      - run: checks/note/test_characteristic.py::test_dirac_mmd_is_euclidean_distance
+        scope: The double integral, for all signed measures on four points.
+  sinc-twins:
+    title: Laws that the sinc kernel confuses
+    text: The spectrum of the sinc kernel is $[-1,1]$, and the kernel is not characteristic.
+    states: {object: sinc, has: [not has-full-spectrum, not is-characteristic]}
+    support:
+      - by: inference
+        uses: characteristic
+        text: >-
+          The kernel is $\frac12 \int_{-1}^1 e^{i\omega(x - y)}\,d\omega$, so an embedding depends only on the
+          law's characteristic function on $[-1,1]$. The densities $u = (1 - \cos x)/\pi x^2$ and
+          $u\,(1 + \cos 3x)$ differ, and theirs agree there.
+    checks:
+      - run: checks/note/test_characteristic.py::test_sinc_kernel_misses_high_frequencies
+        scope: The two characteristic functions, at nine frequencies in $[-1,1]$ and at $3$.
+  minimum-kernel:
+    title: A characteristic kernel that is not universal
+    text: On $\{0,1,3\}$, the kernel $\min(x,y)$ is characteristic and is not universal.
+    states: {object: minimum, has: [is-characteristic, not is-universal]}
+    support:
+      - by: inference
+        uses:
+          - characteristic
+          - universal
+        text: >-
+          The embedding's values at $1$ and $3$ are $p_1 + p_3$ and $p_1 + 3p_3$, which give the law back. Each
+          function in $H$ vanishes at $0$.
+    checks:
+      - run: checks/note/test_characteristic.py::test_characteristic_but_not_universal
+        scope: The rank of the Gram matrix, with and without a row for the total mass.
 
   # Maximum mean discrepancy
 
@@ -2828,3 +3002,6 @@ history:
     note: >-
       Stated as relations the results that a relation can state in full, and added the steps and cases of the
       others that can be certified.
+  - version: 3
+    date: 2026-12-31
+    note: Stated the table of kernels and the criteria as properties of objects, and added three more kernels.

@@ -162,6 +162,11 @@ export class Form {
 
   // The draft's own entries first, then the rest of the project's.
   async suggest(groups, words) {
+    const denial = groups.join() === "properties" && words.match(/^(not(\s+|$)|¬\s*)/i);
+    if (denial) {
+      const found = await this.suggest(groups, words.slice(denial[0].length));
+      return found.map(({ value, text }) => ({ value: `not ${value}`, text }));
+    }
     const matches = (text) => text.toLowerCase().includes(words.toLowerCase());
     const own = groups
       .flatMap((group) => this.data[group] ?? [])

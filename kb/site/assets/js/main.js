@@ -1,4 +1,5 @@
 import "./anchors.js";
+import "./deductions.js";
 import "./graph.js";
 import "./menu.js";
 import "./preview.js";

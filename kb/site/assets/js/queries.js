@@ -2,6 +2,7 @@
 
 import { isSpelt, rowOf } from "./hits.js";
 import { load, root } from "./site.js";
+import { having, loadField, read } from "./traits.js";
 import { key, shardOf, words } from "./words.js";
 
 const RANKS = ["0", "1", "2", "3"];
@@ -35,6 +36,18 @@ async function byAddress(query) {
   const table = await load(`data/addresses/${shardOf(record)}.json`);
   const found = table[name.length ? `${record}/${name.join("-")}` : record];
   return found && { address: found[0], url: found[1], title: found[2], excerpt: [] };
+}
+
+/** For a list of properties, on a site that has any: the way to the objects that have them. */
+async function byTraits(query) {
+  const page = new URL("deductions/", root).href;
+  if (!/,|^(not\s|¬)/i.test(query) || ![...document.querySelectorAll("nav a")].some(({ href }) => href === page)) return null;
+  const field = await loadField();
+  const { literals, fault } = read(field, query);
+  if (fault || !literals.length) return null;
+  const names = having(field, literals).map(({ title }) => title);
+  const excerpt = [names.length ? names.slice(0, 8).join(", ") + (names[8] ? ", …" : "") : "None is known."];
+  return { address: "", url: `deductions/?q=${encodeURIComponent(query)}`, title: `Objects that are ${query}`, excerpt };
 }
 
 /** The documents of the record whose ID starts the query, and how many terms that ID has. */
@@ -103,8 +116,9 @@ async function resultsFor(query) {
 
 /** Yields answers, the last of them `whole`. Each hit is a function that fetches its row. */
 export async function* find(query) {
-  const early = await byAddress(query);
+  const [early, objects] = await Promise.all([byAddress(query), byTraits(query)]);
   if (early) yield { hits: [() => early], whole: false };
   const hits = (await resultsFor(query)).map((result) => () => rowOf(result, query));
+  if (objects) hits.unshift(() => objects);
   yield { hits: hits.length || !early ? hits : [() => early], whole: true };
 }
