@@ -75,6 +75,7 @@ class Project:
     def errors(self) -> list[Problem]:
         """Quicker than `problems`, when warnings are of no interest."""
         problems = self._located(self._linted.findings(with_warnings=False))
+        problems += self._located(self.report.deduction_findings("error"))
         for file in self.files.values():
             problems += [problem for problem in file.problems if problem.severity == "error"]
             if (first := self.by_id[file.id]) is not file:
@@ -87,7 +88,7 @@ class Project:
     @cached_property
     def problems(self) -> list[Problem]:
         """Every error and warning, in file order."""
-        findings = self._linted.findings(with_warnings=True)
+        findings = self._linted.findings(with_warnings=True) + self.report.deduction_findings("warning")
         problems = self._located(finding for finding in findings if finding.severity == "warning")
         problems += [problem for file in self.files.values() for problem in file.problems]
         problems += conflicts(self.root)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from kb.model.address import natural, record_of
 from kb.model.lock import LockLines
 from kb.model.outline import References
-from kb.model.problems import Finding, KbError, KeyPath, Problem
+from kb.model.problems import Finding, KbError, KeyPath, Problem, Severity
 from kb.model.records import FORMAT, Record
 from kb.model.results import Mutation
 from kb.model.status import Tone
@@ -317,7 +317,6 @@ class Report:
         """Faults between records. `Project.problems` has these and the rest, with positions."""
         facts, index = self._facts, self._index
         found = [*self._findings, *self._import_findings, *lint.unknown_formulas(facts, index)]
-        found += attention.findings(self.deductions, self.statements)
         if not with_warnings:
             return [finding for finding in found if finding.severity == "error"]
         found += lint.faulty_statements(self._graph, self._outcomes, self.statements.values())
@@ -326,6 +325,10 @@ class Report:
             *lint.unknown_mentions(facts, index),
             *lint.unread_formulas(facts, index, self.readers),
         ]
+
+    def deduction_findings(self, severity: Severity) -> list[Finding]:
+        """Apart from the rest, as a salvaged record may have lost a hypothesis and must take no part."""
+        return [f for f in attention.findings(self.deductions, self.statements) if f.severity == severity]
 
     def unlinked_checks(self) -> Iterator[Problem]:
         return lint.unlinked_checks(self._facts, self.statements.values())

@@ -119,7 +119,11 @@ class Traits:
         def literals(traits: Sequence[tuple[str, bool]]) -> list[int]:
             return [places[name] * (1 if value else -1) for name, value in traits]
 
+        statements = self.report.statements
+        rules = [(a, item) for a, item in self.implications if statements[a].standing == "supported"]
         return {
+            "needs": {a: self.report.strongest(statements[a].needs) for a, _ in rules if statements[a].needs},
+            "doubted": sorted(deductions.doubted),
             "properties": list(map(named, deductions.properties)),
             "objects": [
                 named(subject) | {"traits": literals(list(deductions.traits(subject).items()))}
@@ -127,8 +131,8 @@ class Traits:
             ],
             "rules": [
                 [address, sorted({*(-each for each in literals(item.premises)), conclusion})]
-                for address, item in self.implications
-                if self.report.statements[address].standing == "supported" and deductions.knows(item)
+                for address, item in rules
+                if deductions.knows(item)
                 for conclusion in literals(item.conclusions)
             ],
         }

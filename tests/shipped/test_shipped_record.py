@@ -72,3 +72,13 @@ def test_the_old_misprint_goes_red(box):
     assert box.statement("THEORY-003/C1").verification == "pending"
     box.kb("verify", "THEORY-003/C1", status=1)
     assert box.statement("THEORY-003/C1").verification == "failing"
+
+
+def test_the_table_of_kernels_is_deduced(project):
+    deductions = project.report.deductions
+    characteristic, universal = map(deductions.find_trait, ("characteristic", "not universal"))
+    names = ["gaussian", "laplacian", "matern", "dirac", "minimum"]
+    assert deductions.having([characteristic]) == [f"NOTE-838/{name}" for name in names]
+    assert deductions.having([characteristic, universal]) == ["NOTE-838/minimum"]
+    argument = deductions.why("NOTE-838/polynomial-on-interval", universal.property)
+    assert {"NOTE-838/characteristic-criteria", "NOTE-838/polynomial-twins"} < set(argument.because)

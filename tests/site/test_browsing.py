@@ -11,7 +11,8 @@ PAGES = [
     "", "NOTE-838/", "NOTE-838/C6/", "NOTE-838/energy-equals-mmd/", "THEORY-003/", "QUESTION-052/",
     "LIT-260/", "claims/", "records/theory/", "tags/", "tags/operators/", "work/", "legend/",
     "manual/formulas/", "INFERENCE-001/convex/", "legend/lemmas/", "read/THEORY-003/",
-    "THEORY-003/?without=NOTE-838/integrable#C1",
+    "THEORY-003/?without=NOTE-838/integrable#C1", "deductions/?q=characteristic",
+    "NOTE-838/sinc/#NOTE-838/is-dense-in-lq", "NOTE-838/is-universal/",
 ]  # fmt: skip
 
 

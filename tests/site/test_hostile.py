@@ -25,6 +25,7 @@ def hostile(tmp_path_factory):
     route = {"text": TEXT, "at": TEXT, "uses": "__config"}
     check = {"run": "checks/test_it.py::test_fails", "scope": TEXT}
     statement = dict.fromkeys(("text", "title", "at", "untestable"), TEXT)
+    facts = [{"if": "p", "then": "not __q"}, {"object": "ö", "has": "p"}]
     record = dict.fromkeys(
         ("title", "status", "summary", "authors", "year", "venue", "doi", "arxiv"), TEXT
     ) | {
@@ -36,7 +37,9 @@ def hostile(tmp_path_factory):
         "symbols": {"x": {"tex": TEXT}},
         "formulas": {"f": {"text": "x", "loose": TEXT}},
         "assumptions": {"kb-page": {"text": TEXT, "at": TEXT, "untestable": TEXT}},
-        "definitions": {"__config": dict(statement), "gone": {"text": TEXT, "withdrawn": TEXT}},
+        "properties": {"p": dict.fromkeys(("text", "title", "at", "formerly"), TEXT), "__q": TEXT},
+        "objects": {"ö": dict.fromkeys(("text", "title", "at", "formerly"), TEXT)},
+        "definitions": {"__config": statement | {"states": facts}, "gone": {"text": TEXT, "withdrawn": TEXT}},
         "claims": {
             "é": statement | {"support": route, "checks": check, "assumes": "kb-page", "formerly": TEXT}
         },
@@ -82,4 +85,12 @@ def test_previews_search_and_the_table_show_it_as_text(hostile, visit):
     page.locator("select[name=tag]").select_option(TEXT)
     expect(page.locator("output")).to_have_text("3 of 3 statements")
     expect(page.locator(".kb-claims")).to_contain_text(TEXT)
+    expect(page.locator(".hit")).to_have_count(0)
+
+
+def test_the_table_and_its_search_show_it_as_text(hostile, visit):
+    page = visit(hostile, "deductions/?q=p, not __q")
+    expect(page.locator(".kb-ask li")).to_contain_text("<img src=x")
+    page.locator(".kb-grid td a").last.click()
+    expect(page.locator(".kb-derived")).to_contain_text("<img src=x")
     expect(page.locator(".hit")).to_have_count(0)

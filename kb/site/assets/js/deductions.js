@@ -23,8 +23,11 @@ function answer(field, literals) {
   const found = having(field, literals);
   const because = found.length ? null : ruledOut(field, literals);
   if (because) {
-    const by = because.length ? [", by ", ...joined(because.map(toStatement), ", ")] : [];
-    return [element("p", {}, element("strong", {}, "Impossible."), " Nothing has all of these", ...by, ".")];
+    const listed = (lead, addresses) => (addresses.length ? [lead, ...joined(addresses.map(toStatement), ", ")] : []);
+    const needs = [...new Set(because.flatMap((address) => field.needs[address] ?? []))];
+    const doubted = because.filter((address) => field.doubted.includes(address));
+    const grounds = [...listed(", by ", because), ...listed("; assuming ", needs), ...listed(". In doubt: ", doubted)];
+    return [element("p", {}, element("strong", {}, "Impossible."), " Nothing has all of these", ...grounds, ".")];
   }
   const options = literals.map((each) => `--if '${each < 0 ? "not " : ""}${propertyOf(field, each).address}'`);
   const none = ["No object is known to have all of these. ", element("code", {}, `kb deduce ${options.join(" ")}`), " says whether one can."];
