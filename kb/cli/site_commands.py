@@ -1,5 +1,6 @@
 """`kb build` and `kb serve`."""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -22,14 +23,21 @@ app = typer.Typer()
 
 
 @app.command()
-def build(strict: Strict = False, as_json: AsJson = False) -> None:
-    """Build the static site in build/site. A failed build leaves the previous one in place."""
+def build(
+    strict: Strict = False,
+    workers: Annotated[
+        int | None,
+        typer.Option("-n", metavar="N", min=1, help="Processes to use; one for each core if not given."),
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Bring the static site in build/site up to date. A failed build leaves the previous one in place."""
     from kb.project import load
     from kb.site.build import build as build_site
 
     project = load()
     with progress("Building") as advance:
-        built = build_site(project, advance, strict=strict)
+        built = build_site(project, advance, strict=strict, workers=workers or _cores())
     if as_json:
         problems = problems_json(project.problems)
         print_json(
@@ -45,6 +53,11 @@ def build(strict: Strict = False, as_json: AsJson = False) -> None:
     for warning in built.warnings:
         say(styled("warning", "yellow", bold=True), f": {warning}", err=True)
     say(f"Built {counted(built.pages, 'page')} in {built.folder}")
+
+
+def _cores() -> int:
+    """Those that this process may use, where the system tells."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 @app.command()

@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -13,6 +14,7 @@ from mkdocs.structure import StructureItem, nav, pages
 from kb.exporters.folders import export_folder
 from kb.notation.html import plain
 from kb.project import Project
+from kb.site import portions
 from kb.site.config import look
 from kb.site.content import Content
 from kb.site.frame import Frame
@@ -40,12 +42,10 @@ def _files(project: Project, scratch: Path) -> Iterator[tuple[str, bytes]]:
             yield _page(file.url.removeprefix("./"), title, file.page.content or "", ["toc"])
         elif file.src_dir not in frame.config.theme.dirs:
             yield f"docs/{file.dest_uri}", file.content_bytes
-    for page in content.pages():
+    for page in portions.pages(content):
         yield _page(page.url, page.title, page.body, ["navigation", "toc"])
-    yield from ((f"docs/{url}", data) for url, data in content.files())
-    content.write_search_index(scratch / "pagefind", frame.entries)
-    for path in (scratch / "pagefind").rglob("*.*"):
-        yield f"docs/{path.relative_to(scratch).as_posix()}", path.read_bytes()
+    for url, data in chain(portions.files(content), content.search_files(frame.entries).items()):
+        yield f"docs/{url}", data
     yield "mkdocs.yml", yaml.safe_dump(_settings(frame), sort_keys=False, allow_unicode=True).encode()
 
 

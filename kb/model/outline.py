@@ -57,6 +57,8 @@ class Outline(NamedTuple):
     """Any of `_MARKS`, and for an assumption `conditioned` or `silent`."""
     wordings: Mapping[str, str]
     """The digest of each statement and assumption that has no formula, equation, condition or `states`."""
+    tags: Sequence[str]
+    has_former_names: bool
     has_bearings: bool
     has_conditions: bool
     may_have_macros: bool
@@ -89,6 +91,7 @@ def outline_of(record_id: str, record: Record, keys: Sequence[Filled]) -> Outlin
             references.setdefault(role.to, {}).setdefault(key, {}).setdefault(holder, targets)
     statements = []
     marks, texts = {}, {}
+    has_former_names = any(each.formerly for each in (*record.properties.values(), *record.objects.values()))
     for name, a in record.assumptions.items():
         if groups[name] != "assumptions":
             continue
@@ -100,6 +103,7 @@ def outline_of(record_id: str, record: Record, keys: Sequence[Filled]) -> Outlin
     for group, name, s in record.statements():
         if groups[name] != group:
             continue
+        has_former_names |= bool(s.formerly)
         if not s.states:
             texts[local[name]] = s.text
         routes = [RouteOutline(route.by, route.at, route.text, route.inferred) for route in s.support]
@@ -116,6 +120,8 @@ def outline_of(record_id: str, record: Record, keys: Sequence[Filled]) -> Outlin
         references=references,
         marks=marks,
         wordings={address: text_digest(text) for address, text in texts.items() if not _may_refer(text)},
+        tags=record.tags,
+        has_former_names=has_former_names,
         has_bearings=bool(record.bearings),
         has_conditions=bool(record.promote_when),
         may_have_macros=bool(record.macros) or any(map(prose.__contains__, _DEFINING)),
@@ -148,13 +154,25 @@ class Shelf(Mapping[str, Record]):
     def __init__(self, filed: Mapping[str, Filed]) -> None:
         self._filed = filed
         self.outlines = {record_id: item.outline for record_id, item in filed.items()}
+        self._opened: set[str] = set()
 
     @classmethod
     def of(cls, records: Mapping[str, Record]) -> Self:
         return records if isinstance(records, cls) else cls({k: Filed.of(k, r) for k, r in records.items()})
 
     def __getitem__(self, record_id: str) -> Record:
+        self._opened.add(record_id)
         return self._filed[record_id].record
+
+    def opened(self) -> set[str]:
+        """The records that have been looked into since the last call."""
+        found, self._opened = self._opened, set()
+        return found
+
+    def close(self) -> None:
+        """Frees every record until it is next wanted."""
+        for filed in self._filed.values():
+            vars(filed).pop("record", None)
 
     def __contains__(self, record_id: object) -> bool:
         return record_id in self._filed

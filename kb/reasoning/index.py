@@ -68,6 +68,11 @@ class Index:
         record = self.records[record_id]
         return getattr(record, self.groups[address])[name] if name else record
 
+    def forget(self) -> None:
+        self.records.close()
+        self._scopes.clear()
+        self._conventions.clear()
+
     def marked(self, mark: str) -> list[str]:
         """The addresses that have one of an outline's marks, such as `checked`."""
         return [address for address, marks in self.marks.items() if mark in marks]

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from kb.model.address import kind_of, record_of
+from kb.model.outline import Outline, Shelf
 from kb.model.problems import Finding
 from kb.model.records import Record
 from kb.model.spellings import fold_word
@@ -19,7 +20,7 @@ from kb.reasoning.statements import StatementReport
 class RecordReport:
     id: str
     status: str
-    shelf: Mapping[str, Record] = field(repr=False, compare=False)
+    shelf: Shelf = field(repr=False, compare=False)
     statements: list[StatementReport] = field(default_factory=list)
     links: list[Link] = field(default_factory=list)
     links_in: list[Link] = field(default_factory=list)
@@ -31,6 +32,10 @@ class RecordReport:
     def record(self) -> Record:
         """As it was written."""
         return self.shelf[self.id]
+
+    @property
+    def outline(self) -> Outline:
+        return self.shelf.outlines[self.id]
 
     @property
     def kind(self) -> str:

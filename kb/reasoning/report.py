@@ -67,6 +67,7 @@ class Report:
         )
         self.groups: Mapping[str, str] = self._index.groups
         """The group of every address that exists, such as `claims`."""
+        self.shelf = self._index.records
         self.unloaded = facts.unloaded
         """The IDs of the records that were left out for their errors."""
         self.assumptions: Mapping[str, Sequence[str]] = self._graph.implies
@@ -76,6 +77,10 @@ class Report:
     def with_records(self, records: Mapping[str, Record]) -> "Report":
         """What would follow if these records read otherwise."""
         return Report(replace(self._facts, records={**self._facts.records, **records})) if records else self
+
+    def forget(self) -> None:
+        """Frees what it has read of the records' prose."""
+        self._index.forget()
 
     # What addresses mean.
 
@@ -233,7 +238,7 @@ class Report:
             raise KbError(f"{address} is neither a statement nor an assumption; name one, as ID/name")
         found = sorted(fallout(self._support, address).items(), key=lambda item: natural(item[0]))
         lost = [other for other, price in found if price is None]
-        conditions = {c.address: c for other in (address, *lost) for c in self._required_by.get(other, ())}
+        conditions = {c.address: c for other in (address, *lost) for c in self.required_by.get(other, ())}
         return Impact(
             address, lost, {other: price for other, price in found if price}, list(conditions.values())
         )
@@ -383,7 +388,7 @@ class Report:
         return set(reachable(doubtful, self._graph.users.get))
 
     @cached_property
-    def _required_by(self) -> dict[str, list[ConditionReport]]:
+    def required_by(self) -> dict[str, list[ConditionReport]]:
         found: dict[str, list[ConditionReport]] = {}
         for record in self.records.values():
             for condition in record.conditions:

@@ -1,19 +1,19 @@
-"""Writes the static site: scaffold, pages, files, search, and only then a swap into place."""
+"""Writes the static site: what has changed goes into a draft, and only then into place."""
 
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+import os
+from collections.abc import Collection
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
+from filelock import FileLock
+
 from kb.model.problems import KbError
 from kb.project import Project
-from kb.site.content import Content
-from kb.site.frame import Frame
+from kb.site.publishing import Last, Progress, Publisher, setting
+from kb.site.receipts import read_receipt, stamps_in, write_receipt
 from kb.site.scaffold import scaffold
-from kb.store.atomic import writing
-
-Progress = Callable[[int, int], None]
 
 
 class Built(NamedTuple):
@@ -23,29 +23,48 @@ class Built(NamedTuple):
     """About `mkdocs.yml` and the hand-written pages. Those about records are in `Project.problems`."""
 
 
-def build(project: Project, progress: Progress | None = None, *, strict: bool = False) -> Built:
-    """Replace `build/site`. On any `KbError` the previous site stays; with `strict`, a warning is one."""
+def build(
+    project: Project, progress: Progress | None = None, *, strict: bool = False, workers: int = 1
+) -> Built:
+    """Bring `build/site` up to date. On any `KbError` the previous site stays; with `strict`, a warning is one."""
     refuse_errors(project)
     if strict and project.problems:
         raise KbError("there are warnings, so the site was not built", status=1, problems=project.problems)
-    folder = project.root / "build" / "site"
+    folder, kept = project.root / "build/site", project.root / "build/cache/site.json"
     try:
         folder.parent.mkdir(exist_ok=True)
-        with TemporaryDirectory(prefix="site-", dir=folder.parent) as scratch:
+        with (
+            FileLock(folder.parent / "site.lock"),
+            TemporaryDirectory(prefix="site-", dir=folder.parent) as scratch,
+        ):
             draft = Path(scratch, "new")
             frame, warnings = scaffold(project, draft)
             if strict and warnings:
                 raise KbError(
                     "\n".join(["there are warnings, so the site was not built:", *warnings]), status=1
                 )
-            pages = publish(project, frame, draft, progress)
-            with writing(project.root):
-                if folder.exists():
+            basis, theirs = setting(project, frame), stamps_in(draft) or {}
+            before = read_receipt(kept, basis) if folder.is_dir() and not folder.is_symlink() else None
+            last = Last(folder, before, stamps) if before and (stamps := stamps_in(folder)) else None
+            receipt = Publisher(project, frame, draft, last).publish(workers, progress)
+            ours = {path: stamp for made in receipt.portions.values() for path, stamp in made.files.items()}
+            if last:
+                new = [path for path, stamp in ours.items() if last.stamps.get(path) != stamp]
+                _merge(
+                    draft,
+                    folder,
+                    [*new, *theirs.keys() - ours],
+                    last.stamps.keys() - ours.keys() - theirs.keys(),
+                )
+            else:
+                if os.path.lexists(folder):
                     folder.rename(Path(scratch, "old"))
                 draft.rename(folder)
+            write_receipt(kept, basis, receipt)
     except OSError as error:
         raise KbError(f"cannot write {error.filename or folder}: {error.strerror or error}") from None
-    return Built(folder, pages, warnings + frame.notices)
+    pages = sum(path.rpartition("/")[2] == "index.html" for path in ours)
+    return Built(folder, pages + len(frame.entries), warnings + frame.notices)
 
 
 def refuse_errors(project: Project) -> None:
@@ -53,23 +72,12 @@ def refuse_errors(project: Project) -> None:
         raise KbError("the records have errors, so the site was not built", status=1, problems=project.errors)
 
 
-def publish(project: Project, frame: Frame, folder: Path, progress: Progress | None = None) -> int:
-    """Add kb's pages to what MkDocs left in `folder`. Returns how many pages the site has."""
-    content = Content(project, frame.name)
-    total = len(content.urls())
-    with ThreadPoolExecutor(max_workers=1) as beside:
-        # Pagefind is a process of its own, and can use another core meanwhile.
-        indexing = beside.submit(content.write_search_index, folder / "pagefind", frame.entries)
-        for done, page in enumerate(content.pages(), 1):
-            _write(folder / page.url / "index.html", frame.around(page).encode(errors="replace"))
-            if progress:
-                progress(done, total)
-        for url, data in content.files():
-            _write(folder / url, data)
-        indexing.result()
-    return total + len(frame.entries)
-
-
-def _write(file: Path, content: bytes) -> None:
-    file.parent.mkdir(parents=True, exist_ok=True)
-    file.write_bytes(content)
+def _merge(draft: Path, folder: Path, new: Collection[str], gone: Collection[str]) -> None:
+    """If this is cut short, the stamps tell the next build what is left to do."""
+    for path in gone:
+        (folder / path).unlink()
+        with suppress(OSError):
+            os.removedirs((folder / path).parent)
+    for path in new:
+        (folder / path).parent.mkdir(parents=True, exist_ok=True)
+        (draft / path).replace(folder / path)

@@ -66,7 +66,7 @@ class Catalogue:
     def tags(self) -> dict[str, list[RecordReport]]:
         found = defaultdict(list)
         for record in self.report.records.values():
-            for tag in set(record.record.tags):
+            for tag in set(record.outline.tags):
                 found[tag].append(record)
         return {tag: found[tag] for tag in sorted(found, key=lambda tag: (tag.casefold(), tag))}
 
@@ -125,7 +125,10 @@ class Catalogue:
     @cached_property
     def redirects(self) -> dict[str, str]:
         """From each former URL to the present one."""
-        moves = [move for record in self.report.records.values() for move in self._moves(record)]
+        renamed = (
+            r for r in self.report.records.values() if r.outline.formerly or r.outline.has_former_names
+        )
+        moves = [move for record in renamed for move in self._moves(record)]
         return {f"{old}/": url_of(self.report, new) for old, new in moves if old not in self.report.groups}
 
     def _moves(self, record: RecordReport) -> Iterator[tuple[str, str]]:

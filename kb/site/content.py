@@ -2,8 +2,8 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property, partial
+from collections.abc import Callable, Sequence
+from functools import cache, cached_property, partial
 from importlib.resources import files
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -13,14 +13,16 @@ from kb.model.roles import SUBJECTS
 from kb.old_wordings import OldWordings
 from kb.project import Project
 from kb.reasoning.records import RecordReport
-from kb.site import search, table
+from kb.reasoning.report import Report
+from kb.site import search, search_index, table
 from kb.site.catalogue import Catalogue, kind_title, kinds_among
 from kb.site.environment import environment
 from kb.site.proofs import LEMMAS
 from kb.site.prose import Prose
 from kb.site.reading import Reading
+from kb.site.search_words import words
 from kb.site.traits import FEW_IMPLICATIONS
-from kb.site.urls import DEDUCTIONS, IMPLICATIONS, has_page, kind_url, page_url, reading_url, rooted, tag_url
+from kb.site.urls import DEDUCTIONS, IMPLICATIONS, has_page, kind_url, rooted, tag_url
 
 PER_PAGE = 100
 MOST_REFERENCES = 100
@@ -48,7 +50,15 @@ class Listing(NamedTuple):
     subject: str = ""
     per_page: int = PER_PAGE
 
+    @property
+    def pages(self) -> int:
+        return max(1, -(-len(self.items) // self.per_page))
 
+    def on_page(self, number: int) -> Sequence[Any]:
+        return self.items[(number - 1) * self.per_page : number * self.per_page]
+
+
+@cache
 def assets() -> dict[str, bytes]:
     """The styles, scripts and fonts, by URL."""
     folder = Path(str(files("kb.site") / "assets"))
@@ -71,40 +81,15 @@ def sections(project: Project) -> dict[str, str]:
 
 
 class Content:
-    def __init__(self, project: Project, name: str = "") -> None:
-        """`name` heads the home page, unless `site/index.md` has a heading."""
-        self.project, self.report = project, project.report
+    def __init__(self, project: Project, name: str = "", report: Report | None = None) -> None:
+        """`name` heads the home page, unless `site/index.md` has a heading. `report` may watch the project's."""
+        self.project, self.report = project, report or project.report
         self.name = name or project.root.name
         self.prose = Prose(self.report)
         self.catalogue = Catalogue(self.report)
         self.table = table.StatementTable(self.report)
+        self.tables = search.Tables(self.prose)
         self._templates = environment(self.prose, self.catalogue, OldWordings(project))
-
-    def urls(self) -> list[str]:
-        """Of the pages."""
-        deductions = self.report.deductions
-        found = ["", "legend/", *[LEMMAS] * self.catalogue.has_proofs]
-        for record in self.report.records.values():
-            found += [f"{record.id}/", reading_url(record.id)]
-            found += [f"{s.address}/" for s in record.statements if has_page(s)]
-        found += [f"{address}/" for address in (*deductions.properties, *deductions.objects)]
-        listings = [
-            DEDUCTIONS,
-            IMPLICATIONS,
-            "claims/",
-            "tags/",
-            "work/",
-            "work/next/",
-            *map(kind_url, self.catalogue.kinds),
-            *self._tags,
-        ]
-        for url in listings + [f"backlinks/{record_id}/" for record_id in self.report.records]:
-            if listing := self._listing(url):
-                found += [page_url(url, number + 1) for number in range(_pages_in(listing))]
-        return found + list(self.catalogue.redirects)
-
-    def pages(self) -> Iterator[Page]:
-        return filter(None, map(self.page, self.urls()))
 
     def page(self, url: str) -> Page | None:
         address = url.removesuffix("/")
@@ -133,20 +118,16 @@ class Content:
             return self._page(url, "The lemma table", "lemmas.html", "legend/")
         return self._listing_page(url) or self._redirect(url)
 
-    def files(self) -> Iterator[tuple[str, bytes]]:
-        """Everything that is not a page, by URL, except Pagefind's index."""
-        yield from assets().items()
-        shards = range(-(-len(self.table.rows) // table.SHARD))
-        urls = [*self.catalogue.figures, *self._data, *(f"data/rows/{number}.json" for number in shards)]
-        urls += self.catalogue.whatif.files()
-        yield from ((url, content) for url in urls if (content := self.file(url)))
-
     def file(self, url: str) -> bytes | None:
-        """A figure or some data."""
+        """A style, a script, a font, a figure or some data."""
+        if url.startswith("assets/"):
+            return assets().get(url)
         if url.startswith("figures/"):
             return self.catalogue.figures.get(url, "").encode(errors="replace") or None
         if url in self._data:
             return _json(self._data[url]())
+        if (match := re.fullmatch(r"data/resting/(.+)\.json", url)) and match[1] in self.table.weighty:
+            return _json(self.table.resting(match[1]))
         if answer := self.catalogue.whatif.file(url):
             return _json(answer)
         if match := re.fullmatch(r"data/rows/(0|[1-9][0-9]{0,8})\.json", url):
@@ -155,11 +136,29 @@ class Content:
             return _json([rooted(str(row(s)), "claims/") for s in rows]) if rows else None
         return None
 
-    def write_search_index(self, folder: Path, others: Sequence[search.Excerpt] = ()) -> None:
-        template = self._templates.get_template("searchable.html")
-        home = search.Excerpt("", "", *map(self.prose.words, self._introduction))
-        found = [[home], *search.documents(self.prose), *([entry] for entry in others)]
-        search.write_index(found, lambda entries: template.render(entries=entries), folder)
+    @property
+    def home_entry(self) -> search.Excerpt:
+        return search.Excerpt("", "", *map(self.prose.words, self._introduction))
+
+    def search_part(self, part: int, others: Sequence[search.Excerpt]) -> tuple[dict[str, bytes], set[str]]:
+        """Its files by URL, and its words. `others` are the hand-written pages."""
+        parts, template = search.parts(self.report), self._templates.get_template("searchable.html")
+        found = list(search.documents(self.prose, parts[part]))
+        found += [[entry] for entry in (self.home_entry, *others) if not part]
+        vocabulary = {
+            word for each in found for entry in each for word in words(f"{entry.heading} {entry.text}")
+        }
+        return search_index.indexed(
+            (template.render(entries=each) for each in found), part, len(parts)
+        ), vocabulary
+
+    def search_files(self, others: Sequence[search.Excerpt]) -> dict[str, bytes]:
+        """The whole index, by URL."""
+        found, vocabularies = dict[str, bytes](), {}
+        for part in search.parts(self.report):
+            files, vocabularies[part] = self.search_part(part, others)
+            found |= files
+        return found | search_index.tables(vocabularies)
 
     def _page(self, url: str, title: str, template: str, section: str, **values: Any) -> Page:
         body = self._templates.get_template(template).render(title=title, **values)
@@ -189,25 +188,25 @@ class Content:
     def _listing_page(self, url: str) -> Page | None:
         match = re.fullmatch(r"(.+/)page/([2-9]|[1-9][0-9]{1,8})/", url)
         base, number = (match[1], int(match[2])) if match else (url, 1)
-        listing = self._listing(base)
-        if listing is None or number > _pages_in(listing):
+        listing = self.listing(base)
+        if listing is None or number > listing.pages:
             return None
-        size = listing.per_page
         return self._page(
             url, listing.title, listing.template, listing.section,
-            items=listing.items[(number - 1) * size : number * size], total=len(listing.items),
-            base=base, number=number, last=_pages_in(listing), subject=listing.subject, table=self.table,
-            per_page=size,
+            items=listing.on_page(number), total=len(listing.items), base=base, number=number,
+            last=listing.pages, subject=listing.subject, table=self.table, per_page=listing.per_page,
         )  # fmt: skip
 
-    def _listing(self, url: str) -> Listing | None:
+    def listing(self, url: str) -> Listing | None:
         folder, _, name = url.removesuffix("/").partition("/")
+        # A page depends on its own items, and not on all that went into the list.
+        whole = self.project.report
         if url == "claims/":
             return Listing("claims.html", "Claims and other statements", self.table.rows, url)
         if url == "work/":
-            return Listing("work.html", "Work list", self.report.work, url)
-        if url == "work/next/" and len(self.report.next_steps) > PER_PAGE:
-            return Listing("next_steps.html", "Next steps", self.report.next_steps, "work/")
+            return Listing("work.html", "Work list", whole.work, url)
+        if url == "work/next/" and len(whole.next_steps) > PER_PAGE:
+            return Listing("next_steps.html", "Next steps", whole.next_steps, "work/")
         traits, deductions = self.catalogue.traits, self.report.deductions
         if url == DEDUCTIONS and deductions.properties:
             return Listing(
@@ -216,7 +215,9 @@ class Content:
         if url == IMPLICATIONS and len(traits.implications) > FEW_IMPLICATIONS:
             return Listing("implications.html", "Implications", traits.implications, DEDUCTIONS)
         if url == "tags/":
-            return Listing("tags.html", "Tags", list(self.catalogue.tags.items()), url)
+            return Listing(
+                "tags.html", "Tags", [(tag, len(each)) for tag, each in self.catalogue.tags.items()], url
+            )
         if folder == "tags" and (tag := self._tags.get(url)) is not None:
             return Listing("tag.html", f"Tagged “{tag}”", self.catalogue.tags[tag], "tags/", tag)
         if folder == "records" and url == kind_url(name) and (kind := name.upper()) in self.catalogue.kinds:
@@ -243,15 +244,10 @@ class Content:
     @cached_property
     def _data(self) -> dict[str, Callable[[], object]]:
         return {
-            **search.Tables(self.prose).files(),
+            **self.tables.files(),
             **self.catalogue.traits.files(self.prose),
             **{f"data/columns/{name}.json": partial(self.table.column, name) for name in table.COLUMNS},
-            **{f"data/resting/{key}.json": partial(self.table.resting, key) for key in self.table.weighty},
         }
-
-
-def _pages_in(listing: Listing) -> int:
-    return max(1, -(-len(listing.items) // listing.per_page))
 
 
 def _json(data: object) -> bytes:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from functools import cache, lru_cache, partial
+from functools import cache, partial
 from types import CodeType
 from typing import Any
 from urllib.parse import quote
@@ -64,7 +64,7 @@ def environment(prose: Prose, found: Catalogue, old: OldWordings | None = None) 
     report = prose.report
     of_prose = (
         prose.advice, prose.block, prose.formula, prose.inline, prose.label, prose.link, prose.linked,
-        prose.words,
+        prose.remembered, prose.words,
     )  # fmt: skip
     result = _blank(_Compiled())
     result.globals |= {function.__name__: function for function in (*_FUNCTIONS, *of_prose)}
@@ -87,8 +87,6 @@ def environment(prose: Prose, found: Catalogue, old: OldWordings | None = None) 
         "STATEMENT": graphs.STATEMENT,
         "ROUTE": graphs.ROUTE,
     }
-    # For the few macros that pages call over and over with the same words.
-    result.globals["remembered"] = lru_cache(maxsize=4096)
     return result
 
 

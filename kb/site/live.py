@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from kb.model.problems import KbError
 from kb.project import Project
-from kb.site.content import Content, Page, assets, sections
+from kb.site.content import Content, Page, sections
 from kb.site.frame import Frame
 from kb.site.layout import lay_out
 from kb.site.scaffold import scaffold
@@ -38,7 +38,6 @@ class LiveSite:
         """Raises `KbError` if `mkdocs.yml` or a hand-written page cannot be used."""
         self.fault = ""
         """Why the site still has its last good frame. Empty when all is well."""
-        self._assets = assets()
         self._rendering, self._indexing = threading.Lock(), threading.Lock()
         self._index: tuple[Content | None, dict[str, bytes]] = (None, {})
         # Graphviz takes over a second to start, which the first graph should not wait for.
@@ -72,7 +71,7 @@ class LiveSite:
     def _file(self, path: str) -> bytes | None:
         with self._rendering:
             if Path(path).name != "index.html":
-                return self._assets.get(path) or self._content.file(path) or self._scaffolding.files.get(path)
+                return self._content.file(path) or self._scaffolding.files.get(path)
             page = self._content.page(path.removesuffix("index.html"))
             if page is None:
                 return self._scaffolding.files.get(path)
@@ -86,10 +85,8 @@ class LiveSite:
         with self._indexing:
             content, files = self._content, self._index[1]
             # Only a search's first request renews the index, so that its later ones find what it names.
-            if not files or (self._index[0] is not content and path.endswith("pagefind-entry.json")):
-                with TemporaryDirectory(prefix="kb-live-") as scratch:
-                    content.write_search_index(Path(scratch, "pagefind"), self._scaffolding.frame.entries)
-                    self._index = (content, _read(Path(scratch)))
+            if not files or (self._index[0] is not content and path == "pagefind/parts.json"):
+                self._index = (content, content.search_files(self._scaffolding.frame.entries))
             return self._index[1].get(path)
 
 

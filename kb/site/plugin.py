@@ -8,7 +8,8 @@ from mkdocs.livereload import LiveReloadServer
 
 from kb.model.problems import KbError
 from kb.project import load
-from kb.site.build import publish, refuse_errors
+from kb.site.build import refuse_errors
+from kb.site.publishing import Publisher
 from kb.site.scaffold import LOG, Scaffold
 
 
@@ -28,7 +29,7 @@ class KbPlugin(Scaffold):  # type: ignore[no-untyped-call]
         for notice in self.frame.notices:
             # A warning would stop a strict build.
             LOG.info(notice)
-        publish(self.project, self.frame, Path(config.site_dir))
+        Publisher(self.project, self.frame, Path(config.site_dir)).publish()
 
     def on_serve(self, server: LiveReloadServer, /, *, config: MkDocsConfig, builder: object) -> None:
         inputs = [self.project.root / name for name in ("records", "checks", "kb.lock", "build/results.json")]

@@ -1,6 +1,9 @@
 """A record's text as safe HTML: Markdown, typeset mathematics, and a link for each address."""
 
 import re
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any, cast
 
 from markdown_it.token import Token
 from markupsafe import Markup, escape
@@ -24,6 +27,17 @@ class Prose:
     def __init__(self, report: Report) -> None:
         self.report = report
         self._done: dict[tuple[str, str, bool, bool], Markup] = {}
+        self._caches: list[Any] = []
+
+    def remembered(self, macro: Callable[..., str]) -> Callable[..., str]:
+        """For the few macros that pages call over and over with the same words."""
+        self._caches.append(lru_cache(maxsize=4096)(macro))
+        return cast(Callable[..., str], self._caches[-1])
+
+    def forget(self) -> None:
+        self._done.clear()
+        for each in self._caches:
+            each.cache_clear()
 
     def block(self, text: str, record_id: str = "", page_url: str | None = None) -> Markup:
         return self._html(text, record_id, page_url, block=True)

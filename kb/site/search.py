@@ -1,28 +1,27 @@
 """Search: the documents that Pagefind indexes, and the tables that `queries.js` loads beside its index."""
 
 import json
-import subprocess
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import KW_ONLY, dataclass
 from enum import IntEnum
 from functools import cached_property, partial
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from urllib.parse import quote
+from zlib import crc32
 
 from kb.model.address import join
-from kb.model.problems import KbError
 from kb.notation.html import plain
 from kb.reasoning.records import RecordReport
+from kb.reasoning.report import Report
 from kb.reasoning.statements import StatementReport
 from kb.site.prose import Prose
-from kb.site.search_words import GREEK, key, terms, words
+from kb.site.search_words import GREEK, key, terms
 from kb.site.urls import url_of
 
 SHARDS = 64
 """Of the tables of addresses and of words. `words.js` has this number and `shard_of` too."""
 _ONE_BY_ONE = 2000
 """Up to this many statements, each is a document. Past it a record is, which keeps a first search small."""
+_TO_A_PART, _MOST_PARTS = 4000, 16
 
 
 class Rank(IntEnum):
@@ -103,29 +102,42 @@ class Tables:
         return {"data/greek.json": lambda: GREEK, **shards}
 
     def _addresses(self, shard: int) -> object:
-        return addresses(self.prose, (self.prose.report.records[i] for i in self._shards.get(shard, ())))
+        return addresses(self.prose, (self.prose.report.records[i] for i in self.shards.get(shard, ())))
 
     @cached_property
-    def _shards(self) -> dict[int, list[str]]:
+    def shards(self) -> dict[int, list[str]]:
         found: dict[int, list[str]] = {}
         for record in self.prose.report.records.values():
-            for shard in set(map(shard_of, (record.id, *record.record.formerly))):
+            for shard in set(map(shard_of, (record.id, *record.outline.formerly))):
                 found.setdefault(shard, []).append(record.id)
         return found
 
 
-def documents(prose: Prose) -> Iterator[list[Excerpt]]:
+def parts(report: Report) -> dict[int, list[str]]:
+    """The records in each part of the index. The first also has the hand-written pages."""
+    count = min(1 << (len(report.statements) // _TO_A_PART).bit_length(), _MOST_PARTS)
+    found: dict[int, list[str]] = {0: []}
+    for record_id in report.records:
+        found.setdefault(crc32(record_id.encode()) % count, []).append(record_id)
+    return found
+
+
+def documents(prose: Prose, record_ids: Iterable[str]) -> Iterator[list[Excerpt]]:
     """The entries of a document have one rank."""
     report = prose.report
-    for record in report.records.values():
-        entries = list(_entries(prose, record))
-        if len(report.statements) <= _ONE_BY_ONE:
-            yield from ([entry] for entry in entries)
+    for record_id in record_ids:
+        found = list(entries(prose, report.records[record_id]))
+        if is_one_by_one(report):
+            yield from ([entry] for entry in found)
         else:
-            yield from filter(None, ([entry for entry in entries if entry.rank == rank] for rank in Rank))
+            yield from filter(None, ([entry for entry in found if entry.rank == rank] for rank in Rank))
 
 
-def _entries(prose: Prose, report: RecordReport) -> Iterator[Excerpt]:
+def is_one_by_one(report: Report) -> bool:
+    return len(report.statements) <= _ONE_BY_ONE
+
+
+def entries(prose: Prose, report: RecordReport) -> Iterator[Excerpt]:
     record = report.record
     ids = (report.id, *record.formerly)
     excerpt = partial(Excerpt, rank=Rank.RECORD, within=ids)
@@ -163,36 +175,3 @@ def _rank(s: StatementReport) -> Rank:
     """A false reading is one even before its counterexample has been run."""
     is_false = s.standing == "out" or any(check.refutes for check in s.statement.checks)
     return Rank.FALSE if is_false else Rank.RECORD
-
-
-def write_index(found: Iterable[list[Excerpt]], render: Callable[[list[Excerpt]], str], folder: Path) -> None:
-    vocabulary: set[str] = set()
-    with TemporaryDirectory(prefix="kb-search-") as scratch:
-        for number, entries in enumerate(found):
-            Path(scratch, f"{number}.html").write_bytes(render(entries).encode(errors="replace"))
-            vocabulary.update(*(words(f"{entry.heading} {entry.text}") for entry in entries))
-        _run_pagefind(scratch, folder)
-    _write_vocabulary(vocabulary, folder / "words")
-
-
-def _run_pagefind(pages: str, folder: Path) -> None:
-    from pagefind_bin import get_executable
-
-    command = [str(get_executable()), "--site", pages, "--output-path", str(folder.resolve()), "--quiet"]
-    # Pagefind reads settings from its working folder, which must not be the project's.
-    done = subprocess.run(command, cwd=pages, capture_output=True, text=True, check=False)
-    if done.returncode:
-        raise KbError(f"Pagefind could not index the site: {done.stderr.strip()}")
-    for pattern in ("pagefind-*ui.*", "pagefind-highlight.js"):
-        for unused in folder.glob(pattern):
-            unused.unlink()
-
-
-def _write_vocabulary(vocabulary: set[str], folder: Path) -> None:
-    """By first letter, shortest first. Pagefind cannot say whether a word is there: it answers anyway."""
-    shards: list[list[str]] = [[] for _ in range(SHARDS)]
-    for word in sorted(vocabulary, key=lambda word: (len(word), word)):
-        shards[shard_of(word[0])].append(word)
-    folder.mkdir(exist_ok=True)
-    for number, shard in enumerate(shards):
-        (folder / f"{number}.json").write_text(json.dumps(shard, separators=(",", ":")), encoding="ascii")

@@ -4,7 +4,7 @@ A column is a file with one character for each row. The rows themselves come in 
 """
 
 from collections.abc import Callable
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from typing import Any, get_args
 
 from kb.model.address import kind_of, natural, record_of
@@ -27,6 +27,7 @@ Value = tuple[str, ...]
 class StatementTable:
     def __init__(self, report: Report) -> None:
         self.report = report
+        self._cells = cache(self._cells_of)
 
     @cached_property
     def rows(self) -> list[StatementReport]:
@@ -61,13 +62,13 @@ class StatementTable:
     def _places(self) -> dict[str, int]:
         return {s.address: place for place, s in enumerate(self.rows)}
 
-    def _cells(self, column: str) -> list[Value]:
+    def _cells_of(self, column: str) -> list[Value]:
         read: dict[str, Callable[[StatementReport], Value]] = {
             "status": partial(status_words, self.report),
             "strength": lambda s: (s.statement.strength or UNRATED,),
             "kind": lambda s: (s.kind,),
             "record": lambda s: (kind_of(s.record),),
-            "tag": lambda s: tuple(self.report.records[s.record].record.tags),
+            "tag": lambda s: tuple(self.report.records[s.record].outline.tags),
         }
         return list(map(read[column], self.rows))
 

@@ -1,6 +1,5 @@
 """`kb impact` for everything that a record's page offers to drop. Its script only shows the answers."""
 
-from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
@@ -34,9 +33,9 @@ class WhatIf:
         """None for one that has a file."""
         return {t: None if self.has_file(t) else self._answer(t) for t in self._targets(record)}
 
-    def files(self) -> Iterator[str]:
-        targets = (t for record in self.report.records.values() for t in self._targets(record))
-        return (f"{FOLDER}{target}.json" for target in dict.fromkeys(targets) if self.has_file(target))
+    def files(self, record: RecordReport) -> list[str]:
+        """Of what is in this record."""
+        return [f"{FOLDER}{target}.json" for target in self._own(record) if self.has_file(target)]
 
     def file(self, url: str) -> Answer | None:
         target = url.removeprefix(FOLDER).removesuffix(".json")
@@ -55,13 +54,15 @@ class WhatIf:
     def _can_be_dropped(self, address: str) -> bool:
         return address in self.report.statements or address in self.report.assumptions
 
+    def _own(self, record: RecordReport) -> list[str]:
+        found = [join(record.id, name) for name in record.record.assumptions]
+        return found + [s.address for s in record.statements if self.report.users(s.address)]
+
     def _targets(self, record: RecordReport) -> list[str]:
         report = self.report
-        own = [join(record.id, name) for name in record.record.assumptions]
-        own += [s.address for s in record.statements if report.users(s.address)]
         used = {a for s in record.statements for a in (*s.needs, *report.premises(s.address))}
         foreign = [a for a in used if record_of(a) != record.id and self._can_be_dropped(a)]
-        return own + sorted(foreign, key=natural)[:MOST_FOREIGN]
+        return self._own(record) + sorted(foreign, key=natural)[:MOST_FOREIGN]
 
     def _answer(self, target: str) -> Answer:
         impact = self.impact(target)

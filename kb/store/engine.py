@@ -21,9 +21,14 @@ def lean_digest() -> str:
     return _digest("runner/lean")
 
 
+def package_digest() -> str:
+    """Of all of kb, with its templates."""
+    return _digest("")
+
+
 @cache
 def _digest(*parts: str) -> str:
     package = Path(__file__).parents[1]
     found = (file for part in parts for file in (package / part).rglob("*"))
-    files = sorted(file for file in found if file.suffix in (".py", ".toml", ".tex", ".lean"))
+    files = sorted(file for file in found if file.suffix in (".py", ".toml", ".tex", ".lean", ".html"))
     return digest_bytes(b"".join(file.read_bytes().replace(b"\r\n", b"\n") for file in files))

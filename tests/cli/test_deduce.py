@@ -190,9 +190,9 @@ def test_a_change_to_what_it_states_makes_it_stale_and_its_users_suspect(box, ol
 
 def test_a_project_with_no_states_does_not_import_z3(box):
     box.write(FILE, re.sub(r" +states: .*\n", "", EXAMPLE))
-    script = "import sys, kb\nfrom kb.site.content import Content\nproject = kb.load()\n"
+    script = "import sys, kb\nfrom kb.site.portions import Content, pages\nproject = kb.load()\n"
     box.write(
-        "script.py", script + "project.problems, list(Content(project).pages())\nprint('z3' in sys.modules)"
+        "script.py", script + "project.problems, list(pages(Content(project)))\nprint('z3' in sys.modules)"
     )
     assert box.run("script").stdout == "False\n"
 

@@ -44,8 +44,7 @@ def test_mkdocs_and_the_live_site_give_what_kb_build_gives(note):
     live = LiveSite(note.load())
     note.run("mkdocs", "build", "--strict")
     again = site_of(note)
-    # Pagefind lists its settings in no fixed order.
-    for path in built.keys() - {"pagefind/pagefind-entry.json"}:
+    for path in built:
         assert live.get("/" + path.removesuffix("index.html"))[0] == built[path] == again[path], path
     for url in ("/NOTE-1", "/NOTE-1/r/", "/claims/page/2/", "/../mkdocs.yml", "/data/rows/9.json"):
         assert live.get(url) is None

@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from kb.notation.html import plain
+from kb.site import portions
 from kb.site.content import Content, sections
 
 from accessibility import SERIOUS, violations
@@ -103,7 +104,7 @@ def test_a_premise_in_doubt_marks_what_follows_from_it(box, body):
 def test_a_live_site_shows_a_contradiction_and_survives_bad_references(box):
     slip = "  slip: {text: T., support: S., states: [{object: x, has: c}, {if: [a, typo], then: not no}]}\n"
     box.record("NOTE-1", FIELD + slip + "  open: {text: T., states: {object: z, has: typo}}\n")
-    pages = {page.url: plain(page.body) for page in Content(box.load()).pages()}
+    pages = {page.url: plain(page.body) for page in portions.pages(Content(box.load()))}
     assert "cannot all be true, so nothing is deduced of NOTE-1/x" in pages["NOTE-1/x/"]
     assert "not c" in pages["NOTE-1/y/"]
 
@@ -126,4 +127,6 @@ def test_a_large_table_has_pages_and_a_renamed_object_redirects(box, dead_links)
 def test_a_project_with_no_properties_has_no_table(box):
     box.record("NOTE-1", "title: T\nobjects: {x: X.}")
     assert "deductions/" not in sections(box.load())
-    assert [page.url for page in Content(box.load()).pages() if "deductions" in page.url + page.body] == []
+    assert [
+        page.url for page in portions.pages(Content(box.load())) if "deductions" in page.url + page.body
+    ] == []

@@ -36,6 +36,7 @@ def large(tmp_path_factory):
     box.record("THEORY-1", f"title: Far from promotion\npromote_when:\n{conditions}")
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(search, "_ONE_BY_ONE", 0)
+        patch.setattr(search, "_TO_A_PART", 40)
         build(box.load())
     return box
 

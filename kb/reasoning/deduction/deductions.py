@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cache, cached_property
 from typing import Any, Literal, NamedTuple
 
-from kb.model.address import name_of
+from kb.model.address import name_of, record_of
 from kb.model.problems import KbError, nearest
 from kb.model.roles import SUBJECTS
 from kb.model.traits import Trait, read_trait
@@ -63,6 +63,11 @@ class Deductions:
     @cached_property
     def objects(self) -> list[str]:
         return [address for address, group in self._index.groups.items() if group == "objects"]
+
+    @cached_property
+    def records(self) -> list[str]:
+        """The IDs of those that have properties, objects or `states`."""
+        return list(dict.fromkeys(map(record_of, (*self.properties, *self.objects, *self.stated))))
 
     def title(self, address: str) -> str:
         """Of a property or an object, if it has one."""

@@ -8,16 +8,26 @@ import { key, shardOf, words } from "./words.js";
 const RANKS = ["0", "1", "2", "3"];
 const LONGEST_ID = 8;
 const FEW = 10;
+let joining = null;
 let outdated = false;
-let renewed = null;
 document.addEventListener("kb:refresh", () => (outdated = true));
 
+/** Pagefind, with every part of the index. */
+async function joined(earlier) {
+  const [parts, pagefind] = await Promise.all([load("pagefind/parts.json"), import(new URL("pagefind/pagefind.js", root))]);
+  if (earlier) await earlier.then(() => pagefind.destroy(), () => pagefind.destroy());
+  await pagefind.init();
+  await Promise.all(parts.map((part) => pagefind.mergeIndex(new URL(`pagefind/${part}/`, root).href)));
+  return pagefind;
+}
+
 async function ask(text, rank) {
-  const pagefind = await import(new URL("pagefind/pagefind.js", root));
-  if (outdated) renewed = pagefind.destroy();
-  outdated = false;
-  await renewed;
-  return (await pagefind.search(text, rank ? { filters: { rank } } : {})).results;
+  if (outdated || !joining) {
+    outdated = false;
+    joining = joined(joining);
+    joining.catch(() => (outdated = true));
+  }
+  return (await (await joining).search(text, rank ? { filters: { rank } } : {})).results;
 }
 
 /** In quotes, Pagefind matches whole stems and nothing else. */
