@@ -76,7 +76,7 @@ class Author:
     def record(self, record_id):
         self.home = record_id
         subjects = {"properties": {"p": {"title": self.prose()}}, "objects": {"x": self.prose()}}
-        formula = self.some("t", "y*t", {"from": self.at("f")})
+        formula = self.some("t", "y*t", {"from": self.some(*sorted({*IDS} - {record_id})) + "/f"})
         return {
             "title": self.prose(),
             "summary": self.prose() + self.some("", r"\begin{equation}\label{e}\tag{T}1\end{equation}"),
