@@ -1,16 +1,20 @@
 """A project as it is at one moment: its files, its `Report` and its problems."""
 
+import sys
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
+from kb.formula_calls import call, open_ledgers
 from kb.model.address import natural
 from kb.model.outline import Filed, Shelf
 from kb.model.problems import Finding, Problem
 from kb.model.results import CodeFile, Results, Surroundings
 from kb.reasoning.facts import Facts
+from kb.reasoning.index import Index
 from kb.reasoning.lint.record import inspect
 from kb.reasoning.report import Report
 from kb.store import journal
@@ -67,9 +71,19 @@ class Project:
     @cached_property
     def report(self) -> Report:
         """What kb concludes from the records that loaded."""
-        return self._reason(
-            {key: file.filed for key, file in self.by_id.items() if file.filed and file.whole}
-        )
+        return self._reason(self._whole)
+
+    @cached_property
+    def index(self) -> Index:
+        """Enough to find a formula, with no reasoning."""
+        return Index(Shelf(self._whole), self.by_id.keys() - self._whole)
+
+    def formula(self, address: str, /, **values: object) -> Any:
+        """As `kb.formula`, from any folder."""
+        __tracebackhide__ = True
+        # In one of this project's checks, the read must be tracked, and must see a mutant.
+        ledger = next((each for each in open_ledgers if each.root.resolve() == self.root), None)
+        return call((ledger or self).index, address, values, sys._getframe(1), ledger)
 
     @cached_property
     def errors(self) -> list[Problem]:
@@ -109,6 +123,10 @@ class Project:
             else:
                 files[path] = read_record(path, content, self.settings, inspect)
         return replace(self, files=dict(sorted(files.items())), lock=lock)
+
+    @cached_property
+    def _whole(self) -> dict[str, Filed]:
+        return {key: file.filed for key, file in self.by_id.items() if file.filed and file.whole}
 
     @cached_property
     def _linted(self) -> Report:

@@ -19,6 +19,8 @@ from kb.reasoning.report import Report
 from kb.reasoning.routes import ResolvedRoute
 from kb.reasoning.statements import StatementReport
 
+_MOST_SAMPLES = 10
+
 
 def wording(report: Report, text: str, within: str) -> str:
     """Prose on one line, with each `\\formula` written out."""
@@ -114,6 +116,17 @@ def print_evidence(check: CheckReport, margin: str) -> None:
                 say(f"{margin}left:  {item['left']}\n{margin}right: {item['right']}")
 
 
+def print_samples(check: CheckReport, margin: str) -> None:
+    """A sample that passed may show less than the statement says."""
+    results = check.results.values() if check.outcome == "passed" else ()
+    found = [item for result in results for item in result["evidence"] if item["method"] == "statistical"]
+    for item in found[:_MOST_SAMPLES]:
+        sides = f"{item['left']} {item['relation']} {item['right']}"
+        say(margin + ": ".join(filter(None, (item.get("label"), sides, item.get("detail")))))
+    if found[_MOST_SAMPLES:]:
+        say(f"{margin}and {len(found) - _MOST_SAMPLES:,} more")
+
+
 def print_declaration(check: CheckReport, margin: str) -> None:
     if check.lean_statement:
         say(indent(check.lean_statement, margin))
@@ -195,6 +208,7 @@ def print_statement(report: Report, statement: StatementReport) -> None:
             say(f"    {line}")
         print_declaration(check, "    ")
         print_evidence(check, "    ")
+        print_samples(check, "    ")
         print_steps(check, "    ")
     print_addresses(report, "Used by", report.users(address))
 

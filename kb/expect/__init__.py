@@ -20,7 +20,10 @@ from kb.model.results import Figure, Table
 if TYPE_CHECKING:
     import matplotlib.figure
 
-__all__ = ["at_most", "close", "different", "exact", "figure", "identical", "less", "mean", "table"]
+__all__ = [
+    "at_most", "close", "different", "exact", "figure", "identical", "less", "mean", "mean_at_least",
+    "mean_at_most", "probability_at_most", "rate", "table",
+]  # fmt: skip
 __tracebackhide__ = True
 
 _MAX_SIGMAS = 10
@@ -83,16 +86,86 @@ def mean(samples: Any, value: Any, *, sigmas: float = 5, seed: int | None = None
 
     `seed` is the one that drew the samples. It is recorded, not used.
     """
-    sigmas = _option("sigmas", sigmas)
-    if not 0 < sigmas <= _MAX_SIGMAS:
-        raise ValueError(f"sigmas must be above 0 and at most {_MAX_SIGMAS}, not {sigmas:g}; 5 is usual")
-    if not isinstance(seed, Integral | None):
-        raise TypeError(f"seed must be the integer that seeded the generator, not a {type(seed).__name__}")
     from kb.expect import mean_verdict
 
-    drawn = read(list(samples) if isinstance(samples, Iterator) else samples, truths=True)
-    comparison = Comparison("statistical", drawn, "≈", read(value), label)
-    mean_verdict.mean(comparison, sigmas, "seed not stated" if seed is None else f"seed {seed}")
+    options = _sampling(sigmas, seed)
+    mean_verdict.mean(_of_samples(samples, "≈", value, label), *options)
+
+
+def mean_at_most(
+    samples: Any,
+    bound: Any,
+    *,
+    slack: float | None = None,
+    sigmas: float = 5,
+    seed: int | None = None,
+    label: str = "",
+) -> None:
+    """Independent samples do not contradict `mean <= bound`, and show that `mean <= bound + slack`.
+
+    The slack is half the bound's size unless it is given. With a row for each run, each column is compared.
+    """
+    from kb.expect import bound_verdicts
+
+    options = _slack(slack), *_sampling(sigmas, seed)
+    bound_verdicts.mean(_of_samples(samples, "≤", bound, label), *options)
+
+
+def mean_at_least(
+    samples: Any,
+    bound: Any,
+    *,
+    slack: float | None = None,
+    sigmas: float = 5,
+    seed: int | None = None,
+    label: str = "",
+) -> None:
+    """The mirror image of `mean_at_most`."""
+    from kb.expect import bound_verdicts
+
+    options = _slack(slack), *_sampling(sigmas, seed)
+    bound_verdicts.mean(_of_samples(samples, "≥", bound, label), *options)
+
+
+def probability_at_most(
+    events: Any,
+    delta: Any,
+    *,
+    slack: float | None = None,
+    sigmas: float = 5,
+    seed: int | None = None,
+    label: str = "",
+) -> None:
+    """As `mean_at_most`, for True or False from independent trials, by the Clopper-Pearson interval.
+
+    Each of its ends errs at most as often as a normal variable exceeds `sigmas`.
+    """
+    from kb.expect import bound_verdicts
+
+    options = _slack(slack), *_sampling(sigmas, seed)
+    bound_verdicts.probability(_of_samples(events, "≤", delta, label), *options)
+
+
+def rate(
+    sizes: Any,
+    errors: Any,
+    exponent: Any,
+    *,
+    tolerance: float = 0.1,
+    sigmas: float = 5,
+    seed: int | None = None,
+    label: str = "",
+) -> None:
+    """The errors go as `sizes**exponent`: the interval for their log-log slope is within `tolerance` of it.
+
+    `errors` has a number for each size, or a row of them for each independent run, whose mean is then fitted.
+    """
+    from kb.expect import rate_verdict
+
+    if not 0 < (tolerance := _option("tolerance", tolerance)) < math.inf:
+        raise ValueError(f"tolerance must be finite and above 0, not {tolerance:g}; 0.1 is usual")
+    options = tolerance, *_sampling(sigmas, seed)
+    rate_verdict.rate(_of_samples(errors, "≈", exponent, label), read(sizes), *options)
 
 
 def figure(fig: "matplotlib.figure.Figure", caption: str) -> None:
@@ -137,6 +210,26 @@ def _as_exact_as_possible(a: Any, relation: str, b: Any, label: str) -> Comparis
 def _ordered(comparison: Comparison, *, strict: bool) -> None:
     comparison.require_numbers(against_scalar=True)
     (exact_verdicts if comparison.method == "exact" else numeric_verdicts).ordered(comparison, strict=strict)
+
+
+def _of_samples(samples: Any, relation: str, value: Any, label: str) -> Comparison:
+    drawn = read(list(samples) if isinstance(samples, Iterator) else samples, truths=True)
+    return Comparison("statistical", drawn, relation, read(value), label)
+
+
+def _sampling(sigmas: float, seed: int | None) -> tuple[float, str]:
+    sigmas = _option("sigmas", sigmas)
+    if not 0 < sigmas <= _MAX_SIGMAS:
+        raise ValueError(f"sigmas must be above 0 and at most {_MAX_SIGMAS}, not {sigmas:g}; 5 is usual")
+    if not isinstance(seed, Integral | None):
+        raise TypeError(f"seed must be the integer that seeded the generator, not a {type(seed).__name__}")
+    return sigmas, "seed not stated" if seed is None else f"seed {seed}"
+
+
+def _slack(slack: float | None) -> float | None:
+    if slack is not None and not 0 <= (slack := _option("slack", slack)) < math.inf:
+        raise ValueError(f"slack must be finite and at least 0, not {slack:g}")
+    return slack
 
 
 def _option(name: str, value: Any) -> float:

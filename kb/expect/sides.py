@@ -80,6 +80,8 @@ def read(value: Any, *, truths: bool = False, level: int = 0) -> Side:
         array = numpy.asarray(value)
         if array.dtype.kind in "iufc" and array.dtype.char not in "gG":
             return Side(array.shape, array.ravel().tolist())
+        if array.dtype.kind == "b" and truths:
+            return Side(array.shape, array.ravel().astype(int).tolist())
         if array.dtype.kind not in "fcbO":
             raise Undecided(f"an array of {array.dtype} is not numbers, so it cannot be compared")
         value = array.tolist()

@@ -1,8 +1,9 @@
 """Everything that kb concludes. The terminal, the JSON and the site only print it."""
 
+import weakref
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -47,6 +48,37 @@ class Impact(NamedTuple):
     """The promotion conditions that require the target, or a statement that is lost."""
 
 
+@dataclass(frozen=True)
+class _Showing:
+    """Lets a statement display itself. The reference is weak, since a cycle would keep old reports alive."""
+
+    alive: "weakref.ref[Report]" = field(compare=False)
+    facts: Facts = field(compare=False)
+
+    @cached_property
+    def _again(self) -> "Report":
+        return Report(self.facts)
+
+    def marks(self, address: str) -> list[str]:
+        return (self.alive() or self._again).marks(address)
+
+    def markdown(self, address: str) -> str:
+        return (self.alive() or self._again).show(address).markdown
+
+
+class Shown(NamedTuple):
+    """For a notebook to display."""
+
+    plain: str
+    markdown: str
+
+    def __repr__(self) -> str:
+        return self.plain
+
+    def _repr_markdown_(self) -> str:
+        return self.markdown
+
+
 class Report:
     """`records` and `statements` are by address, in reading order. The rest is computed when asked for."""
 
@@ -60,7 +92,8 @@ class Report:
         }
         rejected = {key for key, status in statuses.items() if status == "rejected"}
         self.statements: dict[str, StatementReport]
-        self.statements, self._support = judge(self._graph, self._outcomes, rejected)
+        showing = _Showing(weakref.ref(self), facts)
+        self.statements, self._support = judge(self._graph, self._outcomes, rejected, showing)
         self._findings: list[Finding] = self._graph.findings + self._outcomes.findings
         self.records: dict[str, RecordReport] = judge_records(
             self._graph, self.statements, statuses, self._findings
@@ -106,6 +139,15 @@ class Report:
     def entry(self, address: str) -> Any:
         """The record, statement, assumption or other entry at an address, as it was written."""
         return self._index.entry(address)
+
+    def show(self, reference: str) -> Shown:
+        """A statement, an assumption or a formula, typeset as it was written."""
+        from kb.reasoning.notebook import markdown
+
+        typeset = markdown(self, address := self.address(reference))
+        if address in self.statements:
+            return Shown(repr(self.statements[address]), typeset)
+        return Shown(f"{address}: {self.formula_source(address) or self.entry(address).text}", typeset)
 
     def formula_source(self, address: str) -> str:
         """The text of a formula or of an assumption's condition, in the names of its `origin`. Else empty."""

@@ -1,7 +1,7 @@
 """Each statement's standing and verification, with the reasons."""
 
 from collections.abc import Collection, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 from kb.model.records import STATEMENT_GROUPS, Kind, Record, Statement
 from kb.model.status import GREEN, Standing, Verification
@@ -11,6 +11,14 @@ from kb.reasoning.graph import Graph, Node
 from kb.reasoning.routes import ROUTE_WORDS, ResolvedRoute
 from kb.reasoning.support import Support, would_stand
 from kb.reasoning.verification import UNCHECKED, Checked, Outcomes, is_certified
+
+
+class Showing(Protocol):
+    """What only the whole `Report` can say of a statement."""
+
+    def marks(self, address: str) -> list[str]: ...
+
+    def markdown(self, address: str) -> str: ...
 
 
 class StatementReport(NamedTuple):
@@ -38,6 +46,23 @@ class StatementReport(NamedTuple):
     at_risk: bool
     """Whether every derivation contains a statement that is failing."""
     shelf: Mapping[str, Record]
+    showing: Showing
+
+    def __repr__(self) -> str:
+        return f"<{self.kind} {self.address}: {', '.join(self.statuses)}>"
+
+    def _repr_markdown_(self) -> str:
+        return self.showing.markdown(self.address)
+
+    @property
+    def statuses(self) -> list[str]:
+        """With the warnings that go wherever they do."""
+        return [
+            self.standing,
+            self.verification,
+            *["certified"] * self.certified,
+            *self.showing.marks(self.address),
+        ]
 
     @property
     def statement(self) -> Statement:
@@ -77,7 +102,7 @@ class StatementReport(NamedTuple):
 
 
 def judge(
-    graph: Graph, outcomes: Outcomes, rejected: Collection[str]
+    graph: Graph, outcomes: Outcomes, rejected: Collection[str], showing: Showing
 ) -> tuple[dict[str, StatementReport], Support]:
     index = graph.index
     alone = {address: outcomes.of(address) for address in index.marked("checked") if address in graph.nodes}
@@ -114,7 +139,7 @@ def judge(
             node = node._replace(routes=node.routes + tuple(r for r in proofs.get(address, ()) if r.uses))
         doubts = suspects.get(address, ()), address in at_risk
         statements[address] = StatementReport._make(
-            (address, *node, *found, standing, reason, needs, *doubts, index.records)
+            (address, *node, *found, standing, reason, needs, *doubts, index.records, showing)
         )
     return statements, support
 

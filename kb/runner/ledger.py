@@ -2,14 +2,15 @@
 
 import sys
 from collections.abc import Hashable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from types import FrameType
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
-from kb.model.address import record_of, split
-from kb.model.results import ONLY_WITHOUT, Result
+from kb.formula_calls import Given, call, open_ledgers
+from kb.model.address import record_of
+from kb.model.results import Result
 from kb.runner.jobs import holders
 from kb.runner.tracker import Tracker
 from kb.store.checkcode import is_test_file
@@ -19,18 +20,10 @@ if TYPE_CHECKING:
     from kb.reasoning.check_reports import CheckReport
     from kb.reasoning.index import Index
     from kb.reasoning.statements import StatementReport
-    from kb.symbolic.side_conditions import Values
+
+__all__ = ["Ledger", "formula", "open_ledgers"]
 
 Digests = dict[str, str]
-
-
-class Given(NamedTuple):
-    """The values of one call."""
-
-    records: set[str]
-    """Those whose symbols they are. Empty if it read a condition, which may well be meant to be false."""
-    values: "Values"
-    outside: list[str]
 
 
 @dataclass
@@ -55,13 +48,9 @@ class Ledger:
 
         return load(self.root)
 
-    @cached_property
+    @property
     def index(self) -> "Index":
-        from kb.model.outline import Shelf
-        from kb.reasoning.index import Index
-
-        files = self.project.by_id
-        return Index(Shelf({key: file.filed for key, file in files.items() if file.filed and file.whole}))
+        return self.project.index
 
     @cached_property
     def _links(self) -> dict[str, list[tuple["StatementReport", "CheckReport"]]]:
@@ -136,45 +125,11 @@ def _names(source: str, reference: str) -> bool:
     return f'"{reference}"' in source or f"'{reference}'" in source
 
 
-# `formula` is called with no handle on the session, so the plugin leaves one here while it runs.
-open_ledgers: list[Ledger] = []
-
-
 def formula(address: str, /, **values: object) -> Any:
-    """A record's formula, or an assumption's condition, as sympy. Keywords give values to its symbols."""
+    """A record's formula, or an assumption's condition, as sympy. Keywords give values to its symbols.
+
+    If some are arrays, the result is a numpy array.
+    """
     __tracebackhide__ = True
-    from kb.model.problems import KbError
-    from kb.symbolic.conversion import to_sympy
-    from kb.symbolic.side_conditions import outside_types
-    from kb.terms.errors import FormulaError
-
-    ledger, caller = open_ledgers[-1] if open_ledgers else Ledger(Path.cwd()), sys._getframe(1)
-    index = ledger.index
-    found = index.resolve(address)
-    if found is None or not index.formula_source(found):
-        # Its absence was read, so that adding it makes the check pending.
-        ledger.note(address, {address: ""}, caller)
-        raise KbError(f"there is no formula '{address}'{index.suggestion(address, wanted=('formulas',))}")
-    reached = index.formulas_behind(found)
-    ledger.note(address, {other: index.formula_digest(other) or "" for other in reached}, caller)
-
-    record_id, name = split(origin := index.origin(found))
-    scope = index.altered(record_id, index.scope(record_id), ledger.altered)
-    # Its parameters are left free, for keywords to fill.
-    free = dict.fromkeys(scope.parameters.get(name, ()), "real")
-
-    def vet(given: "Values") -> None:
-        # A parameter has no type, and hides the symbol of its name.
-        typed = {symbol: value for symbol, value in given.items() if symbol.name not in free}
-        outside = [f"{found}: {words}" for words in outside_types(typed)]
-        records = {record_id, record_of(found)} if index.groups[found] == "formulas" else set()
-        # A Python function would be called after the check has ended.
-        fixed = {symbol: value for symbol, value in typed.items() if hasattr(value, "free_symbols")}
-        if typed and not ledger.admit(Given(records, fixed, outside), caller):
-            raise KbError(f"{outside[0]}; {ONLY_WITHOUT}")
-
-    try:
-        source = ledger.altered.get(origin, index.formula_source(found))
-        return to_sympy(source, replace(scope, symbols={**free, **scope.symbols}), values, vet)
-    except FormulaError as error:
-        raise KbError(f"{found}: {error.message}") from None
+    ledger = open_ledgers[-1] if open_ledgers else None
+    return call((ledger or Ledger(Path.cwd())).index, address, values, sys._getframe(1), ledger)

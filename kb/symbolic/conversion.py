@@ -71,13 +71,7 @@ def to_sympy(
 
     `vet` sees the values first, as sympy objects.
     """
-    if is_shaped(scope.expand(source), scope):
-        # A parameter has no type of its own, so it takes the shape of its value.
-        tables = {n: v for n, v in values.items() if scope.symbols.get(n) == "real" and _is_table(v)}
-        shapes = {n: matrices.as_matrix(v, f"the value of '{n}'").shape for n, v in tables.items()}
-        scope = replace(scope, symbols={**scope.symbols, **{n: f"matrix{s}" for n, s in shapes.items()}})
-    given = matrices.with_sizes(dict(_given(name, value, scope) for name, value in values.items()))
-    require_sound(source, scope)
+    scope, given = given_values(source, scope, values)
     vet(given)
     try:
         result = build(read(source, scope), given, expand=bool(given), shaped=True)
@@ -90,6 +84,18 @@ def to_sympy(
     taken = set().union(*(getattr(value, "free_symbols", ()) for value in given.values()))
     names = {bound: sympy.Symbol(bound.name, **bound.assumptions0) for bound in result.atoms(sympy.Dummy)}
     return result.xreplace({bound: name for bound, name in names.items() if not {bound, name} & taken})
+
+
+def given_values(source: str, scope: Scope, values: Mapping[str, object]) -> tuple[Scope, dict[Term, Any]]:
+    """The scope to read a sound formula in, and the values as sympy objects. Raises `FormulaError`."""
+    if is_shaped(scope.expand(source), scope):
+        # A parameter has no type of its own, so it takes the shape of its value.
+        tables = {n: v for n, v in values.items() if scope.symbols.get(n) == "real" and _is_table(v)}
+        shapes = {n: matrices.as_matrix(v, f"the value of '{n}'").shape for n, v in tables.items()}
+        scope = replace(scope, symbols={**scope.symbols, **{n: f"matrix{s}" for n, s in shapes.items()}})
+    given = matrices.with_sizes(dict(_given(name, value, scope) for name, value in values.items()))
+    require_sound(source, scope)
+    return scope, given
 
 
 def _is_table(value: object) -> bool:

@@ -1,6 +1,6 @@
 """Whether values are provably outside their symbols' types, or provably break a condition."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from typing import Any
 
@@ -26,12 +26,20 @@ def outside_types(values: Values) -> list[str]:
     for symbol, value in values.items():
         kind = symbol.value[1].partition(LAW)[0]
         if symbol != SPACE and not type_of(kind).called:
-            is_table = isinstance(value, sympy.MatrixBase)
-            wrong = next((x for x in (value.flat() if is_table else [value]) if _is_outside(x, kind)), None)
+            entries = value.flat() if isinstance(value, sympy.MatrixBase) else [value]
+            if _is_array(value):
+                from kb.symbolic.arrays import extremes
+
+                entries = extremes(value)
+            wrong = next((x for x in entries if _is_outside(x, kind)), None)
             if wrong is not None:
-                given = f"{'the entry ' * is_table}{_text(wrong)}"
+                given = f"{'the entry ' * (wrong is not value)}{_text(wrong)}"
                 found.append(f"'{symbol.name}' is declared {kind}, and was given {given}")
     return found
+
+
+def _is_array(value: Expr) -> bool:
+    return hasattr(value, "dtype")
 
 
 def _is_outside(value: Expr, kind: str) -> bool:
@@ -50,10 +58,11 @@ def breaking(condition: str, scope: Scope, tried: Iterable[Values]) -> str:
 
     def search() -> str:
         term, names = read(condition, scope), scope.reach(condition).symbols
-        distinct = dict.fromkeys(
-            tuple((s, v) for s, v in values.items() if s == SPACE or names.get(s.name) == s.value[1])
+        named = (
+            {s: v for s, v in values.items() if s == SPACE or names.get(s.name) == s.value[1]}
             for values in tried
         )
+        distinct = dict.fromkeys(tuple(point.items()) for values in named for point in _points(term, values))
         for values in distinct:
             words = [(symbol.name, value) for symbol, value in values if symbol != SPACE]
             with suppress(Exception):  # sympy gives up with errors of every type.
@@ -62,6 +71,15 @@ def breaking(condition: str, scope: Scope, tried: Iterable[Values]) -> str:
         return ""
 
     return attempt(_SECONDS, search) or ""
+
+
+def _points(condition: Term, values: Values) -> Iterator[Values]:
+    if any(map(_is_array, values.values())):
+        from kb.symbolic.arrays import suspects
+
+        yield from suspects(condition, values)
+    else:
+        yield values
 
 
 def _is_false(term: Term, values: Values) -> bool:
