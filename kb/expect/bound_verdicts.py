@@ -51,7 +51,7 @@ def mean(comparison: Comparison, slack: float | None, sigmas: float, seed: str) 
         )
     rate = min(len(columns) * stdtr(count - 1, -sigmas), 1)
     method = f"{sigmas:g} standard errors, widened for skew"
-    _settle(comparison, findings, "mean", method, f"about {rate:.1g}")
+    _settle(comparison, findings, "mean", method, f"about {rate:.1g}, or more with a long tail")
 
 
 def probability(comparison: Comparison, slack: float | None, sigmas: float, seed: str) -> None:
@@ -133,6 +133,8 @@ def _settle(comparison: Comparison, findings: list[_Finding], noun: str, method:
     if is_open:
         comparison.relation = "≲" if at_most else "≳"
         detail += f", so the bound is not contradicted, but could be out by {most:.3g}"
+        if others := sum(excesses(found)[1] > 0 for found in findings) - 1:
+            detail += f", and is not shown in {others:,} more of the columns"
     else:
         detail += ", which is within the bound" + ", as in every column" * (len(findings) > 1)
     comparison.settle(True, f"{detail}; false-alarm rate {rate}")

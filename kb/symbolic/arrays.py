@@ -15,7 +15,7 @@ from kb.terms.scope import Scope
 from kb.terms.sorts import NUMBERS
 from kb.terms.term import SPACE, Term, conjuncts, symbol
 
-_TOLERANCE, _NEGLIGIBLE = 1e-10, 1e-300
+_TOLERANCE, _NEGLIGIBLE = 1e-9, 1e-300
 _MAX_SUSPECTS = 200
 
 

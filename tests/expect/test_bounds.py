@@ -59,6 +59,8 @@ def test_columns_add_their_rates_and_the_worst_is_shown(sheet):
     assert "column [1] of 3" in sheet.evidence[0]["detail"] and "about 4e-06" in sheet.evidence[0]["detail"]
     with pytest.raises(AssertionError, match=r"column \[2\].* at least 4.507"):
         expect.mean_at_most(runs, [1.6, 9, 4])
+    expect.mean_at_most(runs, [2, 4, 9])
+    assert "not shown in 1 more" in sheet.evidence[-1]["detail"]
 
 
 @pytest.mark.parametrize(
@@ -123,14 +125,14 @@ def test_the_exact_error_rates_and_power_for_a_probability(count, delta, sigmas)
 @pytest.mark.parametrize("compare", [expect.mean_at_most, expect.mean_at_least])
 @pytest.mark.parametrize("law", [stats.norm(1, 1), stats.chi2(1)], ids=["normal", "squared"])
 def test_the_simulated_error_rates_and_power_for_a_mean(compare, law):
-    """At 2.5 standard errors, so that errors can be counted. The stated rate is 13 in 2,000."""
-    draws = law.rvs((2000, 400), random_state=np.random.default_rng(1))
+    """At 2.5 standard errors, so that errors can be counted. The limit is the stated rate's, at 99.9%."""
+    draws = law.rvs((6000, 400), random_state=np.random.default_rng(1))
     side = 1 if compare is expect.mean_at_most else -1
 
     def tally(bound, draws):
         return Counter(outcome(compare, samples, bound, slack=0.5, sigmas=2.5) for samples in draws)
 
-    tight = tally(1, draws)
-    assert 1 <= tight["failed"] <= 22 and tight["passed"] > 1900
-    wrong = tally(1 - side / 2, draws)
-    assert wrong["passed"] <= 22 and wrong["failed"] > 1900
+    tight, wrong = tally(1, draws), tally(1 - side / 2, draws)
+    limit = stats.binom.ppf(0.999, 6000, stats.t.sf(2.5, 399))
+    assert 1 <= tight["failed"] <= limit and tight["passed"] > 0.95 * 6000
+    assert wrong["passed"] <= limit and wrong["failed"] > 0.95 * 6000

@@ -97,7 +97,7 @@ def test_vectors_matrices_and_functions_keep_their_meaning(at):
     assert at("A**n", A=[[1, 1], [0, 1]], n=[2, -1]).tolist() == [[[1, 2], [0, 1]], [[1, -1], [0, 1]]]
     assert at("Sum(f(i), (i, 1, T))", f=lambda i: 2 * i, T=[1, 3]).tolist() == [2, 12]
     assert at("p**2", "g(p)", p=[1, 2]).tolist() == [1, 4]
-    assert at("inner(p, v)", "g(p)", p=[1, 2], v=[3, 4]) == 11
+    assert at("inner(p, p)", "g(p)", p=[1, 2]) == 5
     assert at("z**2", z=[1j, 1 + 1j]).tolist() == [-1, 2j]
 
 

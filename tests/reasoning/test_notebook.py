@@ -47,7 +47,7 @@ def test_a_statement_shows_its_mathematics_assumptions_and_statuses(project):
     for words in (
         "**NOTE-1/C1** (claim) Contraction",
         r"$\mathbb{R}$",
-        r"\left\lVert y\right\rVert \le 2\left(1 - \lambda",
+        r"\left\lVert y\right\rVert \le 2(1 - \lambda \Delta l)",
         r"$\text{(1)}$",
         r"\tag{1}",
         r"*Assuming NOTE-1/small:* It is <em>small</em>. ($\lambda < 1$)",
