@@ -61,8 +61,8 @@ class OldWordings:
             address for each in passages if each in now.statements for address in now.shown_digests(each)
         )
         records = set(map(record_of, (*passages, *(a for each in shown for a in now.formulas_behind(each)))))
-        ids = sorted(records.union(*(now.entry(each).formerly for each in records)))
         names = list(now.agreements.lineage.former(premise))
+        ids = sorted(records.union(map(record_of, names), *(now.entry(each).formerly for each in records)))
         blank = replace(self.project, files={}, lock=Lock({}, []))
         for files in git.versions(self.project.root, ids, MOST_COMMITS):
             then = blank.with_changes(files).report

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
+from kb.formulas.addresses import addresses_in
 from kb.formulas.outline import free_names
 from kb.formulas.usage import law_faults, require_sound, size_faults
 from kb.model.problems import KbError, nearest
@@ -26,7 +27,14 @@ def asked(
 ) -> Question:
     """Raises `KbError` for one that cannot be read."""
     declared, where = _declared(lets), _values(values)
-    symbols = _implied([relation, *conditions, *steps, *where.values()], declared) | declared
+    sources = [relation, *conditions, *steps, *where.values()]
+    # Here a name needs no declaration, so an address would be read as a subtraction and a division.
+    for found in (each for source in sources for each in addresses_in(source, declared) if each.is_plain):
+        raise KbError(
+            f"{found.address} is an address, and `kb check` reads no record: write the formula out, "
+            f"or put the check in a record that has {found.entry} under 'formulas'"
+        )
+    symbols = _implied(sources, declared) | declared
     named = {f"condition {number}": text for number, text in enumerate(conditions, 1)}
     question = Question(
         holds=relation, goal="hold", dropped="", conditions=named, spare={}, symbols=symbols, formulas={}

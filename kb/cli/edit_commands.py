@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from kb.cli.terminal import AsJson, print_json, say, styled
+from kb.model.address import record_of
 from kb.model.problems import KbError
 from kb.notation.plurals import counted
 from kb.store.folders import real
@@ -69,12 +70,12 @@ def set_value(
 @app.command()
 def rename(
     old: Annotated[str, typer.Argument(help="A record's ID or its file, or ID/name.")],
-    new: Annotated[str, typer.Argument(help="The new ID, or the new name.")],
+    new: Annotated[str, typer.Argument(help="The new ID or name. A statement may go to OTHER-ID/name.")],
     dry_run: DryRun = False,
     as_json: AsJson = False,
 ) -> None:
-    """Rename a record or a name, and follow every reference to it."""
-    from kb.edit import rename
+    """Rename a record or a name, or move a statement to another record, and follow every reference to it."""
+    from kb.edit import belongings, leftovers, rename
 
     root = _root()
     file = real(Path(old).parent) / Path(old).name
@@ -92,12 +93,24 @@ def rename(
 
     done = _commit(plan, dry_run)
     address = done.before.files[old].id if old in done.before.files else done.before.report.address(old)
-    mentions = rename.mentions_in_checks(done.before, address)
-    _report(done, dry_run, as_json, mentions=mentions, warnings=warnings)
-    if mentions and not as_json:
-        say("kb does not edit check code. These lines have the old name:")
-        for mention in mentions:
-            say("  ", mention)
+    before, after = done.before.report, done.after.report
+    brought: list[str] = []
+    if address in before.statements:
+        moved = rename.planned_move(done.before, address, new).new
+        brought = belongings.gained(before, after, record_of(moved))
+        warnings += belongings.cautions(before, address, record_of(moved))
+    mentions = leftovers.mentions_in_checks(done.before, address)
+    prose = leftovers.mentions_in_prose(done.before, done.after, address, new.rpartition("/")[2])
+    _report(done, dry_run, as_json, mentions=mentions, prose=prose, brought=brought, warnings=warnings)
+    for heading, lines in (
+        ("It brings along what it needs:", brought),
+        ("kb does not edit check code. These lines have the old name:", mentions),
+        ("kb does not edit your own words and TeX. These lines may have the old name:", prose),
+    ):
+        if lines and not as_json:
+            say(heading)
+            for line in lines:
+                say("  ", line)
 
 
 @app.command()

@@ -1,13 +1,14 @@
-"""Takes certificates along when a record, a statement, a symbol or a formula is renamed."""
+"""Takes certificates along when a record, a statement, a symbol or a formula is renamed or moved."""
 
 from contextlib import suppress
 from typing import Any
 
 from kb.edit.changes import Changes, content_of
 from kb.edit.moves import Move
-from kb.model.address import name_of
+from kb.model.address import name_of, record_of
+from kb.model.problems import KbError
 from kb.project import Project
-from kb.store.certificates import Damaged, format_certificates, parse_certificates, path_of
+from kb.store.certificates import Certificates, Damaged, format_certificates, parse_certificates, path_of
 from kb.terms.prefix import with_symbol_renamed
 
 
@@ -33,6 +34,24 @@ def followed(project: Project, move: Move, record_id: str, earlier: Changes) -> 
         if after != before:
             return {path: format_certificates(after)}
     return {}
+
+
+def transferred(project: Project, move: Move) -> Changes:
+    """Those of a statement that goes to another record. A certificate names no record."""
+    if not any(check.holds for check in move.report.entry(move.old).checks):
+        return {}
+    source, target = (path_of(record_of(address)) for address in (move.old, move.new))
+    if (entries := (left := _stored(project, source)).pop(name_of(move.old), None)) is None:
+        return {}
+    joined = _stored(project, target) | {name_of(move.new): entries}
+    return {source: format_certificates(left), target: format_certificates(joined)}
+
+
+def _stored(project: Project, path: str) -> Certificates:
+    try:
+        return {} if (content := content_of(project, path)) is None else parse_certificates(content, path)
+    except Damaged as damage:
+        raise KbError(f"{damage}; mend that first", status=1) from None
 
 
 def _renamed(value: Any, old: str, new: str, *, key: str = "") -> Any:

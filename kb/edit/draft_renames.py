@@ -5,9 +5,10 @@ from contextlib import contextmanager
 
 from kb.edit import lock_lines
 from kb.edit.changes import Changes
+from kb.edit.following import followed
 from kb.edit.long_form import edited, read_long
 from kb.edit.moves import Move
-from kb.edit.rename import followed, keeps_former_names, planned_move, rename, with_former
+from kb.edit.rename import keeps_former_names, planned_move, rename, with_former
 from kb.model.address import join
 from kb.model.problems import KbError
 from kb.project import Project

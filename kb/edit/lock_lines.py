@@ -5,7 +5,7 @@ from operator import eq
 from typing import TypeVar
 
 from kb.edit.changes import Changes, content_of
-from kb.model.address import join
+from kb.model.address import join, name_of, record_of
 from kb.model.digests import digest
 from kb.model.lock import LockLine, with_address
 from kb.model.records import Statement
@@ -14,6 +14,7 @@ from kb.store.lockfile import format_lock
 
 Readdress = Callable[[str], str]
 T = TypeVar("T")
+_OF_NAMES = ("reads:", "symbol:")
 
 
 def readdressed(project: Project, new: Readdress) -> Changes:
@@ -59,8 +60,11 @@ def shared(project: Project, new: Readdress) -> Changes:
     )
 
 
-def carried(before: Project, after: Project, new: Readdress) -> Changes:
-    """For an edit that changes names alone, even where those stand in texts and formulas."""
+def carried(before: Project, after: Project, new: Readdress, transferred: str = "") -> Changes:
+    """For an edit that changes names alone, even where those stand in texts and formulas.
+
+    `transferred` is a statement that goes to another record.
+    """
 
     def carry(address: str, line: LockLine) -> LockLine:
         then = now = LockLine()
@@ -74,13 +78,30 @@ def carried(before: Project, after: Project, new: Readdress) -> Changes:
             marks = dict(
                 zip(before.report.check_marks(address), after.report.check_marks(new(address)), strict=True)
             )
+        parts = _carried(line.parts, then.parts, now.parts, lambda part: with_address(part, new))
+        if address == transferred and line.parts:
+            parts = _rehomed(parts, then.parts, now.parts, record_of(new(address)))
         return line.readdressed(new)._replace(
-            parts=_carried(line.parts, then.parts, now.parts, lambda part: with_address(part, new)),
+            parts=parts,
             checks={purpose: sorted(marks.get(m, m) for m in each) for purpose, each in line.checks.items()},
             premises=_carried(line.premises, then.premises, now.premises, new),
         )
 
     return _changes(before, new, carry)
+
+
+def _rehomed(
+    agreed: Mapping[str, str], then: Mapping[str, str], now: Mapping[str, str], record_id: str
+) -> dict[str, str]:
+    """The names in its complete checks are now another record's, and may count under other parts."""
+    found = {part: value for part, value in agreed.items() if not part.startswith(_OF_NAMES)}
+    found |= {part: value for part, value in now.items() if part.startswith(_OF_NAMES)}
+    for part in (part for part in {**agreed, **then} if part.startswith(_OF_NAMES)):
+        if agreed.get(part) != then.get(part):
+            here = with_address(part, lambda address: join(record_id, name_of(address)))
+            found.pop(here, None)
+            found |= {here: agreed[part]} if part in agreed else {}
+    return found
 
 
 def _changes(project: Project, new: Readdress, carry: Callable[[str, LockLine], LockLine]) -> Changes:

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from kb.formulas.addresses import address_faults
+from kb.formulas.outline import variables
 from kb.formulas.syntax import Usage
 from kb.terms.errors import FormulaError
 from kb.terms.parser import parse
@@ -28,7 +30,7 @@ def faults(
     try:
         tree = parse(source)
     except FormulaError as error:
-        return [error]
+        return address_faults(source, scope, parameters) or [error]
     relations: dict[str, bool] = {}
     found = []
     try:
@@ -39,6 +41,8 @@ def faults(
     usage = Usage(scope, relations)
     if not (function and tree.head == "name" and usage.is_called(tree.value)):
         usage.check(tree, usage.bind_parameters(parameters), relation=relation)
+    if usage.faults and (addresses := address_faults(source, scope, (*parameters, *variables(tree)))):
+        return addresses
     return list({fault.message: fault for fault in usage.faults + found}.values())
 
 
@@ -61,10 +65,10 @@ def law_faults(source: str, scope: Scope) -> list[FormulaError]:
         tree = parse(source)
         scope.expand(source)
     except FormulaError as error:
-        return [error]
+        return address_faults(source, scope) or [error]
     usage = Usage(scope, {})
     usage.law(tree, frozenset())
-    return usage.faults
+    return usage.faults and (address_faults(source, scope, (*variables(tree),)) or usage.faults)
 
 
 def size_faults(kind: str, scope: Scope) -> list[FormulaError]:

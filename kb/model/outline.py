@@ -60,6 +60,8 @@ class Outline(NamedTuple):
     has_bearings: bool
     has_conditions: bool
     may_have_macros: bool
+    arrivals: Sequence[Sequence[str]]
+    """For each statement that came from another record: its address there, and its address now."""
 
     @classmethod
     def from_json(cls, data: list[Any]) -> Self:
@@ -119,6 +121,9 @@ def outline_of(record_id: str, record: Record, keys: Sequence[Filled]) -> Outlin
         has_bearings=bool(record.bearings),
         has_conditions=bool(record.promote_when),
         may_have_macros=bool(record.macros) or any(map(prose.__contains__, _DEFINING)),
+        arrivals=[
+            (old, local[name]) for _, name, s in record.statements() for old in s.formerly if "/" in old
+        ],
     )
 
 

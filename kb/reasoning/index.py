@@ -249,7 +249,19 @@ class Index:
             if (other.lower() == name.lower() and group not in ("symbols", "formulas"))
             or name in getattr(entry, "formerly", ())
         ]
+        matches = matches or self._departures.get((record_id, name.lower()), [])
         return matches[0] if len(matches) == 1 else None
+
+    @cached_property
+    def _departures(self) -> dict[tuple[str, str], list[str]]:
+        """Where statements are now, by the record that they left and their name there."""
+        found: dict[tuple[str, str], list[str]] = {}
+        for outline in self.records.outlines.values():
+            for old, now in outline.arrivals:
+                home, name = split(old)
+                known = found.setdefault((self._other_ids.get(home.lower(), home), name.lower()), [])
+                known += [now] * (now not in known)
+        return found
 
     @cached_property
     def _other_ids(self) -> dict[str, str]:

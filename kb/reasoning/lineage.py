@@ -95,8 +95,10 @@ class Lineage:
     def former(self, address: str) -> Iterator[str]:
         """Its earlier addresses, which others may have taken since."""
         record_id, name = split(address)
+        names = (name, *self.index.entry(address).formerly)
         for old_id in (record_id, *self.index.records.outlines[record_id].formerly):
-            yield from (join(old_id, old) for old in (name, *self.index.entry(address).formerly))
+            yield from (join(old_id, old) for old in names if "/" not in old)
+        yield from (old for old in names if "/" in old)
 
     def _moved(self, old_id: str, new_id: str, address: str) -> str:
         is_left_behind = record_of(address) == old_id and self.present(address) not in self.index.groups

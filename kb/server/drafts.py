@@ -11,8 +11,8 @@ from pydantic import BaseModel, Field
 
 from kb.edit.changes import Changes, Preview, preview
 from kb.edit.draft_renames import RenameRefused, Renames, with_renames
+from kb.edit.leftovers import mentions_in_checks
 from kb.edit.operations import with_history
-from kb.edit.rename import mentions_in_checks
 from kb.model.address import ID, canonical, join, kind_of
 from kb.model.problems import KbError, Problem
 from kb.project import Project

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from kb.model.address import ID, NAME, join, kind_of, record_of
+from kb.model.address import ID, NAME, join, kind_of, record_of, split
 from kb.reasoning.records import RecordReport
 from kb.reasoning.report import Report
 from kb.reasoning.statements import StatementReport
@@ -143,6 +143,17 @@ class Catalogue:
             if old_ids or self.report.entry(address).formerly:
                 names = self.former_names(address) + [name] * is_page
                 yield from ((join(i, each), address) for i in (record.id, *old_ids) for each in names)
+                yield from ((old, address) for old in self._former_addresses(address))
+
+    def _former_addresses(self, address: str) -> Iterator[str]:
+        """In the records that it has left, under each of their IDs."""
+        for home, name in map(split, self.report.entry(address).formerly):
+            present = self.report.resolve(home) if name else None
+            ids = (present, *self.report.entry(present).formerly) if present else (home,)
+            for each in ids if NAME.fullmatch(name) and len(name) <= _LONGEST_NAME else ():
+                is_safe = ID.fullmatch(each) and len(each) <= _LONGEST_NAME
+                if is_safe and self.report.resolve(join(each, name)) == address:
+                    yield join(each, name)
 
     def former_names(self, address: str) -> list[str]:
         """Those that can be an anchor, and that nothing else has taken since."""
