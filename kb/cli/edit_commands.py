@@ -111,6 +111,8 @@ def rename(
             say(heading)
             for line in lines:
                 say("  ", line)
+    if not (dry_run or as_json) and any(change.after == "pending" for change in done.statuses):
+        say("Run `kb verify` for what is now pending.")
 
 
 @app.command()

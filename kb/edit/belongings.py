@@ -77,9 +77,10 @@ def cautions(report: Report, old: str, other: str) -> Iterator[str]:
     for name in ours.reach(*_sources(report, old)).symbols:
         if name in theirs.symbols and ours.tex.get(name) != theirs.tex.get(name):
             yield f"'{name}' has another 'tex' in {other}, so it is typeset otherwise there"
-    for _, role, text in _keys(report, old):
-        if role.kind == "place" and not MENTION.search(text):
-            yield f"'at: {text}' names no record; if it is a place in the source of {home}, say so"
+    statement = report.entry(old)
+    for at in dict.fromkeys([statement.at, *(route.at for route in statement.support if not route.cites)]):
+        if at and not MENTION.search(at):
+            yield f"'at: {at}' names no record; if it is a place in the source of {home}, say so"
 
 
 def _has(scope: Scope, name: str) -> bool:

@@ -84,7 +84,7 @@ def _macros_used(report: Report, record_id: str) -> dict[str, dict[str, Macro]]:
     """By the entry whose texts use them."""
     found: dict[str, dict[str, Macro]] = {}
     macros = report.conventions(record_id).macros
-    for path, role, text in filled(report.entry(record_id)) if macros else ():
+    for path, role, text in filled(report.entry(record_id)):
         if role.kind in ("prose", "tex"):
             found.setdefault(place(record_id, path)[1], {}).update(reached(COMMAND.findall(text), macros))
     return found

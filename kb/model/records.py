@@ -244,7 +244,7 @@ class Statement(Entry):
     sharpens: Many[ToStatement] = _optional("Looser statements of which this is the precise version.", ())
     withdrawn: Reason = _optional("Why it is no longer asserted.")
     untestable: Reason = _optional("Why no computation can touch it.")
-    formerly: Many[str] = _optional("Its earlier names.", ())
+    formerly: Many[str] = _optional("Its earlier names, and its addresses in other records.", ())
 
 
 class Bearing(Entry):
