@@ -66,7 +66,12 @@ class Author:
         ]
         return {"text": self.prose(), "title": self.some("", self.prose()), "support": routes} | self.some(
             *[{}, {}, {"withdrawn": "No."}, {"assumes": self.at("a")}, {"parts": self.at("s")}],
-            *[{"sharpens": self.at("r")}, {"at": "Lemma 2"}, {"formerly": "was"}, {"strength": "strong"}],
+            *[
+                {"sharpens": self.at("r")},
+                {"at": "Lemma 2"},
+                {"formerly": self.some("was", self.at("late"))},
+                {"strength": "strong"},
+            ],
             *[{"checks": {"holds": "1 < 0"}}, {"checks": {"holds": "0 < 1", "complete": True}}],
             {"checks": {"holds": "1 < 0", "refutes": True}},
             {"states": {"object": "LIT-3/x", "has": self.some("LIT-3/p", "LIT-7/p")}},
