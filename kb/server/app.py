@@ -30,6 +30,12 @@ _TICK = 0.05
 """Seconds between looks at the state, for each open page."""
 
 
+class _Json(JSONResponse):
+    def render(self, content: object) -> bytes:
+        """As ASCII, which can also carry a file name that is not UTF-8."""
+        return json.dumps(content, allow_nan=False).encode()
+
+
 def application(workspace: Workspace, runner: Runner, decider: Decider) -> Starlette:
     token = secrets.token_urlsafe(32)
     calls = Api(workspace, runner, decider).calls
@@ -39,21 +45,21 @@ def application(workspace: Workspace, runner: Runner, decider: Decider) -> Starl
 
     async def call(request: Request) -> Response:
         if request.path_params["name"] not in calls:
-            return JSONResponse({"error": f"the calls are {', '.join(calls)}"}, 404)
+            return _Json({"error": f"the calls are {', '.join(calls)}"}, 404)
         model, answer = calls[request.path_params["name"]]
         try:
             asked = model.model_validate_json(await request.body())
         except ValidationError as error:
             fault = error.errors()[0]
-            return JSONResponse({"error": ": ".join(map(str, (*fault["loc"], fault["msg"])))}, 400)
+            return _Json({"error": ": ".join(map(str, (*fault["loc"], fault["msg"])))}, 400)
         except ClientDisconnect:
             return Response(status_code=400)
         try:
-            return JSONResponse(await run_in_threadpool(answer, asked))
+            return _Json(await run_in_threadpool(answer, asked))
         except SaveConflict as conflict:
-            return JSONResponse({"error": "the file has changed on disk", "conflict": conflict.versions}, 409)
+            return _Json({"error": "the file has changed on disk", "conflict": conflict.versions}, 409)
         except KbError as error:
-            return JSONResponse({"error": str(error), "problems": list(map(asdict, error.problems))}, 422)
+            return _Json({"error": str(error), "problems": list(map(asdict, error.problems))}, 422)
 
     async def news() -> AsyncIterator[str]:
         told = ""

@@ -28,7 +28,7 @@ class Pages:
         try:
             found = site.get(path)
         except KbError as error:
-            return Response(str(error), 500, media_type="text/plain")
+            return Response(str(error).encode(errors="replace"), 500, media_type="text/plain")
         if found is None and not path.endswith("/") and site.get(f"{path}/"):
             return RedirectResponse(f"/{quote(address)}/")
         if found is None:
@@ -56,7 +56,7 @@ class Pages:
 
 def _live(page: str, state: str, *, editing: bool = False, status: int = 200) -> Response:
     page = page.replace("</head>", render("head", state=state, editing=editing) + "</head>", 1)
-    return HTMLResponse(page, status)
+    return HTMLResponse(page.encode(errors="replace"), status)
 
 
 def _actions(report: Report, address: str) -> dict[str, Any]:

@@ -36,30 +36,32 @@ class Workspace:
         self._fault = ""
         self._theme = 0
         self._changing = threading.Lock()
+        self._batches = changes(root, self.closing)
         self._watcher = threading.Thread(target=self._watch, name="watch", daemon=True)
 
     def open(self) -> None:
         """Load the project, and watch it until `close`."""
-        with self._changing:
-            self._watcher.start()
-            self.project = self.shown = self._load()
-            try:
-                self.site = LiveSite(self.project)
-            except KbError:
-                # A folder with no settings or pages gives the plain frame, in which to show the fault.
-                self.site = LiveSite(replace(self.project, root=self.root / "build" / self.root.name))
-            self._show(self.project)
+        next(self._batches)
+        self.project = self.shown = self._load()
+        try:
+            self.site = LiveSite(self.project)
+        except KbError:
+            # A folder with no settings or pages gives the plain frame, in which to show the fault.
+            self.site = LiveSite(replace(self.project, root=self.root / "build" / self.root.name))
+        self._show(self.project)
+        self._watcher.start()
 
     def close(self) -> None:
         self.closing.set()
-        self._watcher.join()
+        if self._watcher.is_alive():
+            self._watcher.join()
 
     def reload(self, paths: Collection[str] = ()) -> Project:
         """Catch up with the disk. Nothing is worked out again if the project is as it was."""
         with self._changing:
-            fault, project = self._fault, self._load()
             pages = [path for path in paths if path.partition("/")[0] in ("site", "docs", "mkdocs.yml")]
             self._theme += any(not path.endswith(".md") for path in pages)
+            fault, project = self._fault, self._load()
             if _parts(project) != _parts(self.project):
                 self._show(project)
             elif pages or fault != self._fault:
@@ -74,9 +76,14 @@ class Workspace:
             return done
 
     def _watch(self) -> None:
-        for paths in changes(self.root, self.closing):
-            if not self.closing.is_set():
-                self.reload(paths)
+        for paths in self._batches:
+            try:
+                if not self.closing.is_set():
+                    self.reload(paths)
+            except Exception as error:  # Whatever it is, the next save may mend it.
+                with self._changing:
+                    self._fault = f"The last change is not shown: {type(error).__name__}: {error}"
+                    self._publish(self.project, self.shown)
 
     def _load(self) -> Project:
         try:
@@ -94,6 +101,9 @@ class Workspace:
         }
         shown = replace(project, files={**project.files, **stand_ins}) if stand_ins else project
         self.site.update(shown)
+        self._publish(project, shown)
+
+    def _publish(self, project: Project, shown: Project) -> None:
         faults = [{"message": fault} for fault in (self._fault, self.site.fault) if fault]
         errors = [
             {**asdict(error), "record": project.files[error.file].id if error.file in project.files else None}

@@ -26,7 +26,7 @@ _FOREIGN = (".git", ".cache", "site-packages")
 _WRITTEN_BY_KB = ("build", "kb.lock", "certificates")
 _ENGINE = Path(__file__).resolve().parents[1]
 _LARGE = 100_000
-_SETTLED = 2 * 10**9
+SETTLED = 2 * 10**9
 """Nanoseconds after which another edit must change a file's times, on the coarsest file system."""
 
 
@@ -83,7 +83,7 @@ class Inputs:
         stamp = f"{found.st_ino} {found.st_size} {found.st_mtime_ns} {found.st_ctime_ns} "
         if found.st_size >= _LARGE and (known := self._large.get(path, "")).startswith(stamp):
             return known.removeprefix(stamp)
-        settled = time_ns() - max(found.st_mtime_ns, found.st_ctime_ns) > _SETTLED
+        settled = time_ns() - max(found.st_mtime_ns, found.st_ctime_ns) > SETTLED
         content = hashlib.sha256()
         for piece in pieces(self.root / path):
             content.update(piece)

@@ -1,92 +1,139 @@
-"""Tells when a project's files change."""
+"""Tells when a project's files change.
+
+Only a comparison of the files' stamps says what changed. A notice from the system brings the next comparison
+forward, and no more: none comes for a link's target, from some mounts, or past the limit on watches.
+"""
 
 import os
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from threading import Event
+from time import monotonic, thread_time, time_ns
 
 import watchfiles
 
-from kb.store.folders import walk
-from kb.store.inputs import files_used, is_litter
+from kb.store.folders import read_file, walk
+from kb.store.inputs import SETTLED, files_used, is_litter
 from kb.store.lean import build_inputs, source_folders
+from kb.store.records import MAX_BYTES
 from kb.store.results import read_results
 
 _FOLDERS = ("records", "checks", "site", "docs")
 _RESULTS = "build/results.json"
 _FILES = ("mkdocs.yml", "pyproject.toml", "conftest.py", "kb.lock", _RESULTS, "build/mutations.json")
+_FOREIGN = frozenset(watchfiles.DefaultFilter.ignore_dirs)
+_REST = 50
+"""With no notice, the time between two looks is this many times the CPU time of one."""
+_LEAST_REST = 0.25
+
+_Stamp = tuple[int, ...]
 
 
 def changes(root: Path, stop: Event) -> Iterator[set[str]]:
     """The paths that changed, from the root, a batch at a time.
 
-    The first batch comes as soon as watching has begun, even if it is empty, so that the caller can
-    catch up on what happened before.
+    The first batch is empty. It comes as soon as watching has begun, so that the caller can catch up on what
+    happened before.
     """
-    not_litter = watchfiles.DefaultFilter()
-
-    def relative(path: str) -> str:
-        return Path(path).relative_to(root).as_posix()
-
-    def matters(change: watchfiles.Change, path: str) -> bool:
-        return not_litter(change, relative(path)) and not path.endswith(".tmp")
-
-    # Watching the root would take in .venv and the built site, so what lies outside `_FOLDERS` is polled.
-    polled = _polled(root)
-    before, paths, fresh = _stamps(root, polled), set[str](), True
-    while not stop.wait(0.05):
-        # Left to itself, watchfiles would follow every link.
-        folders, unsure = _folders(root), True
-        batches = watchfiles.watch(
-            *folders, watch_filter=matters, debounce=400, rust_timeout=150, yield_on_timeout=True,
-            stop_event=stop, ignore_permission_denied=True, recursive=False,
-        )  # fmt: skip
-        # A folder may go before it is watched.
-        with suppress(FileNotFoundError):
-            for batch in batches if folders else [set()]:
-                now = _stamps(root, polled)
-                if now[_RESULTS] != before[_RESULTS]:
-                    polled = _polled(root)
-                    now = _stamps(root, polled) | {_RESULTS: now[_RESULTS]}
-                stamped, before = {name for name in now if now[name] != before.get(name, ())}, now
-                paths |= stamped | {relative(path) for _, path in batch}
-                remade = any(Path(path) in folders for change, path in batch if change != change.modified)
-                if (
-                    remade
-                    or stamped.intersection(_FOLDERS)
-                    or ((paths or unsure) and _folders(root) != folders)
-                ):
-                    # A new folder is reported only once it is watched, or a file put in it could be missed.
-                    break
-                unsure = False
-                if paths or fresh:
-                    yield paths
-                    paths, fresh = set(), False
+    files = _Files(root)
+    files.look()
+    yield set()
+    while not stop.is_set():
+        for _ in _times_to_look(files, stop):
+            if paths := files.look():
+                yield paths
 
 
-def _folders(root: Path) -> set[Path]:
-    return {folder for name in _FOLDERS for folder, _ in walk(root / name, lambda name: not is_litter(name))}
+class _Files:
+    """The files as they were at the last look."""
 
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self.rest = _LEAST_REST
+        self.folders: dict[str, _Stamp] = {}
+        self.stamps: dict[str, _Stamp] = {}
+        self._recent: dict[str, int | None] = {}
+        """The hash of each file so new that another save might leave its stamp as it is."""
+        self._results: _Stamp = ()
+        self._used: set[str] = set()
 
-def _polled(root: Path) -> set[str]:
-    used = files_used(read_results(root)["checks"].values())
-    polled = {*_FOLDERS, *_FILES, *(use.partition(" ")[2] for use in used)}
-    for top in (root / use.removeprefix("lean ") for use in used if use.startswith("lean ")):
-        # A folder's stamp changes when a source is added to it.
-        paths = [*build_inputs(top), *(folder for folder, _ in source_folders(top))]
-        polled.update(os.path.relpath(path, root) for path in paths)
-    return polled
-
-
-def _stamps(root: Path, names: set[str]) -> dict[str, tuple[int, ...] | None]:
-    """The stamp of one of `_FOLDERS` changes only when it is made, removed or replaced."""
-    stamps: dict[str, tuple[int, ...] | None] = {}
-    for name in names:
+    def look(self) -> set[str]:
+        """What has changed since the last look."""
+        began, settled = thread_time(), time_ns() - SETTLED
         try:
-            found = (root / name).stat()
-            times = () if name in _FOLDERS else (found.st_mtime_ns, found.st_ctime_ns, found.st_size)
-            stamps[name] = (found.st_ino, *times)
+            folders, files = self._listed()
+        except OSError:  # A link went while it was being followed.
+            return set()
+        # A folder counts as changed only when it is made, removed or replaced.
+        self.folders = {name: self._stamp(name)[:2] for name in folders}
+        stamps = {name: self._stamp(name) for name in files}
+        recent = {name for name, stamp in stamps.items() if stamp and max(stamp[-2:]) > settled}
+        hashes = {name: self._hash(name) for name in recent.union(self._recent)}
+        stamps |= self.folders
+        changed = {name for name, stamp in stamps.items() if self.stamps.get(name) != stamp}
+        changed |= self.stamps.keys() - stamps.keys()
+        changed |= {name for name, before in self._recent.items() if hashes[name] != before}
+        self.stamps, self._recent = stamps, {name: hashes[name] for name in recent}
+        self.rest = max(_LEAST_REST, _REST * (thread_time() - began))
+        return changed
+
+    def concern(self, path: str) -> bool:
+        name = os.path.relpath(path, self.root).replace(os.sep, "/")
+        folder, _, last = name.rpartition("/")
+        return name in self.stamps or (folder in self.folders and _matters(last))
+
+    def _listed(self) -> tuple[list[str], list[str]]:
+        if (results := self._stamp(_RESULTS)) != self._results:
+            self._results, self._used = results, files_used(read_results(self.root)["checks"].values())
+        files = [*_FILES, *(use.partition(" ")[2] for use in self._used)]
+        for top in (self.root / use.removeprefix("lean ") for use in self._used if use.startswith("lean ")):
+            paths = [*build_inputs(top), *(folder for folder, _ in source_folders(top))]
+            files += [os.path.relpath(path, self.root) for path in paths]
+        folders = [self.root / name for name in _FOLDERS]
+        for name in _FOLDERS:
+            for folder, names in walk(self.root / name, _matters, on_loop=folders.append):
+                folders.append(folder)
+                prefix = folder.relative_to(self.root).as_posix()
+                files += [f"{prefix}/{name}" for name in names]
+        return [folder.relative_to(self.root).as_posix() for folder in folders], files
+
+    def _stamp(self, name: str) -> _Stamp:
+        try:
+            found = os.stat(os.path.join(self.root, name))  # noqa: PTH116, PTH118 - pathlib doubles the time
         except OSError:
-            stamps[name] = None
-    return stamps
+            return ()
+        return found.st_dev, found.st_ino, found.st_size, found.st_mtime_ns, found.st_ctime_ns
+
+    def _hash(self, name: str) -> int | None:
+        with suppress(OSError):
+            return hash(read_file(self.root / name, MAX_BYTES))
+        return None
+
+
+def _times_to_look(files: _Files, stop: Event) -> Iterator[None]:
+    """At each notice, and after each rest. It ends when other folders need watching, or at an error."""
+    watched, due = files.folders, 0.0
+    folders = [files.root / name for name in (".", "build", *watched)]
+    try:
+        # watchfiles takes only UTF-8 names. Left to itself it would follow every link, and its own polling
+        # reads times in whole seconds.
+        for batch in watchfiles.watch(
+            *(folder for folder in folders if str(folder).isprintable() and folder.is_dir()),
+            watch_filter=None, debounce=400, rust_timeout=150, yield_on_timeout=True, stop_event=stop,
+            ignore_permission_denied=True, recursive=False, force_polling=False,
+        ):  # fmt: skip
+            if monotonic() >= due or any(files.concern(path) for _, path in batch):
+                yield
+                due = monotonic() + files.rest
+                # A folder that is made again may get its old stamp, but not its old watch.
+                gone = {Path(path) for change, path in batch if change == change.deleted}
+                if files.folders != watched or not gone.isdisjoint(folders):
+                    return
+    except (OSError, RuntimeError):
+        if not stop.wait(files.rest):
+            yield
+
+
+def _matters(name: str) -> bool:
+    return not (is_litter(name) or name in _FOREIGN or name.endswith(".tmp"))
