@@ -8,8 +8,8 @@ from kb.model.address import record_of
 from kb.model.problems import KbError
 from kb.project import Project
 from kb.reasoning.report import Report
-from kb.store import git
 from kb.store.lockfile import Lock
+from kb.store.versions import versions
 
 MOST_COMMITS = 100
 """Of those that touch a premise's records."""
@@ -64,7 +64,8 @@ class OldWordings:
         ids = sorted(records.union(*(now.entry(each).formerly for each in records)))
         names = list(now.agreements.lineage.former(premise))
         blank = replace(self.project, files={}, lock=Lock({}, []))
-        for files in git.versions(self.project.root, ids, MOST_COMMITS):
+        today = {file.path: file.content for file in map(self.project.by_id.__getitem__, records)}
+        for files in versions(self.project.root, ids, today, MOST_COMMITS):
             then = blank.with_changes(files).report
             for old in (address for address in names if then.agreements.said(address) in heard):
                 return _compared(then, old, now, premise)

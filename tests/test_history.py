@@ -2,7 +2,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from kb import KbError
-from kb.history import as_markdown, since
+from kb.history import MOST_BYTES, Difference, Since, State, as_markdown, since
 
 RECORD = "records/THEORY-1.yaml"
 
@@ -106,3 +106,32 @@ def test_refusals(box, monkeypatch):
     monkeypatch.setenv("PATH", "")
     with pytest.raises(KbError, match="not installed"):
         since(box.load(), "HEAD")
+
+
+def test_a_long_summary_keeps_what_matters_most():
+    sound = State("∀ε>0 " * 20, "supported", ())
+    fallen = [Difference(f"B-{n}/c", sound, sound._replace(standing="undermined")) for n in range(2000)]
+    added = [Difference(f"A-{n}/c", None, sound) for n in range(6000)]
+    cause = Difference("Z-1/c", sound, sound._replace(text="é" * 900_000))
+    found = Since(
+        "main", [*added, *fallen, cause], {"Y-1/c": ("Z-1/c",)}, [], {"records/a": "git ignores it"}
+    )
+    markdown = as_markdown(found)
+    assert MOST_BYTES - 500 < len(markdown.encode()) <= MOST_BYTES < 2**20
+    assert markdown.count("→ **undermined**") == 2000
+    assert all(f"- **{name}**" in markdown for name in ("Y-1/c", "Z-1/c", "records/a"))
+    left = 6000 - markdown.count("- **A-")
+    assert f"{left:,} of 8,003 entries are left out" in markdown and "### Added (6,000)" in markdown
+    assert markdown.endswith(f"- … {left:,} left out\n")
+
+    flood = found._replace(changes=[*fallen * 5, cause])
+    assert "- **Z-1/c**" in as_markdown(flood) and len(as_markdown(flood).encode()) <= MOST_BYTES
+
+
+def test_only_the_markdown_is_capped(box):
+    for number in range(2):
+        box.record(f"NOTE-{number}", f"title: T\nclaims: {{long: {'é' * 300_000}}}")
+    markdown = box.run("kb", "status", "--since", "HEAD").stdout
+    assert len(markdown.encode()) < 2**20 and markdown.count("é…") == 2
+    changes = box.json("status", "--since", "HEAD")["changes"]
+    assert [change["after"]["text"] for change in changes] == ["é" * 300_000] * 2

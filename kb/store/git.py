@@ -1,68 +1,61 @@
-"""A project's files as git has them."""
+"""Runs git, and only to read."""
 
 import os
 import subprocess
-from collections.abc import Iterator, Sequence
-from io import BytesIO
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
-from kb.model.address import ID
 from kb.model.problems import KbError
+from kb.store.folders import real
+
+
+def run(folder: Path, *arguments: str) -> bytes:
+    """What git prints, which is nothing if it fails."""
+    try:
+        done = subprocess.run(["git", *arguments], cwd=folder, input=b"", capture_output=True, check=False)
+    except FileNotFoundError:
+        raise KbError("--since needs git, which is not installed") from None
+    return b"" if done.returncode else done.stdout
+
+
+def listed(folder: Path, *arguments: str) -> list[str]:
+    """What git prints with `-z`."""
+    return [os.fsdecode(name) for name in run(folder, *arguments).split(b"\0") if name]
+
+
+def top_of(root: Path) -> Path:
+    if not (top := run(root, "rev-parse", "--show-toplevel")):
+        raise KbError(f"--since needs git, and {root} is not in a git repository that git can read")
+    return real(Path(os.fsdecode(top.removesuffix(b"\n"))))
 
 
 def commit_of(root: Path, ref: str) -> str:
-    if _git(root, "rev-parse", "--git-dir").returncode:
-        raise KbError(f"--since needs git, and {root} is not in a git repository that git can read")
-    found = _git(root, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}")
-    if found.returncode:
+    if not (found := run(root, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}")):
         raise KbError(f"git knows no commit, branch or tag '{ref}'; in a shallow clone, fetch it first")
-    return found.stdout.decode().strip()
+    return found.decode().strip()
 
 
-def files_at(root: Path, commit: str) -> Iterator[tuple[str, bytes]]:
-    """The records and `kb.lock`."""
-    blobs = {}
-    # Run in the project's folder, ls-tree gives paths from there.
-    for row in _git(root, "ls-tree", "-rz", commit, "--", "records", "kb.lock").stdout.split(b"\0"):
-        facts, _, name = row.partition(b"\t")
-        path = name.decode(errors="surrogateescape")
-        if path == "kb.lock" or _is_record(path):
-            blobs[path] = facts.split()[2]
-    for path, content in zip(blobs, _contents(root, list(blobs.values())), strict=True):
-        if content is None:
-            raise KbError(f"git cannot read {path} as it was at {commit}")
-        yield path, content
+class Objects:
+    """Reads a repository's objects, all through one process."""
+
+    def __init__(self, process: subprocess.Popen[bytes]) -> None:
+        assert process.stdin and process.stdout
+        self._questions, self._answers = process.stdin.fileno(), process.stdout
+
+    def read(self, name: str, kind: bytes = b"blob") -> bytes | None:
+        try:
+            os.write(self._questions, os.fsencode(name) + b"\n")
+        except BrokenPipeError:
+            return None
+        head, _, size = self._answers.readline().rstrip().rpartition(b" ")
+        content = self._answers.read(int(size) + 1)[:-1] if size.isdigit() else None
+        return content if head.endswith(kind) else None
 
 
-def versions(root: Path, record_ids: Sequence[str], most: int) -> Iterator[dict[str, bytes]]:
-    """These records by path, as each commit that touched one of them left them. The newest comes first."""
-    patterns = [
-        f":(glob,icase)records/**/{record_id}.y*ml" for record_id in record_ids if ID.fullmatch(record_id)
-    ]
-    log = ["log", "--no-show-signature", "--no-follow", "--full-history"]
-    commits = _git(root, *log, "--format=%H", f"-n{most}", "--", *patterns).stdout.split()
-    names = _git(
-        root, *log, "--format=", "--name-only", "--relative", "--no-renames", "-z", "--", *patterns
-    ).stdout
-    paths = sorted({name for name in names.split(b"\0") if name and b"\n" not in name})
-    for commit in commits:
-        found = zip(paths, _contents(root, [commit + b":./" + path for path in paths]), strict=True)
-        yield {os.fsdecode(path): content for path, content in found if content is not None}
-
-
-def _contents(root: Path, names: Sequence[bytes]) -> Iterator[bytes | None]:
-    stream = BytesIO(_git(root, "cat-file", "--batch", given=b"".join(n + b"\n" for n in names)).stdout)
-    for _ in names:
-        size = stream.readline().rpartition(b" ")[2].strip()
-        yield stream.read(int(size) + 1)[:-1] if size.isdigit() else None
-
-
-def _is_record(path: str) -> bool:
-    return path.lower().endswith((".yaml", ".yml")) and "/." not in path
-
-
-def _git(root: Path, *arguments: str, given: bytes = b"") -> subprocess.CompletedProcess[bytes]:
-    try:
-        return subprocess.run(["git", *arguments], cwd=root, input=given, capture_output=True, check=False)
-    except FileNotFoundError:
-        raise KbError("--since needs git, which is not installed") from None
+@contextmanager
+def objects(folder: Path, *options: str) -> Iterator[Objects]:
+    command = ["git", *options, "cat-file", "--batch", "--follow-symlinks"]
+    pipe = subprocess.PIPE
+    with subprocess.Popen(command, cwd=folder, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL) as process:
+        yield Objects(process)

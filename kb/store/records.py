@@ -80,7 +80,11 @@ def read_records(
 def _record_paths(root: Path) -> Iterator[str]:
     for folder, names in walk(root / "records", is_shown):
         prefix = folder.relative_to(root).as_posix()
-        yield from (f"{prefix}/{name}" for name in names if name.lower().endswith((".yaml", ".yml")))
+        yield from (f"{prefix}/{name}" for name in names if is_record_name(name))
+
+
+def is_record_name(name: str) -> bool:
+    return name.lower().endswith((".yaml", ".yml"))
 
 
 def read_record(
