@@ -1,5 +1,6 @@
 """What a premise said when a route was accepted. `kb.lock` has only a digest, so git is searched for it."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
@@ -8,6 +9,7 @@ from kb.model.address import record_of
 from kb.model.problems import KbError
 from kb.project import Project
 from kb.reasoning.report import Report
+from kb.reasoning.statements import StatementReport
 from kb.store.lockfile import Lock
 from kb.store.versions import versions
 
@@ -41,14 +43,16 @@ Rewording = tuple[Passage | None, Passage | None]
 
 
 class OldWordings:
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Project, users: Iterable[StatementReport]) -> None:
+        """It answers for these statements, and alike in whichever order it is asked."""
         self.project = project
+        self._premises = set(sorted({premise for user in users for premise in user.suspect})[:MOST_PREMISES])
         self._found: dict[tuple[str, ...], list[Rewording]] = {}
 
     def of(self, user: str, premise: str) -> list[Rewording]:
         """Whichever of the premise, its parts, its assumptions and its definitions read otherwise now."""
         key = (premise, *self.project.report.agreements.heard(user).get(premise, ()))
-        if key not in self._found and len(self._found) < MOST_PREMISES:
+        if key not in self._found and premise in self._premises:
             self._found[key] = []
             with suppress(KbError):
                 self._found[key] = self._search(*key)

@@ -75,7 +75,7 @@ def passage_words(passage: Passage) -> str:
 def print_suspects(project: Project, statement: StatementReport) -> None:
     if not statement.suspect:
         return
-    old = OldWordings(project)
+    old = OldWordings(project, [statement])
     heading("Premises that have changed since its route was accepted")
     for premise in statement.suspect:
         say(f"  {premise}")

@@ -183,7 +183,7 @@ def _details(project: Project, address: str) -> dict[str, Any]:
         return record.as_json() | {"statements": statements, "conditions": conditions} | entry
     if statement := report.statements.get(address):
         more = {"trust": report.trust(address), "sometimes_needs": sorted(report.sometimes_needs(address))}
-        old = OldWordings(project)
+        old = OldWordings(project, [statement])
         was = {
             premise: {then.address: passage_words(then) for then, _ in old.of(address, premise) if then}
             for premise in statement.suspect

@@ -89,7 +89,8 @@ class Content:
         self.catalogue = Catalogue(self.report)
         self.table = table.StatementTable(self.report)
         self.tables = search.Tables(self.prose)
-        self._templates = environment(self.prose, self.catalogue, OldWordings(project))
+        old = OldWordings(project, project.report.statements.values())
+        self._templates = environment(self.prose, self.catalogue, old)
 
     def page(self, url: str) -> Page | None:
         address = url.removesuffix("/")

@@ -101,7 +101,9 @@ def _basis(project: Project, frame: Frame) -> object:
     files = [project.root / "mkdocs.yml"]
     files += [folder / name for top in folders for folder, names in walk(top) for name in names]
     stats = {file: file.stat() for file in files if file.is_file()}
-    return sections(project), {file: (stat.st_mtime_ns, stat.st_size) for file, stat in stats.items()}
+    return sections(project), {
+        file: (stat.st_ino, stat.st_mtime_ns, stat.st_ctime_ns, stat.st_size) for file, stat in stats.items()
+    }
 
 
 def _read(folder: Path) -> dict[str, bytes]:
