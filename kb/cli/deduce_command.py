@@ -65,14 +65,7 @@ def deduce(
 
 
 def _traits(report: Report, options: Iterable[str]) -> list[Trait]:
-    """An option may list several, unless the whole of it is a title."""
-    found = []
-    for option in options:
-        try:
-            found.append(report.deductions.find_trait(option))
-        except KbError:
-            found += map(report.deductions.find_trait, option.split(","))
-    return list(dict.fromkeys(found))
+    return list(dict.fromkeys(each for option in options for each in report.deductions.find_traits(option)))
 
 
 def _objects_json(report: Report, objects: Iterable[str]) -> dict[str, Any]:
@@ -103,7 +96,7 @@ def _answer_json(
 
 
 def _print_objects(report: Report, objects: Sequence[str]) -> None:
-    if not objects:
+    if not objects and not report.unloaded:
         say("No record has `objects`. Declare some, and say what they have under a statement's `states`.")
     for number, subject in enumerate(objects):
         say("\n" * bool(number), styled(subject, bold=True), f"  {headline(report, subject)}")
@@ -153,6 +146,10 @@ def _print_answer(
         say(styled("It is false: " * bool(conclusions) + f"{count}.", bold=True))
         for subject in answer.objects:
             say(f"  {subject}  ", *_in_brief(report, deductions.witnessed(subject, premises, conclusions)))
+    elif not deductions.is_sound(""):
+        say(styled("Open.", bold=True), " Nothing is deduced, as the statements contradict one another.")
+    elif deductions.gave_up:
+        say(styled("Open.", bold=True), " Chaining does not settle it, and z3 gave up.")
     elif conclusions:
         say(styled("Open.", bold=True), " It does not follow, and no object is known to be a counterexample.")
     else:

@@ -16,7 +16,7 @@ FEW_IMPLICATIONS = 20
 _MOST_CELLS = 5000
 """That are filled, on one page of the table."""
 _MOST_COLUMNS = 300
-"""Past this, a page of the table leaves out the properties of which it knows nothing."""
+"""Past this, a page leaves out the properties or the objects that have nothing to do with it."""
 Words = Callable[[str, str], str]
 """From a record's prose to plain text."""
 
@@ -93,9 +93,18 @@ class Traits:
             found[name] = " ".join(["kb-given"] * argument.is_stated + ["kb-warn"] * is_doubted)
         return found
 
-    def undecided(self, property: str) -> list[str]:
+    def open_properties(self, subject: str) -> list[str]:
         deductions = self.report.deductions
-        return [subject for subject in deductions.objects if property not in deductions.traits(subject)]
+        named = self._near(subject, "properties", deductions.properties) * deductions.is_sound(subject)
+        return [name for name in named if name not in deductions.traits(subject)]
+
+    def open_objects(self, property: str) -> list[str]:
+        deductions = self.report.deductions
+        sound = filter(deductions.is_sound, self._near(property, "objects", deductions.objects))
+        return [subject for subject in sound if property not in deductions.traits(subject)]
+
+    def _near(self, address: str, group: str, every: list[str]) -> list[str]:
+        return self.report.deductions.related([address], group) if len(every) > _MOST_COLUMNS else every
 
     def example(self, words: Words) -> str:
         """A search to suggest."""
@@ -124,10 +133,12 @@ class Traits:
         return {
             "needs": {a: self.report.strongest(statements[a].needs) for a, _ in rules if statements[a].needs},
             "doubted": sorted(deductions.doubted),
-            "properties": list(map(named, deductions.properties)),
+            "properties": [
+                named(each) | {"source": deductions.title(each)} for each in deductions.properties
+            ],
             "objects": [
                 named(subject) | {"traits": literals(list(deductions.traits(subject).items()))}
-                for subject in deductions.objects
+                for subject in filter(deductions.is_sound, deductions.objects)
             ],
             "rules": [
                 [address, sorted({*(-each for each in literals(item.premises)), conclusion})]

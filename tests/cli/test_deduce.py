@@ -211,3 +211,51 @@ def test_a_question_too_hard_for_z3_is_said_to_be(box, monkeypatch):
     assert project.report.deductions.traits("NOTE-1/linear")["NOTE-1/universal"] is False
     with pytest.raises(solver.TooHard):
         solver.forced([[a, -b, a + b] for a in range(1, 60) for b in range(a + 1, 60)])
+
+
+@pytest.mark.parametrize("words", ["~compact", "!compact", "-compact", "size < c", "compact+"])
+def test_a_sign_is_never_passed_over(box, words):
+    box.record("NOTE-2", "title: T\nproperties:\n  p: {title: 'Size $= c$'}")
+    assert f"there is no property '{words}'" in box.kb("deduce", f"--if={words}", status=2)
+
+
+def test_titles_with_commas_and_titles_that_differ_in_case(box):
+    titles = {
+        "k": "$k$-space",
+        "big-k": "$K$-space",
+        "w": r"$k_{\omega,1}$-space",
+        "both": "Compact universal",
+    }
+    box.record(
+        "NOTE-2", "title: T\nproperties:" + "".join(f"\n  {n}: {{title: '{t}'}}" for n, t in titles.items())
+    )
+    find = box.load().report.deductions.find_traits
+    assert find("$K$-space, not k_omega,1 space, $k$-space") == [
+        ("NOTE-2/big-k", True), ("NOTE-2/w", False), ("NOTE-2/k", True),
+    ]  # fmt: skip
+    assert find("not compact, universal") == [("NOTE-1/compact", False), ("NOTE-1/universal", True)]
+
+
+def test_clashing_implications_do_not_show_that_nothing_follows(box):
+    add(box, "slip", "{then: [compact, not compact]}")
+    said = box.kb("deduce", "--if", "compact, universal", "--then", "characteristic", status=1)
+    assert "Open. Nothing is deduced" in said
+
+
+def test_a_counterexample_on_the_work_list_has_its_needs(box):
+    box.edit(FILE, "results:", "assumptions:\n  real: Kernels are real.\nresults:")
+    box.edit(FILE, "    states: {if", "    assumes: real\n    states: {if")
+    add(box, "false", "{if: compact, then: universal}", "title: F")
+    assert [task.reason for task in box.load().report.work if task.kind == "has-counterexample"] == [
+        "what it states is false of NOTE-1/linear, assuming NOTE-1/real"
+    ]
+
+
+def test_a_refuted_statement_that_follows_is_on_the_work_list(box):
+    refutation = "checks: {holds: 1 < 0, refutes: true}"
+    add(box, "follows", "{object: linear, has: not universal}", refutation)
+    add(box, "false", "{object: linear, has: universal}", refutation)
+    box.verify()
+    [task] = box.load().report.work
+    assert task.address == "NOTE-1/follows"
+    assert task.reason.startswith("it is refuted, yet what it states follows from NOTE-1/")

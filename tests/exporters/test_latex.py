@@ -176,3 +176,15 @@ def test_only_what_an_export_wrote_is_replaced(box):
         exported(box, "mine/first.tex")
     assert box.read("mine/paper.tex") == "Mine"
     assert "several files" in box.kb("export", "--format", "latex", "-o", "-", status=2)
+
+
+def test_properties_objects_and_what_is_stated_of_them_are_printed(box):
+    box.record(
+        "NOTE-1",
+        "title: T\nproperties: {t2: {title: $T_2$, text: Points are apart.}}\nobjects: {x: The line.}\n"
+        "results: {r: {text: R., states: {object: x, has: not t2}}}",
+    )
+    text = " ".join(exported(box).document.read_text("utf-8").split())
+    assert r"\textbf{Property NOTE-1/t2} ($T_2$). Points are apart." in text
+    assert r"\textbf{Object NOTE-1/x}. The line." in text
+    assert "It states: NOTE-1/x: not NOTE-1/t2." in text

@@ -127,3 +127,36 @@ def test_a_project_with_no_properties_has_no_table(box):
     box.record("NOTE-1", "title: T\nobjects: {x: X.}")
     assert "deductions/" not in sections(box.load())
     assert [page.url for page in Content(box.load()).pages() if "deductions" in page.url + page.body] == []
+
+
+def test_each_object_in_a_contradiction_has_its_own_notice_and_nothing_open(box):
+    slips = "[{object: x, has: [c, not c]}, {object: y, has: [a, not a]}]"
+    box.record("NOTE-1", FIELD.split("  ab:")[0] + f"  slip: {{text: T., support: S., states: {slips}}}")
+    content = Content(box.load())
+    pages = {page.url: plain(page.body) for page in content.pages()}
+    for name in "xy":
+        assert f"slip cannot be true, so nothing is deduced of NOTE-1/{name}" in pages[f"NOTE-1/{name}/"]
+    assert not any("Open" in pages[f"NOTE-1/{name}/"] for name in "xya")
+    assert pages["deductions/"].count("in a contradiction") == 2
+
+
+def test_among_many_fields_only_its_own_are_open(box, body):
+    box.record("NOTE-1", FIELD)
+    names = "{" + ", ".join(f"#{n}: T." for n in range(301)) + "}"
+    box.record(
+        "NOTE-2", f"title: T\nproperties: {names.replace('#', 'p')}\nobjects: {names.replace('#', 'o')}"
+    )
+    assert re.search(r"Open\s*2[^·]*a · b\s*What is stated", plain(body("NOTE-1/y/")))
+    assert re.search(r"Open\s*1\s*y\s*Implications", plain(body("NOTE-1/a/")))
+
+
+def test_the_search_keeps_signs_and_reads_titles_as_written(shipped, visit):
+    page = visit(shipped, "deductions/")
+    titles = {"Compact": "", "k_ω,1-space": r"$k_{\omega,1}$-space", "Size = c": ""}
+    field = {"properties": [{"address": "N-1/p", "title": t, "source": s} for t, s in titles.items()]}
+    queries = ["not k_ω,1-space, compact,", "size=c, k_omega,1 space", "~compact", "size < c"]
+    script = """async ([field, queries]) => {
+        const { read } = await import(new URL("../assets/kb/js/traits.js", location));
+        return queries.map((query) => read(field, query).literals ?? null);
+    }"""
+    assert page.evaluate(script, [field, queries]) == [[-2, 1], [3, 2], None, None]

@@ -34,6 +34,8 @@ class Notes:
 
     def of_statement(self, found: StatementReport) -> Iterator[str]:
         yield self.prose.linked(self.report.trust(found.address))
+        for item in self.report.deductions.stated.get(found.address, ()):
+            yield escaped(f"It states: {item}.")
         if found.statement.withdrawn:
             yield f"Withdrawn: {self.prose.line(found.statement.withdrawn, found.record)}"
         if hidden := self.report.strongest(found.needs - found.assumes):
@@ -62,6 +64,11 @@ class Notes:
         for name in record.formulas:
             address = join(found.id, name)
             yield f"{code(called(self.report, address, name))}: {self._formula(address)}"
+        for group, noun in (("properties", "Property"), ("objects", "Object")):
+            for name, subject in getattr(record, group).items():
+                title = subject.title and f" ({self.prose.line(subject.title, found.id)})"
+                head = rf"\textbf{{{noun} {escaped(join(found.id, name))}}}{title}."
+                yield f"{head} {self.prose.noted(subject.text, found.id)}"
 
     def closing(self, found: RecordReport) -> Iterator[str]:
         for each in found.bearings:

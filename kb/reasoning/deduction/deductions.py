@@ -1,6 +1,7 @@
 """The supported statements' `states` as one theory. An answer is as trustworthy as what it rests on."""
 
-from collections import Counter
+import re
+from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cache, cached_property
 from typing import Any, Literal, NamedTuple
@@ -11,6 +12,7 @@ from kb.model.roles import SUBJECTS
 from kb.model.traits import Trait, read_trait
 from kb.reasoning.deduction.stated import Stated, stated
 from kb.reasoning.deduction.theory import Argument, Contradiction, Theory
+from kb.reasoning.flow import reachable
 from kb.reasoning.index import Index
 from kb.reasoning.statements import StatementReport, some_of
 from kb.reasoning.trust import is_doubtful
@@ -87,24 +89,39 @@ class Deductions:
         name, value = read_trait(words)
         return Trait(self._find(name, self.properties, "property"), value)
 
+    def find_traits(self, words: str) -> list[Trait]:
+        """With commas between them. A title may have commas of its own."""
+        found, pieces = [], words.rstrip(", ").split(",")
+        while pieces:
+            end = len(pieces)
+            while end > 1 and not self._matches(read_trait(",".join(pieces[:end])).property, self.properties):
+                end -= 1
+            found.append(self.find_trait(",".join(pieces[:end])))
+            del pieces[:end]
+        return found
+
     def _find(self, words: str, among: Sequence[str], noun: str) -> str:
         """By its address, name or title. Else a `KbError` that says why not."""
-        if (address := self._index.resolve(words) or "") in among:
-            return address
         if not words:
             raise KbError(f"an empty word names no {noun}")
-        found = (
-            [each for each in among if name_of(each) == words]
-            or [each for each in among if name_of(each).lower() == words.lower()]
-            or [each for each in among if self.title(each).lower() == words.lower()]
-            or [each for each in among if _bare(words) in (_bare(name_of(each)), _bare(self.title(each)))]
-        )
+        found = self._matches(words, among)
         if len(found) == 1:
             return found[0]
         if found:
             raise KbError(f"'{words}' could be {some_of(found)}; give its address")
         choices = among if "/" in words else [*map(name_of, among), *map(self.title, among)]
         raise KbError(f"there is no {noun} '{words}'{nearest(words, choices)}")
+
+    def _matches(self, words: str, among: Sequence[str]) -> list[str]:
+        if (address := self._index.resolve(words) or "") in among:
+            return [address]
+        return (
+            [each for each in among if name_of(each) == words]
+            or [each for each in among if self.title(each) == words]
+            or [each for each in among if name_of(each).lower() == words.lower()]
+            or [each for each in among if self.title(each).lower() == words.lower()]
+            or [each for each in among if _bare(words) in (_bare(name_of(each)), _bare(self.title(each)))]
+        )
 
     # What follows.
 
@@ -124,11 +141,20 @@ class Deductions:
         found = self._holders.get(traits[0], ()) if traits else filter(self.is_sound, self.objects)
         return [each for each in found if all(self.traits(each).get(name) is value for name, value in traits)]
 
+    def related(self, subjects: Iterable[str], group: str) -> list[str]:
+        """The properties or objects that the supported statements connect with these, however remotely."""
+        found = {each for subject in subjects for each in self._fields.get(subject, ())}
+        return sorted((a for a in found if self._index.groups.get(a) == group), key=self._places.__getitem__)
+
     def ask(self, premises: Sequence[Trait], conclusions: Sequence[Trait] = ()) -> Answer:
         """With no conclusion, it follows if nothing can have the premises, and any example refutes it."""
         if argument := self._theory.implies(premises, conclusions):
             return Answer("follows", argument)
-        found = [each for each in self.having(premises) if not conclusions or self._lacks(each, conclusions)]
+        if premises or not conclusions or self._theory.implies(conclusions, ()):
+            found = self.having(premises)
+        else:
+            found = self.related([name for name, _ in conclusions], "objects")
+        found = [each for each in found if not conclusions or self._lacks(each, conclusions)]
         return Answer("counterexample" if found else "open", objects=found)
 
     def settled(self, item: Stated) -> Answer:
@@ -159,6 +185,10 @@ class Deductions:
         """No statement can be left out of one."""
         least = map(self._theory.least, self._theory.contradictions) if self._in_force else ()
         return list({frozenset(each.statements): each for each in least}.values())
+
+    def contradicting(self, subject: str) -> list[Contradiction]:
+        """Why nothing is deduced of an object, if so. `contradictions` may have this under another's name."""
+        return [each for each in self._theory.contradictions if each.object in ("", subject)]
 
     def is_sound(self, subject: str) -> bool:
         """False for an object in a contradiction, of which nothing is deduced."""
@@ -201,6 +231,24 @@ class Deductions:
         return Theory(self.properties, self._in_force, self.doubted)
 
     @cached_property
+    def _fields(self) -> dict[str, list[str]]:
+        neighbours: dict[str, list[str]] = defaultdict(list)
+        for first, *rest in (item.subjects for items in self._in_force.values() for item in items):
+            neighbours[first] += rest
+            for each in rest:
+                neighbours[each].append(first)
+        found: dict[str, list[str]] = {}
+        for subject in neighbours:
+            if subject not in found:
+                field = reachable([subject], neighbours.get)
+                found |= dict.fromkeys(field, field)
+        return found
+
+    @cached_property
+    def _places(self) -> dict[str, int]:
+        return {address: place for place, address in enumerate((*self.properties, *self.objects))}
+
+    @cached_property
     def _names(self) -> Counter[str]:
         return Counter(map(name_of, (*self.properties, *self.objects)))
 
@@ -218,5 +266,5 @@ class Deductions:
 
 
 def _bare(words: str) -> str:
-    """`$T_2$` is `t2`."""
-    return "".join(filter(str.isalnum, words.lower())) or words
+    """`$T_2$` is `t2`. Signs stay, since `~compact` is not `compact`, nor `< c` the same as `= c`."""
+    return re.sub(r"[\s$\\{}_]|(?<=[\w$}])-(?=[\w$])", "", words.lower()) or words

@@ -5,14 +5,15 @@ import { load } from "./site.js";
 
 export const loadField = () => load("data/traits.json");
 export const DENIAL = /^\s*(not\s+|¬\s*)/i;
-const bare = (words) => words.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "") || words;
+// Signs stay, since "~compact" is not "compact", nor "< c" the same as "= c".
+const bare = (words) => words.toLowerCase().replace(/[\s$\\{}_]|(?<=[\p{L}\p{N}$}])-(?=[\p{L}\p{N}$])/gu, "") || words;
 
 export const propertyOf = (field, literal) => field.properties[Math.abs(literal) - 1];
 export const wordsOf = (field, literal) => `${literal < 0 ? "not " : ""}${propertyOf(field, literal).title}`;
 
 function placesOf({ properties }, words) {
   for (const fold of [(text) => text, (text) => text.toLowerCase(), bare]) {
-    const isMeant = ({ address, title }) => [address, address.split("/")[1], title].map(fold).includes(fold(words));
+    const isMeant = ({ address, title, source }) => [address, address.split("/")[1], title, source].filter(Boolean).map(fold).includes(fold(words));
     const places = properties.flatMap((property, place) => (isMeant(property) ? [place + 1] : []));
     if (places.length) return places;
   }
@@ -22,7 +23,12 @@ function placesOf({ properties }, words) {
 /** The literals, or a `fault` in words. */
 export function read(field, query) {
   const literals = [];
-  for (const term of query.split(",").map((each) => each.trim()).filter(Boolean)) {
+  for (const pieces = query.split(","); pieces.length; ) {
+    // A title may have commas of its own.
+    let end = pieces.length;
+    while (end > 1 && !placesOf(field, pieces.slice(0, end).join().replace(DENIAL, "").trim()).length) end--;
+    const term = pieces.splice(0, end).join().trim();
+    if (!term) continue;
     const [words, sign] = DENIAL.test(term) ? [term.replace(DENIAL, ""), -1] : [term, 1];
     const places = placesOf(field, words);
     if (!places.length) return { fault: `There is no property “${words}”.` };
