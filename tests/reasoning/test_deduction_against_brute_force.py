@@ -9,6 +9,8 @@ import pytest
 from kb.model.records import Record
 from kb.model.status import STATUSES
 from kb.model.traits import Trait
+from kb.reasoning.deduction.stated import Stated
+from kb.reasoning.deduction.theory import Theory
 from kb.reasoning.facts import Facts
 from kb.reasoning.report import Report
 
@@ -78,8 +80,7 @@ class Case:
         because = set(argument.because)
         assert because <= self.supported
         assert self.entail(because, premises, conclusions, subject)
-        if sum(len(then) for each in because for _, _, then in self.said[each]) <= 20:
-            assert not any(self.entail(because - {each}, premises, conclusions, subject) for each in because)
+        assert not any(self.entail(because - {each}, premises, conclusions, subject) for each in because)
         assert {step.statement for step in argument.steps} - {""} == because
         shown = set()
         for statement, given, conclusion in argument.steps:
@@ -167,3 +168,12 @@ def test_an_open_statement_is_on_the_work_list_just_when_it_follows(cases):
         assert {task.address for task in case.report.work if task.kind == "already-follows"} == following
         listed += len(following)
     assert listed > 20
+
+
+def test_in_a_small_table_a_long_statement_makes_no_other_seem_needed():
+    def implies(a, b):
+        return Stated("", (Trait(f"p{a}", True),), (Trait(f"p{b}", True),))
+
+    facts = {"long": [implies(n, n + 1) for n in range(30)], "shortcut": [implies(0, 29)]}
+    theory = Theory([], facts | {"start": [Stated("x", (), (Trait("p0", True),))]})
+    assert theory.why("x", Trait("p30", True)).because == ["start", "long"]

@@ -160,3 +160,15 @@ def test_the_search_keeps_signs_and_reads_titles_as_written(shipped, visit):
         return queries.map((query) => read(field, query).literals ?? null);
     }"""
     assert page.evaluate(script, [field, queries]) == [[-2, 1], [3, 2], None, None]
+
+
+def test_mathematics_in_a_turned_heading_is_upright(shipped, visit):
+    page = visit(shipped, "deductions/")
+    script = """(grid) => {
+        grid.classList.add("kb-dense");
+        const heading = grid.querySelector("th + th a");
+        heading.innerHTML = "<math><mi>a</mi><mi>b</mi></math>-space";
+        return [...heading.querySelectorAll("mi")].map((each) => each.getBoundingClientRect().x);
+    }"""
+    first, second = page.locator(".kb-grid").evaluate(script)
+    assert first < second

@@ -13,6 +13,8 @@ from kb.reasoning.deduction.stated import Stated
 
 MOST_IMPLICATIONS = 20
 """A trait's proof is not shortened when its statements hold more than this, as there may be 50,000."""
+_SHORTENING = 100_000
+"""A small table affords more: this many implications, shared among its cells."""
 _DOUBT = 1000
 """What a statement in doubt costs, so that a proof goes round it if it can."""
 
@@ -126,7 +128,7 @@ class Theory:
         goal, chain = Clause("", (-literal,), inf), self._chain(subject)
         proof = chain.against(goal) if literal in chain.reasons else self._proof_by_cases(subject, literal)
         said = sum([len(self._said[""].get(each, ())) for each in {c.statement for c in proof.clauses}])
-        if said > MOST_IMPLICATIONS:
+        if said > max(MOST_IMPLICATIONS, _SHORTENING // (len(self._said) * len(self._properties))):
             return Argument(proof, self._properties)
         return self._argument(subject, proof, goal)
 
