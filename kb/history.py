@@ -31,6 +31,7 @@ _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udf
 
 class State(NamedTuple):
     text: str
+    """With its `states`, if it has any."""
     standing: str
     needs: tuple[str, ...]
 
@@ -168,7 +169,10 @@ def _current(now: Report, address: str, then: Report) -> str:
 
 def _state(statement: StatementReport, now: Report, then: Report) -> State:
     needs = sorted((_current(now, need, then) for need in statement.needs), key=natural)
-    return State(unwrapped(statement.statement.text), statement.standing, tuple(needs))
+    text = unwrapped(statement.statement.text)
+    if facts := then.deductions.stated.get(statement.address):
+        text += f" ({'; '.join(str(fact.readdressed(lambda a: _current(now, a, then))) for fact in facts)})"
+    return State(text, statement.standing, tuple(needs))
 
 
 def _report_of(old: Checkout, project: Project) -> Report:

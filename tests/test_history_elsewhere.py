@@ -109,7 +109,8 @@ def compared(box, ref="HEAD"):
 
 
 def said(box):
-    return [then and then.text for then, _ in OldWordings(box.load()).of("THEORY-1/main", "NOTE-1/lemma")]
+    old = OldWordings(box.load(), [box.statement("THEORY-1/main")])
+    return [then and then.text for then, _ in old.of("THEORY-1/main", "NOTE-1/lemma")]
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)

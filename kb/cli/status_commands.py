@@ -189,6 +189,8 @@ def _details(project: Project, address: str) -> dict[str, Any]:
             for premise in statement.suspect
         }
         return statement.as_json() | more | {"old_wordings": was} | entry
+    if report.groups[address] == "objects":
+        return {"traits": report.deductions.traits(address)} | entry
     if implying := report.implications.get(address):
         return {"implications": {weaker: check.as_json() for weaker, check in implying.pairs}} | entry
     return entry

@@ -43,7 +43,16 @@ URGENT_FIRST = (
 _TONES: dict[Tone, tuple[str, ...]] = {
     "good": (*GREEN, "certified", "passed", "met", "applied", "ready"),
     "sound": ("supported", "follows", "already-follows"),
-    "bad": ("failing", "failed", "broken", "out", "at-risk", "part-failing", "false-implication"),
+    "bad": (
+        "failing",
+        "failed",
+        "broken",
+        "out",
+        "at-risk",
+        "part-failing",
+        "false-implication",
+        "refuted-yet-follows",
+    ),
     "warn": (
         *("stale", "doubt", "suspect", "pending", "undermined", "lost", "part-refuted"),
         *("open-correction", "hidden-assumption", "undecided-implication"),

@@ -57,10 +57,11 @@ def _own_passages(graph: Graph, address: str) -> list[str]:
 
 
 def _states(index: Index, address: str) -> str:
-    """A property or an object counts by its words, so it may be renamed. Empty if it states nothing."""
+    """With the words of each property and object. Empty if it states nothing."""
 
     def meaning(subject: str) -> str:
-        return wording(index, subject) if index.groups.get(subject) in SUBJECTS else subject
+        is_known = index.groups.get(subject) in SUBJECTS
+        return digest(subject, index.entry(subject).title, wording(index, subject)) if is_known else subject
 
     def meanings(traits: Sequence[Trait]) -> list[tuple[str, bool]]:
         return sorted({(meaning(name), value) for name, value in traits})

@@ -16,8 +16,9 @@ from kb.reasoning.statements import StatementReport, some_of
 from kb.reasoning.trust import changed_premises
 
 KINDS = (
-    *DOUBTFUL, "false-implication", "has-counterexample", "suspect", "open-correction", "hidden-assumption",
-    "pending", "undecided-implication", "already-follows", "unchecked-claim", "no-counterexample", "ready",
+    *DOUBTFUL, "false-implication", "refuted-yet-follows", "has-counterexample", "suspect",
+    "open-correction", "hidden-assumption", "pending", "undecided-implication", "already-follows",
+    "unchecked-claim", "no-counterexample", "ready",
 )  # fmt: skip
 """In order of urgency, which settles ties."""
 _OF_IMPLICATIONS = {

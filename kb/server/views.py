@@ -49,7 +49,8 @@ def _is_routine(change: StatusChange) -> bool:
 
 
 def confirmation(project: Project, statements: list[StatementReport]) -> str:
-    return _as_on_the_site(project.report, "confirmation", OldWordings(project), statements=statements)
+    old = OldWordings(project, statements)
+    return _as_on_the_site(project.report, "confirmation", old, statements=statements)
 
 
 def verdicts(report: Report, statements: Iterable[StatementReport], *, stopped: bool) -> tuple[str, str]:

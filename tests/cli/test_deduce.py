@@ -35,6 +35,7 @@ def test_the_linear_kernel_is_not_universal(box):
     assert linear(box)["NOTE-1/compact"]["because"] == ["NOTE-1/linear-facts"]
     assert re.search(r"not universal +by linear-facts, criterion", box.kb("deduce", "LINEAR"))
     assert "not universal" in box.kb("show", "NOTE-1/linear")
+    assert box.json("show", "NOTE-1/linear")["traits"]["NOTE-1/universal"] is False
     assert "Lacked by\n  NOTE-1/linear" in box.kb("show", "NOTE-1/universal")
     assert "NOTE-1/compact, NOTE-1/universal ⇒ NOTE-1/characteristic" in box.kb("show", "NOTE-1/criterion")
 
@@ -174,7 +175,12 @@ def test_a_rename_follows_a_denied_property_and_leaves_nothing_stale(box):
 
 
 @pytest.mark.parametrize(
-    ("old", "new"), [("[compact, not", "[not compact, not"), ("domain is compact", "domain is finite")]
+    ("old", "new"),
+    [
+        ("[compact, not", "[not compact, not"),
+        ("domain is compact", "domain is finite"),
+        ("compact: The domain is compact.", "compact: {text: The domain is compact., title: finite}"),
+    ],
 )
 def test_a_change_to_what_it_states_makes_it_stale_and_its_users_suspect(box, old, new):
     box.edit(FILE, "    states: {object", "    checks: {holds: 0 < 1}\n    states: {object")
@@ -211,3 +217,61 @@ def test_a_question_too_hard_for_z3_is_said_to_be(box, monkeypatch):
     assert project.report.deductions.traits("NOTE-1/linear")["NOTE-1/universal"] is False
     with pytest.raises(solver.TooHard):
         solver.forced([[a, -b, a + b] for a in range(1, 60) for b in range(a + 1, 60)])
+
+
+@pytest.mark.parametrize("words", ["~compact", "!compact", "-compact", "size < c", "compact+"])
+def test_a_sign_is_never_passed_over(box, words):
+    box.record("NOTE-2", "title: T\nproperties:\n  p: {title: 'Size $= c$'}")
+    assert f"there is no property '{words}'" in box.kb("deduce", f"--if={words}", status=2)
+
+
+def test_titles_with_commas_and_titles_that_differ_in_case(box):
+    titles = {
+        "k": "$k$-space",
+        "big-k": "$K$-space",
+        "w": r"$k_{\omega,1}$-space",
+        "both": "Compact universal",
+    }
+    box.record(
+        "NOTE-2", "title: T\nproperties:" + "".join(f"\n  {n}: {{title: '{t}'}}" for n, t in titles.items())
+    )
+    find = box.load().report.deductions.find_traits
+    assert find("$K$-space, not k_omega,1 space, $k$-space") == [
+        ("NOTE-2/big-k", True), ("NOTE-2/w", False), ("NOTE-2/k", True),
+    ]  # fmt: skip
+    assert find("not compact, universal") == [("NOTE-1/compact", False), ("NOTE-1/universal", True)]
+
+
+def test_clashing_implications_do_not_show_that_nothing_follows(box):
+    add(box, "slip", "{then: [compact, not compact]}")
+    said = box.kb("deduce", "--if", "compact, universal", "--then", "characteristic", status=1)
+    assert "Open. Nothing is deduced" in said
+
+
+def test_a_counterexample_on_the_work_list_has_its_needs(box):
+    box.edit(FILE, "results:", "assumptions:\n  real: Kernels are real.\nresults:")
+    box.edit(FILE, "    states: {if", "    assumes: real\n    states: {if")
+    add(box, "false", "{if: compact, then: universal}", "title: F")
+    assert [task.reason for task in box.load().report.work if task.kind == "has-counterexample"] == [
+        "what it states is false of NOTE-1/linear, assuming NOTE-1/real"
+    ]
+
+
+def test_a_refuted_statement_that_follows_is_on_the_work_list(box):
+    refutation = "checks: {holds: 1 < 0, refutes: true}"
+    add(box, "follows", "{object: linear, has: not universal}", refutation)
+    add(box, "false", "{object: linear, has: universal}", refutation)
+    box.verify()
+    [task] = box.load().report.work
+    assert task[:2] == ("refuted-yet-follows", "NOTE-1/follows")
+    assert task.reason.startswith("what it states follows from NOTE-1/")
+
+
+def test_history_shows_a_change_to_what_is_stated_and_not_a_rename(box):
+    box.git("init")
+    box.commit()
+    box.rename("NOTE-1/compact", "small")
+    assert box.json("status", "--since", "HEAD")["changes"] == []
+    box.edit(FILE, "if: [small, universal]", "if: [universal]")
+    [change] = box.json("status", "--since", "HEAD")["changes"]
+    assert change["after"]["text"].endswith("(NOTE-1/universal ⇒ NOTE-1/characteristic)")

@@ -198,7 +198,9 @@ def test_an_old_wording_is_found_in_the_record_that_was_left(filed):
     filed.commit()
     filed.edit(A, "The first.", "The 1st.")
     filed.rename("THEORY-1/first", "THEORY-2/first")
-    ((then, now),) = OldWordings(filed.load()).of("THEORY-1/lemma", "THEORY-2/first")
+    ((then, now),) = OldWordings(filed.load(), [filed.statement("THEORY-1/lemma")]).of(
+        "THEORY-1/lemma", "THEORY-2/first"
+    )
     assert (then.text, now.text) == ("The first.", "The 1st.")
 
 

@@ -1,6 +1,6 @@
 """A statement's `states`, with every reference resolved."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from kb.model.address import join, record_of
@@ -19,6 +19,10 @@ class Stated(NamedTuple):
     def subjects(self) -> list[str]:
         """Its object and its properties."""
         return [*filter(None, [self.object]), *(name for name, _ in (*self.premises, *self.conclusions))]
+
+    def readdressed(self, new: Callable[[str], str]) -> "Stated":
+        premises, conclusions = (tuple(Trait(new(name), value) for name, value in each) for each in self[1:])
+        return Stated(self.object and new(self.object), premises, conclusions)
 
     def __str__(self) -> str:
         premises, conclusions = (", ".join(map(str, each)) for each in (self.premises, self.conclusions))
