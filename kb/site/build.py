@@ -26,7 +26,7 @@ class Built(NamedTuple):
 def build(
     project: Project, progress: Progress | None = None, *, strict: bool = False, workers: int = 1
 ) -> Built:
-    """Bring `build/site` up to date. On any `KbError` the previous site stays; with `strict`, a warning is one."""
+    """Renew `build/site`. On any `KbError` the previous site stays; with `strict`, a warning is one."""
     refuse_errors(project)
     if strict and project.problems:
         raise KbError("there are warnings, so the site was not built", status=1, problems=project.problems)

@@ -82,7 +82,7 @@ def sections(project: Project) -> dict[str, str]:
 
 class Content:
     def __init__(self, project: Project, name: str = "", report: Report | None = None) -> None:
-        """`name` heads the home page, unless `site/index.md` has a heading. `report` may watch the project's."""
+        """`name` heads the home page, unless `site/index.md` has a heading. `report` may be a stand-in."""
         self.project, self.report = project, report or project.report
         self.name = name or project.root.name
         self.prose = Prose(self.report)

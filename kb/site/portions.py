@@ -1,4 +1,4 @@
-"""Every URL of the site, in portions that a build can share out, and can keep while nothing in them changes."""
+"""Every URL of the site, in portions that a build shares out, and keeps while they do not change."""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial

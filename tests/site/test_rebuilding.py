@@ -109,7 +109,7 @@ class Author:
 
 @pytest.fixture
 def quickly(monkeypatch):
-    """With small pages and parts, and with MkDocs, Graphviz and Pagefind, which take most of the time, left out."""
+    """With small pages and parts, and without MkDocs, Graphviz and Pagefind, which take most of the time."""
     frames = []
 
     def once(project, output):
