@@ -128,6 +128,7 @@ def mutate(
     workers: Annotated[int, typer.Option("-n", metavar="N", min=1, help="Processes to run in.")] = min(
         os.cpu_count() or 1, 4
     ),
+    everything: Annotated[bool, typer.Option("--all", help="Try what is unchanged again too.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """Test the checks: run them on small wrong versions of each formula and relation."""
@@ -136,10 +137,19 @@ def mutate(
     project = load()
     if project.errors:
         raise KbError("mend the errors first", status=1, problems=project.errors)
-    with _interruptible() as stop, progress("Mutating") as advance:
-        trial = mutation.mutate(project, addresses or (), workers=workers, progress=advance, stop=stop)
+    with _interruptible() as stop, progress("Mutating", logged=True) as advance:
+        trial = mutation.mutate(
+            project,
+            addresses or (),
+            workers=workers,
+            everything=everything,
+            progress=advance,
+            checking=partial(advance, stage="Checking the true formulas"),
+            altering=partial(advance, stage="Altering formulas"),
+            stop=stop,
+        )
     if stop.is_set():
-        raise KbError("interrupted; nothing was stored", status=INTERRUPTED)
+        raise KbError("interrupted; the next `kb mutate` goes on from here", status=INTERRUPTED)
     faults = [address for address, found in trial.formulas.items() if mutation.is_fault(found)]
     if as_json:
         formulas = {

@@ -3,6 +3,7 @@
 import json
 import re
 import sys
+import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict
@@ -84,19 +85,38 @@ def print_refusal(error: KbError, *, as_json: bool) -> None:
 
 
 class Advance(Protocol):
-    def __call__(self, done: int, total: int, /) -> None: ...
+    def __call__(self, done: int, total: int, /, stage: str = ...) -> None: ...
 
 
 @contextmanager
-def progress(title: str) -> Iterator[Advance]:
-    """A bar on standard error, when that is a terminal. Call what it yields with (done, total)."""
+def progress(title: str, *, logged: bool = False) -> Iterator[Advance]:
+    """A bar on standard error, when that is a terminal, and otherwise a few lines if it is `logged`.
+
+    Call what it yields with (done, total), and with a `stage` to show in place of the title.
+    """
     if not sys.stderr.isatty():
-        yield lambda done, total: None
+        yield _log(title) if logged else lambda done, total, stage="": None
         return
     from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
 
-    columns = (title, BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
+    columns = ("{task.description}", BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
     with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
         task = bar.add_task(title, total=None)
-        yield lambda done, total: bar.update(task, completed=done, total=total)
+        yield lambda done, total, stage=title: bar.update(
+            task, completed=done, total=total, description=stage
+        )
+
+
+def _log(title: str) -> Advance:
+    """A line when nothing is done yet, for each tenth that takes some seconds, and then one at the end."""
+    last, then = ("", 0), time.monotonic()
+
+    def advance(done: int, total: int, stage: str = title) -> None:
+        nonlocal last, then
+        place, now = (stage, 10 * done // max(total, 1)), time.monotonic()
+        if place != last and (not done or (done == total and stage == last[0]) or now - then > 5):
+            say(f"{stage}: {done:,} of {total:,}", err=True)
+            last, then = place, now
+
+    return advance

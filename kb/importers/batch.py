@@ -1,13 +1,16 @@
 """An import: read the sources, merge each with its record, and write all of it as one edit."""
 
-from collections.abc import Callable, Iterator, Sequence
+import os
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import suppress
 from copy import deepcopy
-from dataclasses import dataclass, field
+from dataclasses import replace
 from functools import cached_property, partial
+from itertools import chain
 from pathlib import Path
 
 from kb.edit import lock_lines
-from kb.edit.changes import Changes, commit
+from kb.edit.changes import Changes, commit, content_of
 from kb.edit.long_form import edited, long_form, read_long
 from kb.importers import earlier_claims, structure
 from kb.importers.destinations import Home, find_homes, source_id
@@ -16,8 +19,10 @@ from kb.importers.images import Images
 from kb.importers.keyed import Data
 from kb.importers.merge import Side, hashes
 from kb.importers.references import References
+from kb.importers.repeats import Repeat
 from kb.importers.reverse_links import Relations
-from kb.importers.sources import read_sources
+from kb.importers.sources import find_sources, parsed
+from kb.importers.summary import ImportSummary
 from kb.importers.updater import Updater
 from kb.importers.vaults import Vaults
 from kb.model.address import join, kind_of, natural, split, usual_folder
@@ -28,19 +33,6 @@ from kb.store.records import RecordFile
 Advance = Callable[[int, int], None]
 
 _PLACEHOLDER = {"title": "Not imported yet", "placeholder": "true"}
-
-
-@dataclass
-class ImportSummary:
-    """IDs of records, and what there is to say about the sources."""
-
-    created: list[str] = field(default_factory=list)
-    updated: list[str] = field(default_factory=list)
-    unchanged: list[str] = field(default_factory=list)
-    placeholders: list[str] = field(default_factory=list)
-    images: list[str] = field(default_factory=list)
-    """The paths of the copies, from the project's root."""
-    problems: list[Problem] = field(default_factory=list)
 
 
 def import_paths(
@@ -56,8 +48,12 @@ def import_paths(
 
     With `structured` None, each note is read as its last import read it.
     """
+    sources = find_sources(paths, lambda: load(root))
+    repeat = Repeat(root, paths, [prefer, structured], sources)
+    if known := repeat.outcome():
+        return known
     # Reading is about a quarter of the work, and merging half.
-    drafts, problems = read_sources(paths, lambda done, total: advance(done // 4, total), lambda: load(root))
+    drafts, problems = parsed(sources, lambda done, total: advance(done // 4, total))
     plans: list[_Plan] = []
     images = Images(root, Vaults(paths))
 
@@ -67,7 +63,7 @@ def import_paths(
 
     while True:
         try:
-            commit(root, plan, dry_run=dry_run)
+            after = commit(root, plan, dry_run=dry_run).after
         except KbError as error:
             if not plans or not (blamed := plans[-1].blame(error.problems)):
                 raise
@@ -75,13 +71,18 @@ def import_paths(
             left_out = {(draft.file, draft.line, draft.id) for draft, _ in blamed}
             drafts = [draft for draft in drafts if (draft.file, draft.line, draft.id) not in left_out]
         else:
-            outcome = plans[-1].outcome
-            if copies := images.new(plans[-1].contents):
-                outcome.images = list(copies)
-                if not dry_run:
-                    problems += images.copy(copies)
-            outcome.problems = sorted({*problems, *outcome.problems})
-            return outcome
+            break
+    outcome, shown = plans[-1].outcome, images.shown(plans[-1].contents)
+    copies = {path: file for path, file in shown.items() if not os.path.lexists(root / path)}
+    failures = images.copy(copies) if copies and not dry_run else []
+    # Whether a source would add an error can turn on much else, such as the results of checks.
+    if len(plans) == 1 and not (dry_run or failures):
+        # What would stop the next import is for that one to say.
+        with suppress(KbError):
+            if again := plans[0].repeated(after, partial(_Plan, after, drafts, images, prefer, structured)):
+                again = replace(again, problems=sorted({*problems, *again.problems}))
+                repeat.keep(again, after, images.vaults, shown)
+    return replace(outcome, images=list(copies), problems=sorted({*problems, *failures, *outcome.problems}))
 
 
 class _Plan:
@@ -102,6 +103,7 @@ class _Plan:
         for record_id, home in self.homes.items():
             if home.draft.format == "note":
                 self._prepare(record_id, home, structured)
+        self._updater = Updater(project, self.references, prefer)
         self._wanted: set[str] = set()
         self._unwritable: list[Problem] = []
         self._origins: dict[str, Draft] = {}
@@ -127,13 +129,14 @@ class _Plan:
     def contents(self) -> Iterator[bytes]:
         return filter(None, self._changes.values())
 
-    def changes(self, advance: Advance) -> Changes:
-        updater = Updater(self.project, self.references, self.prefer)
-        merged = updater.updated(self.homes, lambda done: advance(done, 2 * len(self.homes)))
-        for record_id, marks in self._marks.items():
-            merged[record_id]["imported"] |= marks
-        self.outcome.problems += updater.problems + self.references.problems
-        self._wanted |= updater.wanted
+    def changes(self, advance: Advance, settled: Collection[str] = ()) -> Changes:
+        """The records that are `settled` are known to stay as they are."""
+        homes = {record_id: home for record_id, home in self.homes.items() if record_id not in settled}
+        merged = self._updater.updated(homes, lambda done: advance(done, 2 * len(homes)))
+        for record_id in merged.keys() & self._marks:
+            merged[record_id]["imported"] |= self._marks[record_id]
+        self.outcome.problems += chain.from_iterable(self._updater.problems.values())
+        self._wanted |= self._updater.wanted
         relations = Relations(self.project, merged, self.references)
         for done, (record_id, data) in enumerate(merged.items(), len(merged) + 1):
             relations.drop_reverses(record_id, data)
@@ -148,6 +151,39 @@ class _Plan:
             self._changes[self._path(record_id)] = edited(b"", marked)
             self.outcome.placeholders.append(record_id)
         return {**self._changes, **(lock_lines.readdressed(self.project, self._moved) if self._moves else {})}
+
+    def repeated(self, after: Project, plan_again: Callable[[], "_Plan"]) -> ImportSummary | None:
+        """What the same import would say of the project that this one leaves, unless it would change more."""
+        if after.files == self.project.files:
+            return self.outcome
+        # A record that has gone or moved may have lent its name to a link.
+        if None in self._changes.values():
+            return None
+        again = plan_again()
+        if again._batch != self._batch:
+            return None
+        # The record's hashes are now its source's, so it stays as it is if that is read as it was.
+        simple = {key for key, home in self.homes.items() if not home.file}.union(self.outcome.unchanged)
+        settled = {
+            key
+            for key in simple - self._updater.entangled
+            if again.homes[key].draft == (draft := self.homes[key].draft)
+            and again.references.agrees_with(self.references.linkings[draft.id])
+        }
+        changes = again.changes(lambda done, total: None, settled)
+        if any(new != content_of(after, path) for path, new in changes.items()):
+            return None
+        settled_or_same = settled.union(again.outcome.unchanged)
+        unchanged = [key for key in self.homes if key in settled_or_same]
+        problems = [problem for key in settled for problem in self._updater.problems[key]]
+        return replace(again.outcome, unchanged=unchanged, problems=again.outcome.problems + problems)
+
+    @property
+    def _batch(self) -> object:
+        """What the reading of each draft takes from the others, besides what references mean."""
+        return self.references.kinds, [
+            (key, draft.file, draft.line) for key, (draft, _) in self.homes.items()
+        ]
 
     def blame(self, errors: Sequence[Problem]) -> list[tuple[Draft, Problem]]:
         """The drafts whose records would have these errors."""

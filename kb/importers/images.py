@@ -1,6 +1,5 @@
 """Copies the images that a source shows into `site/images/`, where the site finds them."""
 
-import os
 import re
 from collections.abc import Iterable
 from pathlib import Path
@@ -71,11 +70,10 @@ class Images:
                 draft.report("warning", "image", f"the image '{target[:200]}' is not copied: {cause}", target)
             return None
 
-    def new(self, records: Iterable[bytes]) -> dict[str, Path]:
-        """The source of each copy that these records show and the project lacks, by its path."""
+    def shown(self, records: Iterable[bytes]) -> dict[str, Path]:
+        """The source of each copy that these records show, by its path."""
         urls = {url.decode() for record in records for url in re.findall(rb"images/[\w.-]+", record)}
-        copies = {f"site/{url}": file for file, url in self._urls.items() if url in urls}
-        return {path: file for path, file in sorted(copies.items()) if not os.path.lexists(self._root / path)}
+        return dict(sorted({f"site/{url}": file for file, url in self._urls.items() if url in urls}.items()))
 
     def copy(self, copies: dict[str, Path]) -> list[Problem]:
         """The records are written by now, so a failure is one more problem. The next import tries again."""
@@ -95,7 +93,7 @@ class Images:
         if file not in self._urls:
             if (suffix := file.suffix.lower()) not in SUFFIXES:
                 raise ValueError(f"a page can show only {', '.join(SUFFIXES)}")
-            if len(content := read_file(file, MAX_BYTES + 1)) > MAX_BYTES:
+            if len(content := self.vaults.read(file, MAX_BYTES + 1)) > MAX_BYTES:
                 raise ValueError(f"it is larger than {MAX_BYTES // 10**6} MB, which is the limit")
             if suffix == ".svg":
                 _require_no_script(content)
@@ -105,7 +103,7 @@ class Images:
 
     def _is_on_the_site(self, target: str) -> bool:
         plain = re.fullmatch(r"(?:\w[\w.-]*/)*\w[\w.-]*", target)
-        return bool(plain) and os.path.isfile(self._root / "site" / target)  # noqa: PTH113 - it never raises
+        return bool(plain) and self.vaults.entry(self._root / "site" / target) == "file"
 
 
 def _require_no_script(svg: bytes) -> None:

@@ -14,7 +14,6 @@ from kb.notation.definitions import DEFINES, Macro, read_all
 from kb.notation.macros import COMMAND, Budget, defined_in, reached, shared_budget
 from kb.notation.mathml import LatexError
 from kb.notation.scanning import mathematics
-from kb.store.folders import read_file
 from kb.store.records import MAX_BYTES
 
 _RAW = re.compile(
@@ -78,7 +77,7 @@ def _borrowed(draft: Draft, vaults: Vaults) -> dict[str, Macro]:
 
     def borrow(name: str) -> bool:
         with suppress(OSError, ValueError):
-            macros, has_no_more = _in_file(read_file(vaults.find(draft, name), MAX_BYTES))
+            macros, has_no_more = _in_file(vaults.read(vaults.find(draft, name), MAX_BYTES))
             offered.update(macros)
             return has_no_more
         return False

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from kb.importers import earlier_claims, footnotes, macros, mathematics, prose
 from kb.importers.drafts import NUMBERED, Draft, unused
@@ -21,13 +21,23 @@ _RELATION = re.compile(r"paper|answers|extends|refines|supersedes|corrects|contr
 _MENTION_IN_PROSE = re.compile(f"{CODE_OR_MATH.pattern}|{MENTION.pattern}", re.DOTALL)
 
 
+class Linking(NamedTuple):
+    """How it went for one draft."""
+
+    problems: list[Problem]
+    resolved: dict[str, str | None]
+    """Each reference that was looked up on the way, with what it meant."""
+
+
 class References:
     """The records that there will be after an import, and the kinds that tell an ID from a look-alike."""
 
     def __init__(self, project: Project, drafts: Mapping[str, Draft], images: Images) -> None:
         """`drafts` are by the ID that each will have."""
         self._report, self._macros, self._images = project.report, project.settings.macros, images
-        self.problems: list[Problem] = []
+        self.linkings: dict[str, Linking] = {}
+        """By a draft's ID."""
+        self._resolved: dict[str, str | None] = {}
         self.earlier: dict[str, Record] = {}
         """By a draft's ID, the record whose claims are to stay as an earlier kb read them."""
         self._arriving: dict[str, str] = {}
@@ -47,6 +57,13 @@ class References:
             self._arriving |= {(alias + name).lower(): record_id + name for name in names}
 
     def resolve(self, reference: str) -> str | None:
+        found = self._resolved[reference] = self._meant(reference)
+        return found
+
+    def agrees_with(self, linking: Linking) -> bool:
+        return all(self._meant(reference) == found for reference, found in linking.resolved.items())
+
+    def _meant(self, reference: str) -> str | None:
         if found := self._arriving.get(reference.lower()):
             return found
         found = self._report.resolve(reference)
@@ -69,8 +86,8 @@ class References:
 
     def linked(self, source: Draft, wanted: set[str]) -> dict[str, Any]:
         """The draft's data, with its references as kb spells them. The absent ones are added to `wanted`."""
-        data = deepcopy(source.data)
-        draft = replace(source, data=data, loose=dict(source.loose), problems=[])
+        draft = deepcopy(replace(source, problems=[]))
+        data, self._resolved = draft.data, {}
         if draft.format == "note":
             footnotes.carry(draft)
             macros.gather(draft, self._images.vaults)
@@ -85,7 +102,7 @@ class References:
             )
         if draft.format != "latex":
             mathematics.report_faults(draft, self._macros)
-        self.problems += draft.problems
+        problems = list(draft.problems)
         for key, value in draft.loose.items():
             targets, others = self._targets(value, draft, wanted)
             if targets:
@@ -94,6 +111,7 @@ class References:
             if others is not None:
                 extra = data.setdefault("extra", {})
                 extra[unused(key, extra, "_{}")] = others
+        self.linkings[source.id] = Linking(problems, dict(self._resolved))
         return data
 
     def _spelt(self, text: str, draft: Draft, wanted: set[str]) -> str:

@@ -21,29 +21,40 @@ class Sources(NamedTuple):
     drafts: list[Draft]
     problems: list[Problem]
     """Of the files and entries that gave no draft."""
+    texts: dict[Path, str]
+    """Of the files that are still to be parsed."""
 
 
-def read_sources(
-    paths: Sequence[Path], advance: Callable[[int, int], None], project: Callable[[], Project]
-) -> Sources:
-    sources = Sources([], [])
+def find_sources(paths: Sequence[Path], project: Callable[[], Project]) -> Sources:
+    """Only papers are drafts yet, since only reading one tells which files it has."""
+    sources = Sources([], [], {})
     files = list({real(file): file for path in paths for file in _files(path, sources)}.values())
     if not files:
         raise KbError(f"no {', '.join(_SUFFIXES)} file in {', '.join(map(str, paths))}")
     if papers := [file for file in files if file.suffix.lower() == ".tex"]:
         _read_papers(papers, paths, project(), sources)
         files = [file for file in files if file.suffix.lower() != ".tex"]
-    for done, file in enumerate(files, 1):
+    for file in files:
         try:
-            for draft in _read(file):
-                if draft.has_errors:
-                    sources.problems.extend(draft.problems)
-                else:
-                    sources.drafts.append(draft)
+            sources.texts[file] = _text(file)
         except KbError as error:
             sources.problems.extend(error.problems)
-        advance(done, len(files))
     return sources
+
+
+def parsed(sources: Sources, advance: Callable[[int, int], None]) -> tuple[list[Draft], list[Problem]]:
+    drafts, problems = list(sources.drafts), list(sources.problems)
+    for done, (file, text) in enumerate(sources.texts.items(), 1):
+        try:
+            for draft in _parse(file, text):
+                if draft.has_errors:
+                    problems += draft.problems
+                else:
+                    drafts.append(draft)
+        except KbError as error:
+            problems += error.problems
+        advance(done, len(sources.texts))
+    return drafts, problems
 
 
 def _files(path: Path, sources: Sources) -> Iterator[Path]:
@@ -71,15 +82,18 @@ def _files(path: Path, sources: Sources) -> Iterator[Path]:
                 yield file
 
 
-def _read(file: Path) -> list[Draft]:
-    suffix = file.suffix.lower()
-    if suffix == ".bib":
+def _text(file: Path) -> str:
+    if (suffix := file.suffix.lower()) not in _SUFFIXES:
+        raise bad_file(str(file), 1, "format", f"kb imports files that end in {', '.join(_SUFFIXES)}")
+    return read_text(file, MAX_BIBTEX_BYTES if suffix == ".bib" else MAX_BYTES)
+
+
+def _parse(file: Path, text: str) -> list[Draft]:
+    if (suffix := file.suffix.lower()) == ".bib":
         from kb.importers.readers import bibtex
 
-        return bibtex.read(file, read_text(file, MAX_BIBTEX_BYTES))
-    if suffix not in _READERS:
-        raise bad_file(str(file), 1, "format", f"kb imports files that end in {', '.join(_SUFFIXES)}")
-    return [_READERS[suffix](file, read_text(file, MAX_BYTES))]
+        return bibtex.read(file, text)
+    return [_READERS[suffix](file, text)]
 
 
 def _read_papers(files: list[Path], named: Sequence[Path], project: Project, sources: Sources) -> None:

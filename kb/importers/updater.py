@@ -38,7 +38,9 @@ class Updater:
         self._statuses = project.settings.statuses()
         self._pinned: set[str] = set()
         """What a source has deleted, and something still refers to."""
-        self.problems: list[Problem] = []
+        self.problems: dict[str, list[Problem]] = {}
+        self.entangled: set[str] = set()
+        """The records whose merging turned on others: by a conflict, a reverse link or an absent record."""
         self.wanted: set[str] = set()
         """The records that are referred to and absent."""
 
@@ -46,8 +48,8 @@ class Updater:
         """Each record in its long form."""
         sources, wanted, merged = {}, {key: set[str]() for key in homes}, {}
         for done, (record_id, home) in enumerate(homes.items()):
-            self.problems += home.draft.problems
             sources[record_id] = self._references.linked(home.draft, wanted[record_id])
+            self.problems[record_id] = home.draft.problems + self._references.linkings[home.draft.id].problems
             self._settle_status(record_id, home.draft, sources[record_id])
             merged[record_id] = self._merged(record_id, home, sources[record_id])
             advance(done)
@@ -57,7 +59,10 @@ class Updater:
             for record_id in [key for key, each in merged.items() if each.deleted & pins]:
                 merged[record_id] = self._merged(record_id, homes[record_id], sources[record_id])
         for record_id, (data, problems, _) in merged.items():
-            self.problems += problems
+            self.problems[record_id] += problems
+            has_reverse = any(relation.endswith("_by") for relation in sources[record_id].get("links", ()))
+            if problems or has_reverse or wanted[record_id]:
+                self.entangled.add(record_id)
             # What the user has deleted needs no placeholder.
             is_new = not homes[record_id].file or not wanted[record_id]
             self.wanted |= (
@@ -144,7 +149,8 @@ class Updater:
             return
         status = theirs.setdefault("extra", {})["status"] = theirs.pop("status")
         message = f"'status' is kept under 'extra': '{status}' is not one of {', '.join(allowed)}"
-        self.problems.append(Problem(draft.file, draft.line_of(status), 1, "warning", "kept-aside", message))
+        problem = Problem(draft.file, draft.line_of(status), 1, "warning", "kept-aside", message)
+        self.problems[record_id].append(problem)
 
 
 def _references_in(record: Record | None) -> Iterator[str]:

@@ -2,28 +2,73 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
+from typing import Any, TypeVar
 from urllib.parse import unquote
 
 from kb.importers.drafts import Draft
-from kb.store.folders import is_shown, real
+from kb.model.digests import digest_bytes
+from kb.store.folders import is_shown, read_file, real
+
+T = TypeVar("T")
 
 _MARKS = (".obsidian", "_quarto.yml")
 
 
 class Vaults:
+    """All that an import learns of files other than its sources passes through here, and is noted."""
+
     def __init__(self, named: Sequence[Path]) -> None:
         """`named` are the files and folders that the import was given."""
         self._named = set(map(real, named))
         self._papers = {path.parent for path in self._named if path.suffix.lower() == ".tex"}
         self._tops: dict[tuple[Path, str], tuple[Path, bool]] = {}
         self._by_name: dict[Path, dict[str, list[Path]]] = {}
+        self.seen: set[tuple[str, tuple[Any, ...], str]] = set()
+        """Each question, as a method and its arguments, with the answer."""
 
     def find(self, draft: Draft, target: str, *, by_name: bool = False) -> Path:
         """With links followed. Raises `ValueError` or `OSError`, which say why there is none."""
-        folder = real(Path(draft.file).parent)
-        top, is_vault = self._top(folder, draft.format)
+        return self._noted(self._find, str(Path(draft.file).parent), draft.format, target, by_name)
+
+    def read(self, file: Path, limit: int) -> bytes:
+        return self._noted(self._read, str(file), limit)
+
+    def entry(self, file: Path) -> str:
+        """`file`, `other`, or nothing."""
+        return self._noted(self._entry, str(file))
+
+    def would_see(self, seen: Iterable[Sequence[Any]]) -> bool:
+        """Whether the questions of an earlier import have the same answers."""
+        for method, arguments, answer in seen:
+            with suppress(OSError, ValueError):
+                self._noted(getattr(self, method), *arguments)
+            if (method, tuple(arguments), answer) not in self.seen:
+                return False
+        return True
+
+    def _noted(self, ask: Callable[..., T], *arguments: object) -> T:
+        try:
+            found = ask(*arguments)
+        except (OSError, ValueError) as error:
+            self.seen.add((ask.__name__, arguments, repr(error)))
+            raise
+        self.seen.add(
+            (ask.__name__, arguments, digest_bytes(found) if isinstance(found, bytes) else str(found))
+        )
+        return found
+
+    def _read(self, file: str, limit: int) -> bytes:
+        return read_file(file, limit)
+
+    def _entry(self, file: str) -> str:
+        return "file" if os.path.isfile(file) else "other" * os.path.lexists(file)  # noqa: PTH113 - it never raises
+
+    def _find(self, near: str, kind: str, target: str, by_name: bool) -> Path:
+        folder = real(Path(near))
+        top, is_vault = self._top(folder, kind)
         spellings = [target, unquote(re.split(r"[#?]", target)[0]).replace("\\", "/")]
         places = [real(place) for each in spellings for place in (folder / each, top / each.lstrip("/"))]
         if found := next((file for file in places if file.is_relative_to(top) and file.is_file()), None):

@@ -111,6 +111,10 @@ class Report:
         """The text of a formula or of an assumption's condition, in the names of its `origin`. Else empty."""
         return self._index.formula_source(address)
 
+    def formula_digest(self, reference: str) -> str:
+        """Of a formula or a condition, with all that it reaches. Empty if there is none."""
+        return self._index.formula_digest(reference) or ""
+
     def origin(self, address: str) -> str:
         """Where a formula is written out, after following `from`."""
         return self._index.origin(address)

@@ -1,10 +1,10 @@
 """For `kb mutate`: small changes to the relation of an inline check. One that still passes shows slack."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple, TypedDict
 
 from kb.formulas.mutants import Mutant, mutants
-from kb.model.results import Result
+from kb.model.results import RunOutcome
 from kb.model.status import NOT_PASSING
 from kb.reasoning.statements import StatementReport
 from kb.relations.equivalence import equivalent
@@ -36,7 +36,7 @@ class Altered(NamedTuple):
     versions: dict[str, Mutant]
     """By the key of the result."""
 
-    def job(self, timeout: float) -> Job:
+    def job(self, timeout: float, done: Collection[str] = ()) -> Job:
         # Steps would reject a change only because they no longer lead to it, and nobody reads a hint.
         # An assumption in words cannot excuse a counterexample here: it is the relation that is on trial.
         conditions = {name: text for name, text in self.question["conditions"].items() if text}
@@ -45,16 +45,17 @@ class Altered(NamedTuple):
         inline: dict[str, Question] = {
             f"{self.statement}::{key}": {**plain, "holds": mutant.source}
             for key, mutant in self.versions.items()
+            if key not in done
         }
         return Job(runs=[], inline=inline, timeout=min(timeout, SECONDS), options=BRIEF)
 
-    def mutation(self, results: Mapping[str, Result]) -> RelationMutation:
+    def mutation(self, results: Mapping[str, RunOutcome]) -> RelationMutation:
         holds, scope = self.question["holds"], scope_of(self.question)
         # One that failed is not the same as the original, so only the others need comparing.
         outcomes = [
-            (mutant.change, results[key]["outcome"])
+            (mutant.change, results[key])
             for key, mutant in self.versions.items()
-            if results[key]["outcome"] == "failed" or not _same(parse(holds), parse(mutant.source), scope)
+            if results[key] == "failed" or not _same(parse(holds), parse(mutant.source), scope)
         ]
         return RelationMutation(
             holds=holds,

@@ -21,6 +21,11 @@ def lean_digest() -> str:
     return _digest("runner/lean")
 
 
+def package_digest() -> str:
+    """Of all of it."""
+    return _digest(".")
+
+
 @cache
 def _digest(*parts: str) -> str:
     package = Path(__file__).parents[1]

@@ -62,7 +62,7 @@ def read_records(
     """Every file by path. One whose bytes are unchanged comes from `previous`, or else from the cache."""
     cache = None if previous else Cache(root, settings.model_dump_json())
     files = {}
-    for path in sorted(_record_paths(root)):
+    for path in sorted(record_paths(root)):
         try:
             content = read_file(f"{root}/{path}", MAX_BYTES + 1)
         except OSError as error:
@@ -77,7 +77,7 @@ def read_records(
     return files
 
 
-def _record_paths(root: Path) -> Iterator[str]:
+def record_paths(root: Path) -> Iterator[str]:
     for folder, names in walk(root / "records", is_shown):
         prefix = folder.relative_to(root).as_posix()
         yield from (f"{prefix}/{name}" for name in names if name.lower().endswith((".yaml", ".yml")))

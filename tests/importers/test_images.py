@@ -116,5 +116,6 @@ def test_of_a_paper_only_the_images_are_rewritten(box):
         box.load(), {draft.id: draft}, images.Images(box.root, Vaults([box.root / "in/paper.tex"]))
     )
     linked = references.linked(draft, wanted)["results"]["a"]["text"]
-    assert (re.sub(r"images/a-\w+", "../figs/a", linked), wanted, references.problems) == (text, set(), [])
+    assert (re.sub(r"images/a-\w+", "../figs/a", linked), wanted) == (text, set())
+    assert references.linkings[draft.id].problems == []
     assert linked != text
