@@ -18,11 +18,18 @@ _CHECKS = "checks"
 """The key of the results on the true formulas, which `kb verify` and the statuses never see."""
 
 
+def is_late(result: Result) -> bool:
+    words = result["message"]
+    return result["outcome"] == "broken" and (
+        words.startswith("timed out") or "Undecided: time ran out" in words
+    )
+
+
 def is_verdict(result: Result) -> bool:
     """False after a timeout or a crash, which may be the machine's doing. Then no worker has set `engine`."""
-    mishaps = ("Undecided: time ran out", "Undecided: kb's own search failed", "raised MemoryError")
+    mishaps = ("Undecided: kb's own search failed", "raised MemoryError")
     is_mishap = result["outcome"] == "broken" and any(words in result["message"] for words in mishaps)
-    return "engine" in result and not is_mishap
+    return "engine" in result and not is_mishap and not is_late(result)
 
 
 class EarlierTrials:

@@ -20,7 +20,7 @@ from kb.reasoning.report import Report
 from kb.relations.equivalence import equivalent
 from kb.runner import altered_relations
 from kb.runner.altered_relations import Altered, RelationMutation
-from kb.runner.earlier_trials import EarlierTrials, is_verdict
+from kb.runner.earlier_trials import EarlierTrials, is_late, is_verdict
 from kb.runner.jobs import Job, Tally
 from kb.runner.results import job_for, with_results
 from kb.runner.run import Progress, run_job
@@ -190,8 +190,9 @@ class _RelationTrial:
         return self._earlier.once(key, lambda: self.relation.mutation(self._outcomes))
 
     def _finish(self, results: dict[str, Result]) -> None:
-        verdicts = {key: result["outcome"] for key, result in results.items() if is_verdict(result)}
-        self._earlier.put(self._key, self._outcomes | verdicts)
+        # Some versions always run out of so short a time. That is kept as what it is: undecided.
+        kept = {key: r["outcome"] for key, r in results.items() if is_verdict(r) or is_late(r)}
+        self._earlier.put(self._key, self._outcomes | kept)
         self._outcomes |= {key: result["outcome"] for key, result in results.items()}
 
 

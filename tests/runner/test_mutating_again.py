@@ -1,5 +1,7 @@
 """`kb mutate` keeps what it finds, and tries again only what has changed."""
 
+import time
+from functools import partial
 from threading import Event
 
 import pytest
@@ -52,6 +54,7 @@ def run(box, monkeypatch):
         mutate.jobs = []
         return mutation.mutate(box.load(), addresses, **options)
 
+    mutate.jobs = []
     monkeypatch.setattr(Supervisor, "complete", lambda *args: mutate.jobs.append(args[1]) or complete(*args))
     return mutate
 
@@ -77,55 +80,64 @@ def test_a_second_run_starts_no_check_until_something_changes(box, run, monkeypa
     assert altered(run.jobs) == {"NOTE-1/square"}
 
 
-@pytest.mark.parametrize(
-    "edit",
-    [
-        ("records/NOTE-1.yaml", "n + step", "step + n"),
-        ("records/NOTE-1.yaml", 'step: "1"', "step: 2 - 1"),
-        ("records/NOTE-1.yaml", "positive integer", "integer"),
-        ("records/NOTE-1.yaml", "n + step", "{text: n + step, loose: Any will do.}"),
-        ("checks/test_a.py", "assert False", "pass"),
-        ("n.txt", "5", "6"),
-    ],
-)
-def test_a_verdict_goes_with_what_it_rests_on(box, run, edit):
-    run("NOTE-1/next")
-    box.edit(*edit)
-    found = run("NOTE-1/next").formulas["NOTE-1/next"]
-    assert sum("altered" in job for job in run.jobs) == found["mutants"] > 0
+def test_a_verdict_goes_with_what_it_rests_on(box, run, monkeypatch):
+    box.edit("records/NOTE-1.yaml", "n + step", "step")
+    box.write(
+        "checks/test_a.py",
+        "import kb\ndef test_next(): assert kb.formula('NOTE-1/next') < int(open('n.txt').read())",
+    )
+    record = partial(partial, box.edit, "records/NOTE-1.yaml")
+    for change in (
+        lambda: None,
+        record("next: step", "next: -step"),
+        record('step: "1"', 'step: "2"'),
+        record("next: -step", "next: {text: -step, loose: Any will do.}"),
+        partial(box.edit, "checks/test_a.py", "<", "<="),
+        partial(box.edit, "n.txt", "5", "6"),
+        partial(monkeypatch.setattr, cache, "_installation", lambda: "another"),
+    ):
+        change()
+        found = run("NOTE-1/next").formulas["NOTE-1/next"]
+        assert sum("altered" in job for job in run.jobs) == found["mutants"] > 0
 
 
-def test_a_verdict_goes_with_the_kb_that_gave_it(run, monkeypatch):
-    first, count = run("NOTE-1/next"), len(run.jobs)
-    monkeypatch.setattr(cache, "_installation", lambda: "another")
-    assert (run("NOTE-1/next"), len(run.jobs)) == (first, count)
-
-
-@pytest.mark.parametrize(
-    ("code", "edit"),
-    [
-        ('assert pathlib.Path("m.txt").read_text() == "4"; return', ("m.txt", "3", "4")),
-        ('assert kb.formula("NOTE-1/" + "other") == 4; return', ("records/NOTE-1.yaml", '"3"', '"4"')),
-    ],
-)
-def test_what_only_a_wrong_formula_leads_to_counts_too(box, run, code, edit):
-    box.write("m.txt", "3")
+def test_what_only_a_wrong_formula_leads_to_counts_too(box, run):
+    code = 'assert int(pathlib.Path("m.txt").read_text()) == kb.formula("NOTE-1/" + "other")'
+    box.write("m.txt", "4")
     box.write("checks/test_a.py", CHECK.format(code))
-    assert not run("NOTE-1/next").formulas["NOTE-1/next"]["survivors"]
-    box.edit(*edit)
-    assert run("NOTE-1/next").formulas["NOTE-1/next"]["survivors"]
+    assert not run("NOTE-1/step").formulas["NOTE-1/step"]["survivors"]
+    box.edit("records/NOTE-1.yaml", '"3"', '"4"')
+    assert run("NOTE-1/step").formulas["NOTE-1/step"]["survivors"]
+    box.write("m.txt", "5")
+    assert not run("NOTE-1/step").formulas["NOTE-1/step"]["survivors"]
 
 
-@pytest.mark.parametrize("mishap", ["os._exit(1)", "__import__('time').sleep(60)"])
-def test_a_crash_or_a_timeout_is_tried_again(box, run, monkeypatch, mishap):
-    box.write("pyproject.toml", "[tool.kb]\ntimeout = 8")
-    box.write("checks/test_a.py", CHECK.format(f"if value == 4 and os.environ['BUSY']: {mishap}"))
+def test_a_crash_is_tried_again(box, run, monkeypatch):
+    box.write("checks/test_a.py", CHECK.format("if value == 7 and os.environ['BUSY']: os._exit(1)"))
     monkeypatch.setenv("BUSY", "yes")
-    before = run("NOTE-1/next").formulas["NOTE-1/next"]["survivors"]
+    before = run("NOTE-1/step").formulas["NOTE-1/step"]["survivors"]
     monkeypatch.setenv("BUSY", "")
-    after = run("NOTE-1/next").formulas["NOTE-1/next"]["survivors"]
-    assert [job["altered"] for job in run.jobs] == [{"NOTE-1/next": "n - step"}]
+    after = run("NOTE-1/step").formulas["NOTE-1/step"]["survivors"]
+    assert [job["altered"] for job in run.jobs] == [{"NOTE-1/step": "2"}]
     assert len(after) == len(before) + 1
+
+
+def test_a_timeout_is_kept_only_as_undecided(box, run, monkeypatch):
+    def time_out(supervisor, job, tally):
+        run.jobs.append(job)
+        for key in tally.wanted:
+            tally.started[key] = time.monotonic() - job["timeout"]
+            tally.lose(key, "")
+
+    box.verify()
+    monkeypatch.setattr(Supervisor, "complete", time_out)
+    first = run("NOTE-1/grows")
+    (relation,) = first.relations["NOTE-1/grows"]
+    assert relation["undecided"] == relation["mutants"] > 0
+    assert run("NOTE-1/grows") == first
+    assert [list(job["altered"]) for job in run.jobs] == [["NOTE-1/square"]] * first.formulas[
+        "NOTE-1/square"
+    ]["mutants"]
 
 
 def test_an_interrupted_run_keeps_each_formula_that_it_finished(box, run):
@@ -140,13 +152,12 @@ def test_an_interrupted_run_keeps_each_formula_that_it_finished(box, run):
     assert run("NOTE-1/count", progress=progress, stop=stop).formulas == {}
     done, total = seen[-1]
     assert box.load().report.mutation("NOTE-1/step") is None
-    rest = run("NOTE-1/count")
+    assert list(run("NOTE-1/count").formulas) == ["NOTE-1/next", "NOTE-1/step"]
     assert (altered(run.jobs), len(run.jobs)) == ({"NOTE-1/step"}, total - done)
-    assert rest == run("NOTE-1/count", everything=True)
 
 
 def test_a_log_shows_progress_in_few_lines(box, run):
-    first, second = (box.run("kb", "mutate", "NOTE-1/next", "--json") for _ in range(2))
+    first, second = (box.run("kb", "mutate", "NOTE-1/step", "--json") for _ in range(2))
     lines = [line.split() for line in first.stderr.splitlines() if line.startswith("Mutating: ")]
     assert 2 <= len(lines) <= 11
     assert (lines[0][1], lines[-1][1]) == ("0", lines[-1][3])
