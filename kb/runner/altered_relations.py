@@ -1,6 +1,7 @@
 """For `kb mutate`: small changes to the relation of an inline check. One that still passes shows slack."""
 
 from collections.abc import Collection, Iterable, Mapping
+from functools import partial
 from typing import NamedTuple, TypedDict
 
 from kb.formulas.mutants import Mutant, mutants
@@ -8,6 +9,7 @@ from kb.model.results import RunOutcome
 from kb.model.status import NOT_PASSING
 from kb.reasoning.statements import StatementReport
 from kb.relations.equivalence import equivalent
+from kb.runner.earlier_trials import EarlierTrials
 from kb.runner.jobs import Job
 from kb.runner.supervisor import BRIEF
 from kb.terms.parser import parse
@@ -65,7 +67,7 @@ class Altered(NamedTuple):
         )
 
 
-def of(statements: Iterable[StatementReport]) -> list[Altered]:
+def of(statements: Iterable[StatementReport], earlier: EarlierTrials) -> list[Altered]:
     """For each of their inline checks that passes by holding."""
     found = []
     for statement in statements:
@@ -75,7 +77,8 @@ def of(statements: Iterable[StatementReport]) -> list[Altered]:
                 and question["goal"] == "hold"
                 and check.outcome not in NOT_PASSING
             ):
-                versions = mutants(question["holds"], scope_of(question))
+                made = earlier.once(question, partial(mutants, question["holds"], scope_of(question)))
+                versions = [Mutant(*each) for each in made]
                 versions = versions[:FEW] if len(question["holds"]) > LONG else versions
                 keyed = {f"holds:{number}": mutant for number, mutant in enumerate(versions)}
                 found += [Altered(statement.address, question, keyed)] if keyed else []

@@ -8,7 +8,7 @@ from itertools import takewhile
 from pathlib import Path
 from queue import SimpleQueue
 from threading import Event
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from kb.formulas.mutants import Mutant, mutants, with_parameters
 from kb.model.address import record_of, split
@@ -28,6 +28,8 @@ from kb.runner.supervisor import BRIEF, SERIAL, Supervisor
 from kb.store import atomic
 from kb.store.results import read_results, write_mutations
 from kb.terms.question import Question, names_of, scope_of
+
+T = TypeVar("T")
 
 
 class Trial(NamedTuple):
@@ -76,13 +78,20 @@ def mutate(
     reads = named | {address for s in statements for check in s.checks for address in check.reads}
     reads |= {address for address in report.readers if record_of(address) in targets}
     formulas = [a for a in sorted(set(map(report.origin, reads))) if report.groups.get(a) == "formulas"]
+
+    def unless_stopped(items: Iterable[T]) -> Iterable[T]:
+        return takewhile(lambda _: not stop.is_set(), items)
+
     homes = {check.key: s.record for s in report.statements.values() for check in s.checks}
     tried: dict[str, _FormulaTrial] = {}
-    for address in takewhile(lambda _: not stop.is_set(), formulas):
+    for address in unless_stopped(formulas):
         tried[address] = _FormulaTrial(project, address, homes, earlier)
         altering(len(tried), len(formulas))
     timeout = project.settings.timeout
-    relations = [_RelationTrial(each, timeout, earlier) for each in altered_relations.of(statements)]
+    relations = [
+        _RelationTrial(each, timeout, earlier)
+        for each in altered_relations.of(unless_stopped(statements), earlier)
+    ]
     tasks = [task for each in tried.values() for task in each.tasks]
     tasks += [task for each in relations for task in each.tasks]
     if tasks and not stop.is_set():

@@ -68,7 +68,8 @@ def test_a_second_run_starts_no_check_until_something_changes(box, run, monkeypa
     assert first.relations and len(first.formulas) == 3
     with monkeypatch.context() as patch:
         for module in (mutation, mutation.altered_relations):
-            patch.delattr(module, "equivalent")
+            patch.setattr(module, "equivalent", None)
+            patch.setattr(module, "mutants", lambda *_: pytest.fail("the versions were made again"))
         assert (run(), run.jobs) == (first, [])
     assert box.statement("NOTE-1/count").verification == "pending"
     assert (run(everything=True), len(run.jobs)) == (first, count)
