@@ -14,6 +14,7 @@ from pathlib import Path
 
 import corpus
 import peers
+import repeats
 from blueprint import write_blueprint
 from field import write_field
 from timing import KB, Cost, Trial, cold, measure
@@ -139,6 +140,13 @@ def deducing(work: Path) -> None:
         row(f"cold `kb deduce --json`, a {shape} field", f"{traits:,} traits", seconds, 20, " s")
 
 
+def repeating(work: Path) -> None:
+    first, second = repeats.importing(work)
+    ratio("`kb import` of 5,000 unchanged files again", second, first, 0.15, "the first")
+    first, second = repeats.mutating(work)
+    ratio("`kb mutate` again, shipped record", second, first, 0.05, "the first")
+
+
 def publishing(work: Path) -> None:
     import browsing
 
@@ -152,9 +160,14 @@ def publishing(work: Path) -> None:
     measured = (
         f"{each * 1000:.1f} ms ({pages:,} pages in {builds[1].seconds:.0f} s); plain {plain * 1000:.1f} ms"
     )
-    row("cold `kb build`, per page", measured, each / plain, 1.25)
-    row("its memory", f"{builds[1].megabytes:.0f} MB", builds[1].megabytes / 1000, 4, " GB")
+    row("cold `kb build`, per page", measured, each / plain, 1)
+    row("its memory", f"{builds[1].megabytes:.0f} MB", builds[1].megabytes / 1000, 1, " GB")
     growth("`kb build`", *builds)
+    for name, edit in repeats.EDITS.items():
+        ratio(
+            f"`kb build` after {name}", repeats.rebuilding(root, edit), builds[1].seconds, 0.1, "cold build"
+        )
+    row("files that then differ from a clean build's", "", repeats.differences(root), 0, "")
     for name, size in browsing.transfers(root / "build/site").items():
         row(name, f"{size / 1000:.0f} KB", size / 1e6, 1, " MB")
     ratio("save to refreshed page", browsing.refresh_seconds(root), builds[1].seconds, 1 / 50, "cold build")
@@ -168,6 +181,7 @@ GROUPS: dict[str, Callable[[Path], None]] = {
     "chain": deep_chain,
     "import": importing,
     "deduce": deducing,
+    "again": repeating,
     "site": publishing,
 }
 

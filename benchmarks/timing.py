@@ -52,9 +52,11 @@ def _once(command: Sequence[str | Path], root: Path, before: Callable[[], object
     samples, ended = [0], Event()
 
     def sample() -> None:
-        while not ended.wait(0.25):
+        while not ended.wait(1):
             with suppress(psutil.Error):
-                samples.append(sum(p.memory_info().rss for p in (process, *process.children(recursive=True))))
+                # Forks share most of their memory, which this counts once.
+                family = process.children(recursive=True)
+                samples.append(sum(p.memory_full_info().pss for p in (process, *family)) if family else 0)
 
     with tempfile.TemporaryFile("w+") as output:
         start = time.perf_counter()

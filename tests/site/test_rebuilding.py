@@ -8,7 +8,7 @@ import shutil
 import pytest
 
 from kb.site import build as building
-from kb.site import changes, content, graphs, search, search_index, whatif
+from kb.site import content, graphs, search, search_index, whatif
 from kb.site.build import build
 from kb.site.layout import Layout
 from kb.site.scaffold import scaffold
@@ -127,7 +127,6 @@ def quickly(monkeypatch):
     monkeypatch.setattr(
         graphs, "lay_out", lambda sizes, arrows: Layout(9, 9, sizes, dict.fromkeys(arrows, ""))
     )
-    monkeypatch.setattr(changes, "package_digest", str)
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("KB_SEEDS", 1))))
