@@ -18,6 +18,7 @@ from kb.cli import (
     site_commands,
     status_commands,
 )
+from kb.cli.encodings import leave_ascii_locale, spell_out_unprintables
 from kb.cli.terminal import print_refusal
 from kb.model.problems import KbError
 
@@ -61,6 +62,8 @@ def _options(
 
 
 def main() -> None:
+    leave_ascii_locale()
+    spell_out_unprintables()
     # Loading makes millions of objects and no garbage; looking for it would double the time.
     gc.set_threshold(5_000_000)
     try:

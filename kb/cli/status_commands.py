@@ -27,6 +27,7 @@ from kb.cli.terminal import (
     print_problems,
     problems_json,
     say,
+    say_for_file,
     styled,
 )
 from kb.model.address import record_of
@@ -79,7 +80,7 @@ def status(
         if as_json:
             print_json(found.as_json())
         else:
-            say(history.as_markdown(found).rstrip())
+            say_for_file(history.as_markdown(found).rstrip())
     elif as_json:
         print_json(project.report.as_json() | {"problems": problems_json(problems)})
     else:

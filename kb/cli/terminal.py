@@ -43,7 +43,16 @@ def badge(word: str, width: int = 0, *, inked: bool = True) -> Styled:
 
 def say(*pieces: object, err: bool = False) -> None:
     """Print the pieces side by side. Lines are never wrapped, so that paths and commands can be copied."""
-    typer.echo("".join(map(styled, pieces)), err=err)
+    # Left to choose the stream, typer would write UTF-8 to one that is ASCII.
+    typer.echo("".join(map(styled, pieces)), file=sys.stderr if err else sys.stdout)
+
+
+def say_for_file(text: object) -> None:
+    """For a diff or Markdown. Redirected, it is UTF-8 like the records, whatever the output's encoding."""
+    if sys.stdout.isatty():
+        say(text)
+    else:
+        typer.echo(typer.unstyle(styled(text)).encode())
 
 
 def print_json(data: dict[str, Any]) -> None:

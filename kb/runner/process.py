@@ -21,7 +21,8 @@ class Process:
         self._log = tempfile.TemporaryFile()  # noqa: SIM115 - closed in close()
         self._lines: SimpleQueue[bytes] = SimpleQueue()
         # A fixed hash seed gives sets one order, so that every worker collects and computes alike.
-        environment = {"PYTHONHASHSEED": "0", **os.environ, "PYTEST_ADDOPTS": ""}
+        # PYTHONOPTIMIZE would remove the asserts of a check's helpers.
+        environment = {"PYTHONHASHSEED": "0", **os.environ, "PYTEST_ADDOPTS": "", "PYTHONOPTIMIZE": ""}
         # In its own session, so that Ctrl-C reaches only us, and whatever a check spawns ends with it.
         self._child = subprocess.Popen(
             [sys.executable, "-P", "-m", "kb.runner.worker"],

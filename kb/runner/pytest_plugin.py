@@ -24,6 +24,7 @@ from kb.runner import libraries
 from kb.runner.faults import NO_EVIDENCE, fault_of
 from kb.runner.jobs import Job, holders, inline_key
 from kb.runner.ledger import Ledger, open_ledgers
+from kb.runner.pytest_settings import blind_spot
 from kb.runner.taps import tap
 from kb.runner.threads import Threads
 from kb.runner.tracker import Tracker
@@ -143,7 +144,7 @@ class CheckWatcher:
                     InlineCheck.from_parent(session, name=name, nodeid=node_id, seconds=self.limit, **given)
                 )
         if self.limit:
-            # A project's own pytest settings must not leave a linked check out.
+            # A conftest.py or a plugin must not leave a linked check out.
             self.config.option.keyword = self.config.option.markexpr = ""
             done = set(self.job.get("done", ()))
             items[:] = [item for item in items if self._is_linked(item) and self.key(item.nodeid) not in done]
@@ -217,7 +218,8 @@ class CheckWatcher:
         self.threads.raise_uncaught()
         # pytest should not show green for a linked check that kb will not.
         if self._is_linked(item) and not self._shown() and not self.sheet.remark:
-            raise Undecided(NO_EVIDENCE)
+            if not blind_spot(item.session):
+                raise Undecided(NO_EVIDENCE)
 
     @pytest.hookimpl(wrapper=True)
     def pytest_pyfunc_call(self, pyfuncitem: pytest.Function) -> Generator[None, object, object]:

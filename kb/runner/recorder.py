@@ -8,6 +8,7 @@ from kb.model.problems import KbError
 from kb.project import Project, load
 from kb.runner.jobs import Job, Tally
 from kb.runner.listener import Listener
+from kb.runner.pytest_settings import blind_spot
 from kb.runner.results import job_for, record
 from kb.runner.run import with_implications
 
@@ -36,6 +37,9 @@ class Recorder:
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
         options = session.config.option
         if not self.tally.results or options.collectonly or options.setuponly or options.setupplan:
+            return
+        if spot := blind_spot(session):
+            self.summary = f"kb: recorded nothing, as {spot} can change a check's outcome; use `kb verify`"
             return
         self.tally.settle(self.project.root)
         try:

@@ -6,15 +6,19 @@ from typing import Any
 from kb.store.checkcode import read_check_files
 
 
-def send_project(gateway: Any, root: Path) -> None:
+def send_project(gateway: Any, root: Path, settings_file: Path | None) -> None:
     from kb.project import load
 
     files = read_check_files(root) | {path: file.content for path, file in load(root).files.items()}
-    for name in ("pyproject.toml", "pytest.ini"):
-        if (root / name).is_file():
-            files[name] = (root / name).read_bytes()
+    if (root / "pyproject.toml").is_file():
+        files["pyproject.toml"] = (root / "pyproject.toml").read_bytes()
+    # pytest may have found its settings in a folder above the project.
+    inner = root.relative_to(settings_file.parent if settings_file else root).as_posix()
+    files = {f"{inner}/{path}": content for path, content in files.items()}
+    if settings_file:
+        files[settings_file.name] = settings_file.read_bytes()
     channel = gateway.remote_exec(_unpack)
-    channel.send((files, str(root)))
+    channel.send((files, inner, str(root)))
     channel.waitclose()
 
 
@@ -28,8 +32,8 @@ def _unpack(channel):  # type: ignore[no-untyped-def]  # execnet sends this func
     root = pathlib.Path(tempfile.mkdtemp(prefix="kb-", dir=".")).resolve()
     atexit.register(shutil.rmtree, root, ignore_errors=True)
     # A worker on this machine can still import from the project's own folder.
-    files, os.environ["KB_COPY_OF"] = channel.receive()
+    files, inner, os.environ["KB_COPY_OF"] = channel.receive()
     for path, content in files.items():
         (root / path).parent.mkdir(parents=True, exist_ok=True)
         (root / path).write_bytes(content)
-    os.chdir(root)
+    os.chdir(root / inner)

@@ -54,8 +54,8 @@ class Supervisor:
                 ready = True
             elif event[0] == "end":
                 status = event[2]
-        # 0, 1 and 5 are pytest's "all passed", "some failed" and "nothing to run".
-        if status in (0, 1, 5) and not tally.started:
+        # pytest's "all passed", "some failed", "nothing to run" and "too many warnings".
+        if status in (0, 1, 5, 6) and not tally.started:
             return True, ""
         fate, cause = process.fate, process.last_words
         self.close()

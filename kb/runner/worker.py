@@ -2,6 +2,7 @@
 
 import gc
 import glob
+import io
 import json
 import os
 import shlex
@@ -13,7 +14,7 @@ from typing import Any
 import pytest
 
 from kb.model.results import file_of
-from kb.runner import remote_copy
+from kb.runner import pytest_settings, remote_copy
 from kb.runner.jobs import Job
 from kb.runner.listener import Listener
 from kb.runner.places import Places
@@ -38,13 +39,13 @@ class Driver:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_configure(self, config: pytest.Config) -> None:
-        config.stash[JOB] = self.job
+        config.stash[JOB], self.settings_file = self.job, config.inipath
         config.pluginmanager.register(Listener(config, self.emit), "kb-listener")
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_xdist_newgateway(self, gateway: Any) -> None:
         if not gateway.spec.popen or gateway.spec.chdir:
-            remote_copy.send_project(gateway, Path.cwd())
+            remote_copy.send_project(gateway, Path.cwd(), self.settings_file)
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_testnodeready(self) -> None:
@@ -69,10 +70,15 @@ def _testpaths(job: Job) -> str:
 
 
 def run(job: Job, emit: Callable[..., None]) -> int:
-    options = ["-p", "kb", "-p", "no:cacheprovider", "--rootdir=.", "--tb=no", "-qq"]
+    try:
+        options = pytest_settings.overrides(Path.cwd())
+    except (pytest.UsageError, pytest.fail.Exception) as error:
+        print(error, file=sys.stderr)
+        return pytest.ExitCode.USAGE_ERROR
+    options += ["-p", "kb", "-p", "no:cacheprovider", "--rootdir=.", "--tb=no", "-qq"]
     # Given as testpaths rather than as arguments, which xdist would rewrite for remote workers.
     options += ["-o", f"testpaths={_testpaths(job)}", "-o", f"python_files={_USUAL}"]
-    options += ["--continue-on-collection-errors", "--maxfail=0"]
+    options += ["--continue-on-collection-errors"]
     # pytest's own use of faulthandler would cancel the watchdog after a failure.
     options += ["-p", "no:faulthandler"]
     status = pytest.main([*options, *job.get("options", ())], plugins=[Driver(job, emit)])
@@ -89,6 +95,9 @@ def main() -> None:
     jobs, events = os.fdopen(os.dup(0), encoding="utf-8"), os.fdopen(os.dup(1), "w", encoding="utf-8")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
+    for stream in (sys.stdout, sys.stderr):
+        assert isinstance(stream, io.TextIOWrapper)
+        stream.reconfigure(encoding="utf-8", errors="backslashreplace")
 
     def emit(*event: object) -> None:
         print(json.dumps(event), file=events, flush=True)
