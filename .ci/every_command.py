@@ -115,7 +115,8 @@ def own_project(root: Path) -> None:
         kb(root, "export", "--format", form, says=says)
     kb(root, "build", says="Built")
     page = (root / "build/site/NOTE-1/index.html").read_text(encoding="utf-8")
-    require(all(part in page for part in ("<math", "<table", "A line.")), "the built page lacks a part")
+    for part in ("<math", "<table", "footnote", "A line."):
+        require(part in page, f"the built page has no {part}")
 
 
 def shipped_record(root: Path) -> None:

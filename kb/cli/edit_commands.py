@@ -183,7 +183,7 @@ def _report(done: "Preview", dry_run: bool, as_json: bool, **more: Any) -> None:
         return
     if dry_run:
         for line in done.diff.split("\n")[:-1]:
-            say_for_file(styled(line.removesuffix("\r"), _COLOURS.get(line[:1], "")))
+            say_for_file(line.removesuffix("\r"), _COLOURS.get(line[:1], ""))
     else:
         for path, content in done.changes.items():
             say(f"{'Removed' if content is None else 'Wrote'} {path}.")

@@ -47,12 +47,12 @@ def say(*pieces: object, err: bool = False) -> None:
     typer.echo("".join(map(styled, pieces)), file=sys.stderr if err else sys.stdout)
 
 
-def say_for_file(text: object) -> None:
+def say_for_file(text: str, colour: str = "") -> None:
     """For a diff or Markdown. Redirected, it is UTF-8 like the records, whatever the output's encoding."""
     if sys.stdout.isatty():
-        say(text)
+        say(styled(text, colour))
     else:
-        typer.echo(typer.unstyle(styled(text)).encode())
+        typer.echo(styled(text).encode())
 
 
 def print_json(data: dict[str, Any]) -> None:

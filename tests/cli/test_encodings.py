@@ -47,7 +47,7 @@ def test_marks_are_spelt_in_ascii_and_other_characters_escaped(kb, encoding, tit
     assert rf"{title} \u03b1" in said("show", "NOTE-1")
     assert r"\u03b1 is \u5927" in said("why", "NOTE-1/C1")
     assert r"\u03c9" in said("show", "ω", status=2)
-    assert r"\u03c9" in said("status", "ω", status=2)
+    assert r"\u03c9" in kb("cp1252", "status", "ω", status=2).decode("cp1252")
     assert r"'\u2265' cannot be used: write '>='" in said("check", "x ≥ 0", status=2)
 
 
