@@ -26,18 +26,12 @@ _HEEDED = {
 def overrides(root: Path) -> list[str]:
     """The options that make the project's settings fit for a run that kb leads."""
     _, file, settings, _ = locate_config(root, [root])
-
-    def words(key: str) -> list[str]:
-        value = settings[key].value if key in settings else ""
-        return list(map(str, value)) if isinstance(value, list) else shlex.split(str(value))
-
+    written = settings["addopts"].value if "addopts" in settings else []
     try:
-        changed = {"addopts": _heeded(words("addopts"))}
-        for key, usual in (("python_functions", "test"), ("python_classes", "Test")):
-            changed[key] = [*words(key), usual]
+        addopts = _heeded(list(map(str, written)) if isinstance(written, list) else shlex.split(str(written)))
     except ValueError as error:
-        raise pytest.UsageError(f"{file}: {error}") from None
-    options = [word for key, value in changed.items() for word in ("-o", f"{key}={shlex.join(value)}")]
+        raise pytest.UsageError(f"{file}: addopts: {error}") from None
+    options = ["-o", f"addopts={shlex.join(addopts)}"]
     # A key may belong to a plugin that is off here, or to the conftest.py of other tests.
     options += ["-o", "strict_config=false", "-W", "ignore::pytest.PytestConfigWarning"]
     # A process that serves several jobs has imported the plugins already.
@@ -64,7 +58,7 @@ class _Sift(argparse.Action):
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        raise ValueError(f"addopts: {message}")
+        raise ValueError(message)
 
 
 @cache
@@ -94,6 +88,8 @@ def pytest_load_initial_conftests(
 @pytest.hookimpl(tryfirst=True)
 def pytest_cmdline_main(config: pytest.Config) -> None:
     config.args = _targets(config) or [str(config.rootpath)]
+    config.addinivalue_line("python_functions", "test")
+    config.addinivalue_line("python_classes", "Test")
 
 
 def _targets(config: pytest.Config) -> list[str]:

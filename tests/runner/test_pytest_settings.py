@@ -154,7 +154,7 @@ def test_the_other_tests_conftest_does_not_reach_an_inline_check(box, outcomes):
 @pytest.mark.parametrize(
     ("settings", "words"),
     [
-        ("addopts = -k 'open", "pytest.ini: No closing quotation"),
+        ("addopts = -k 'open", "pytest.ini: addopts: No closing quotation"),
         ("addopts = -k", "pytest.ini: addopts: argument -k: expected one argument"),
         ("what is this", "pytest.ini:2: unexpected line"),
         ("required_plugins = pytest-absent", "Missing required plugins: pytest-absent"),
