@@ -114,9 +114,10 @@ def own_project(root: Path) -> None:
     for form, says in {"json": "It is twice", "bibtex": "@", "pages": "Wrote", "latex": "Wrote"}.items():
         kb(root, "export", "--format", form, says=says)
     kb(root, "build", says="Built")
-    page = (root / "build/site/NOTE-1/index.html").read_text(encoding="utf-8")
+    pages = "".join(page.read_text("utf-8") for page in (root / "build/site/NOTE-1").rglob("*.html"))
+    require("&lt;table" not in pages, "the built pages show their HTML")
     for part in ("<math", "<table", "footnote", "A line."):
-        require(part in page, f"the built page has no {part}")
+        require(part in pages, f"the built pages have no {part}")
 
 
 def shipped_record(root: Path) -> None:
