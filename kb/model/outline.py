@@ -58,6 +58,8 @@ class Outline(NamedTuple):
     wordings: Mapping[str, str]
     """The digest of each statement and assumption that has no formula, equation, condition or `states`."""
     tags: Sequence[str]
+    strengths: Sequence[str | None]
+    """Of its statements, in their order."""
     has_former_names: bool
     has_bearings: bool
     has_conditions: bool
@@ -91,7 +93,7 @@ def outline_of(record_id: str, record: Record, keys: Sequence[Filled]) -> Outlin
                 targets = [local.get(target, target) for target in targets]
             key, holder = place(record_id, path)
             references.setdefault(role.to, {}).setdefault(key, {}).setdefault(holder, targets)
-    statements = []
+    statements, strengths = [], []
     marks, texts = {}, {}
     has_former_names = any(each.formerly for each in (*record.properties.values(), *record.objects.values()))
     for name, a in record.assumptions.items():
@@ -105,6 +107,7 @@ def outline_of(record_id: str, record: Record, keys: Sequence[Filled]) -> Outlin
     for group, name, s in record.statements():
         if groups[name] != group:
             continue
+        strengths.append(s.strength)
         has_former_names |= bool(s.formerly)
         if not s.states:
             texts[local[name]] = s.text
@@ -123,6 +126,7 @@ def outline_of(record_id: str, record: Record, keys: Sequence[Filled]) -> Outlin
         marks=marks,
         wordings={address: text_digest(text) for address, text in texts.items() if not _may_refer(text)},
         tags=record.tags,
+        strengths=strengths,
         has_former_names=has_former_names,
         has_bearings=bool(record.bearings),
         has_conditions=bool(record.promote_when),
@@ -160,6 +164,7 @@ class Shelf(Mapping[str, Record]):
         self._filed = filed
         self.outlines = {record_id: item.outline for record_id, item in filed.items()}
         self._opened: set[str] = set()
+        self._held: set[str] = set()
 
     @classmethod
     def of(cls, records: Mapping[str, Record]) -> Self:
@@ -172,12 +177,18 @@ class Shelf(Mapping[str, Record]):
     def opened(self) -> set[str]:
         """The records that have been looked into since the last call."""
         found, self._opened = self._opened, set()
+        self._held |= found
         return found
+
+    @property
+    def held(self) -> int:
+        return len(self._held | self._opened)
 
     def close(self) -> None:
         """Frees every record until it is next wanted."""
-        for filed in self._filed.values():
+        for filed in filter(None, map(self._filed.get, self.opened() | self._held)):
             vars(filed).pop("record", None)
+        self._held.clear()
 
     def __contains__(self, record_id: object) -> bool:
         return record_id in self._filed

@@ -111,9 +111,10 @@ class Report:
         """What would follow if these records read otherwise."""
         return Report(replace(self._facts, records={**self._facts.records, **records})) if records else self
 
-    def forget(self) -> None:
-        """Frees what it has read of the records' prose."""
-        self._index.forget()
+    def forget(self, *, beyond: int) -> None:
+        """Frees what it has read of the records' prose, if that is of more than so many."""
+        if self.shelf.held > beyond:
+            self._index.forget()
 
     # What addresses mean.
 

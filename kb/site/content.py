@@ -134,7 +134,7 @@ class Content:
         if match := re.fullmatch(r"data/rows/(0|[1-9][0-9]{0,8})\.json", url):
             rows = self.table.rows[int(match[1]) * table.SHARD : (int(match[1]) + 1) * table.SHARD]
             row = vars(self._templates.get_template("parts/rows.html").module)["statement_row"]
-            return _json([rooted(str(row(s)), "claims/") for s in rows]) if rows else None
+            return _json([rooted(str(row(s.address)), "claims/") for s in rows]) if rows else None
         return None
 
     @property

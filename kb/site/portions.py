@@ -6,9 +6,8 @@ from typing import NamedTuple
 
 from kb.model.address import join
 from kb.reasoning.records import RecordReport
-from kb.reasoning.statements import StatementReport
 from kb.site import search, table
-from kb.site.content import Content, Page, assets
+from kb.site.content import PER_PAGE, Content, Page, assets
 from kb.site.proofs import LEMMAS
 from kb.site.urls import DEDUCTIONS, IMPLICATIONS, has_page, kind_url, page_url, reading_url, tag_url
 
@@ -56,11 +55,16 @@ def portions(content: Content) -> Iterator[Portion]:
         yield _of("traits", (), "data/traits.json")._replace(records=report.deductions.records)
     for shard in range(search.SHARDS):
         yield _of(f"addresses {shard}", content.tables.shards.get(shard, ()), f"data/addresses/{shard}.json")
-    for first in range(0, len(content.table.rows), 10 * table.SHARD):
-        rows = [s.address for s in content.table.rows[first : first + 10 * table.SHARD]]
+    for first in range(0, len(content.table.rows), PER_PAGE):
+        # A page of the table and its shards have the same rows, which are then rendered once.
+        rows, number = (
+            [s.address for s in content.table.rows[first : first + PER_PAGE]],
+            first // PER_PAGE + 1,
+        )
         shards = range(first // table.SHARD, -(-(first + len(rows)) // table.SHARD))
-        yield _of(f"rows {first}", rows, *(f"data/rows/{number}.json" for number in shards))
-    listings = [DEDUCTIONS, IMPLICATIONS, "claims/", "tags/", "work/", "work/next/"]
+        urls = [*(f"data/rows/{each}.json" for each in shards), *[page_url("claims/", number)] * (number > 1)]
+        yield _of(f"rows {first}", (rows, len(content.table.rows)), *urls)
+    listings = [DEDUCTIONS, IMPLICATIONS, "tags/", "work/", "work/next/"]
     for url in [*listings, *map(kind_url, catalogue.kinds), *map(tag_url, catalogue.tags)]:
         yield from _of_listing(content, url)
     for record in report.records.values():
@@ -77,19 +81,12 @@ def _of_listing(content: Content, url: str) -> Iterator[Portion]:
     if not (listing := content.listing(url)):
         return
     records = content.project.report.deductions.records if listing.section == DEDUCTIONS else ()
-    for number in range(2 if url in ("claims/", "work/") else 1, listing.pages + 1):
-        key = len(listing.items), list(map(_identity, listing.on_page(number)))
+    for number in range(2 if url == "work/" else 1, listing.pages + 1):
+        key = (
+            len(listing.items),
+            [i.id if isinstance(i, RecordReport) else i for i in listing.on_page(number)],
+        )
         yield _of(page_url(url, number), key, page_url(url, number))._replace(records=records)
-
-
-def _identity(item: object) -> object:
-    return (
-        item.address
-        if isinstance(item, StatementReport)
-        else item.id
-        if isinstance(item, RecordReport)
-        else item
-    )
 
 
 def _of_record(content: Content, record: RecordReport) -> list[str]:

@@ -21,7 +21,7 @@ SHARDS = 64
 """Of the tables of addresses and of words. `words.js` has this number and `shard_of` too."""
 _ONE_BY_ONE = 2000
 """Up to this many statements, each is a document. Past it a record is, which keeps a first search small."""
-_TO_A_PART, _MOST_PARTS = 4000, 16
+_MOST_PARTS = 32
 
 
 class Rank(IntEnum):
@@ -115,7 +115,7 @@ class Tables:
 
 def parts(report: Report) -> dict[int, list[str]]:
     """The records in each part of the index. The first also has the hand-written pages."""
-    count = min(1 << (len(report.statements) // _TO_A_PART).bit_length(), _MOST_PARTS)
+    count = min(1 << (len(report.statements) // (_ONE_BY_ONE + 1)).bit_length(), _MOST_PARTS)
     found: dict[int, list[str]] = {0: []}
     for record_id in report.records:
         found.setdefault(crc32(record_id.encode()) % count, []).append(record_id)

@@ -62,10 +62,16 @@ class StatementTable:
     def _places(self) -> dict[str, int]:
         return {s.address: place for place, s in enumerate(self.rows)}
 
+    @cached_property
+    def _strengths(self) -> dict[str, str | None]:
+        """From the outlines, as all the records together would take 200 MB."""
+        outlines = (record.outline for record in self.report.records.values())
+        return {s.address: each for o in outlines for s, each in zip(o.statements, o.strengths, strict=True)}
+
     def _cells_of(self, column: str) -> list[Value]:
         read: dict[str, Callable[[StatementReport], Value]] = {
             "status": partial(status_words, self.report),
-            "strength": lambda s: (s.statement.strength or UNRATED,),
+            "strength": lambda s: (self._strengths[s.address] or UNRATED,),
             "kind": lambda s: (s.kind,),
             "record": lambda s: (kind_of(s.record),),
             "tag": lambda s: tuple(self.report.records[s.record].outline.tags),

@@ -35,8 +35,7 @@ def large(tmp_path_factory):
     conditions = "".join(f"  step-{n}: Do step {n}.\n" for n in range(COUNT))
     box.record("THEORY-1", f"title: Far from promotion\npromote_when:\n{conditions}")
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(search, "_ONE_BY_ONE", 0)
-        patch.setattr(search, "_TO_A_PART", 40)
+        patch.setattr(search, "_ONE_BY_ONE", 40)
         build(box.load())
     return box
 
@@ -121,3 +120,13 @@ def test_scripts_survive_the_content_being_replaced(large, visit):
     expect(page.get_by_label("Zoom in")).to_have_count(1)
     page.get_by_role("button", name="Restore").click()
     expect(page.locator("[data-fate]")).to_have_count(0)
+
+
+def test_search_covers_every_part_of_the_index(large, visit):
+    assert large.read("build/site/pagefind/parts.json") == "[1,2,3]"
+    page = visit(large)
+    page.keyboard.press("/")
+    page.keyboard.insert_text("number")
+    expect(page.locator(".kb-search [role=status]")).to_have_text(f"10 of {COUNT} hits")
+    page.get_by_role("combobox", name="Search").fill("wombats")
+    expect(page.get_by_role("option")).to_contain_text("NOTE-77/C1")

@@ -122,7 +122,7 @@ def quickly(monkeypatch):
         search_index, "indexed", lambda html, part, _: {f"{part}.txt": "".join(html).encode()}
     )
     monkeypatch.setattr(content.Listing.__new__, "__defaults__", ("", 7))
-    monkeypatch.setattr(search, "_TO_A_PART", 10)
+    monkeypatch.setattr(search, "_ONE_BY_ONE", 10)
     monkeypatch.setattr(whatif, "MOST_INLINE", 3)
     monkeypatch.setattr(
         graphs, "lay_out", lambda sizes, arrows: Layout(9, 9, sizes, dict.fromkeys(arrows, ""))
@@ -204,3 +204,29 @@ def test_several_processes_give_what_one_gives(notes):
     notes.write("script.py", script + "build.build(kb.load(), workers=3)")
     notes.run("script")
     assert site_of(notes) == alone
+
+
+def test_a_process_that_dies_ends_the_build_and_leaves_the_last_site(notes):
+    before = site_of(notes)
+    notes.write(
+        "script.py",
+        """
+        import os, time, kb
+        from kb.site import build, publishing
+
+        def _make(self, names, parent=os.getpid()):
+            if os.getpid() != parent:
+                os._exit(9)
+            time.sleep(0.1)
+            return {}
+
+        publishing._FEWEST_TO_SHARE, publishing.Publisher._make = 0, _make
+        os.remove("build/cache/site.json")
+        try:
+            build.build(kb.load(), workers=2)
+        except kb.KbError as error:
+            print(error)
+        """,
+    )
+    assert "was killed" in notes.run("script").stdout
+    assert site_of(notes) == before
