@@ -150,7 +150,7 @@ class Content:
             word for each in found for entry in each for word in words(f"{entry.heading} {entry.text}")
         }
         return search_index.indexed(
-            (template.render(entries=each) for each in found), part, len(parts)
+            (template.render(entries=each, part=part) for each in found), part, len(parts)
         ), vocabulary
 
     def search_files(self, others: Sequence[search.Excerpt]) -> dict[str, bytes]:

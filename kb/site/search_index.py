@@ -43,11 +43,14 @@ def indexed(documents: Iterable[str], part: int, parts: int) -> dict[str, bytes]
 def tables(words: Mapping[int, Iterable[str]]) -> dict[str, bytes]:
     """From the words of each part: the list of parts, and all words by first letter, shortest first.
 
-    Pagefind cannot say whether a word is there: it answers anyway.
+    Each word has a bit for each part that has it. Pagefind cannot say that: it answers anyway.
     """
-    shards: list[list[str]] = [[] for _ in range(SHARDS)]
-    for word in sorted(set[str]().union(*words.values()), key=lambda word: (len(word), word)):
-        shards[shard_of(word[0])].append(word)
+    bits: dict[str, int] = {}
+    for part, each in words.items():
+        bits |= {word: bits.get(word, 0) | 1 << part for word in each}
+    shards: list[list[tuple[str, int]]] = [[] for _ in range(SHARDS)]
+    for word in sorted(bits, key=lambda word: (len(word), word)):
+        shards[shard_of(word[0])].append((word, bits[word]))
     found = {f"{FOLDER}words/{number}.json": _json(shard) for number, shard in enumerate(shards)}
     return found | {f"{FOLDER}parts.json": _json(sorted(filter(None, words)))}
 

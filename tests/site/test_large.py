@@ -129,4 +129,5 @@ def test_search_covers_every_part_of_the_index(large, visit):
     page.keyboard.insert_text("number")
     expect(page.locator(".kb-search [role=status]")).to_have_text(f"10 of {COUNT} hits")
     page.get_by_role("combobox", name="Search").fill("wombats")
-    expect(page.get_by_role("option")).to_contain_text("NOTE-77/C1")
+    expect(page.get_by_role("option")).to_contain_text(["NOTE-77/C1"])
+    expect(page.get_by_role("option")).to_have_count(1)

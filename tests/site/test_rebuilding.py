@@ -1,7 +1,6 @@
 """A build after an edit gives the files of a clean build, and leaves the rest alone."""
 
 import json
-import os
 import random
 import shutil
 
@@ -18,7 +17,7 @@ IDS = [f"{kind}-{n}" for n, kind in enumerate(["NOTE", "THEORY", "QUESTION", "LI
 
 def site_of(box):
     folder = box.root / "build/site"
-    return {f.relative_to(folder).as_posix(): f.is_file() and f.read_bytes() for f in folder.rglob("*")}
+    return {f.relative_to(folder).as_posix(): f.is_file() and hash(f.read_bytes()) for f in folder.rglob("*")}
 
 
 def assert_as_a_clean_build(box, why=""):
@@ -129,7 +128,7 @@ def quickly(monkeypatch):
     )
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("KB_SEEDS", 1))))
+@pytest.mark.parametrize("seed", [0, 1])
 def test_after_any_edit_the_files_are_those_of_a_clean_build(box, quickly, seed):
     author = Author(seed)
     records = {record_id: author.record(record_id) for record_id in IDS}

@@ -91,7 +91,7 @@ def small(request, tmp_path_factory):
 
 def test_every_name_and_address_comes_first(record, visit):
     report = record.load().report
-    main = {*report.statements, *report.assumptions}
+    main = {*report.statements, *report.assumptions, *report.deductions.objects}
     wanted = {}
     for address in sorted(report.groups, key=lambda address: address not in main):
         url = url_of(report, address)

@@ -21,18 +21,18 @@ async function joined(earlier) {
   return pagefind;
 }
 
-async function ask(text, rank) {
+async function ask(text, filters) {
   if (outdated || !joining) {
     outdated = false;
     joining = joined(joining);
     joining.catch(() => (outdated = true));
   }
-  return (await (await joining).search(text, rank ? { filters: { rank } } : {})).results;
+  return (await (await joining).search(text, filters ? { filters } : {})).results;
 }
 
 /** In quotes, Pagefind matches whole stems and nothing else. */
 const quoted = (text) => `"${text}"`;
-const byRank = (text) => Promise.all(RANKS.map((rank) => ask(text, rank)));
+const byRank = (text) => Promise.all(RANKS.map((rank) => ask(text, { rank })));
 
 function among(results, others) {
   const ids = new Set(others.map(({ id }) => id));
@@ -87,17 +87,27 @@ async function byName(terms, query, scope) {
  */
 async function meaningOf(word, termOf) {
   const known = await load(`pagefind/words/${shardOf([...word][0])}.json`);
-  const whole = known.find((other) => other.startsWith(word));
+  const [whole] = known.find(([other]) => other.startsWith(word)) ?? [];
   const term = termOf(word);
-  if (whole === word) return { term };
+  const limited = async (term) => ({ term, only: await inPartsWith(term, known, termOf) });
+  if (whole === word) return limited(term);
   if (whole && term === word) {
     // `probabilit` has run past the stem `probabl`, and must be completed.
     const [[sample], begun] = await Promise.all([ask(quoted(termOf(whole))), ask(word)]);
     const reaches = begun.some(({ id, words }) => id === sample?.id && words.includes(sample.words[0]));
-    return { term: reaches ? word : termOf(whole) };
+    return limited(reaches ? word : termOf(whole));
   }
   const only = await ask(quoted(term));
   return only.length ? { term, only } : null;
+}
+
+/** A term's true results, when the index is in parts: each part that lacks it would cut it back. */
+async function inPartsWith(term, known, termOf) {
+  const others = await load("pagefind/parts.json");
+  if (!others.length) return null;
+  const bits = known.reduce((all, [word, own]) => (word.startsWith(term) && termOf(word) === word ? all | own : all), 0);
+  const any = [0, ...others].filter((part) => (bits >>> part) & 1).map(String);
+  return (await Promise.all([ask(quoted(term)), any.length ? ask(term, { part: { any } }) : []])).flat();
 }
 
 /** A list of results for each rank. */
