@@ -47,3 +47,11 @@ def test_the_trusted_base_is_as_the_manual_says():
     assert f"{len(RULES)} rules" in page
     assert f"{len(entries())} lemmas" in page
     assert [name for name in RULES if f"`{name}`" not in page] == []
+
+
+def test_the_readmes_claim_is_certified_and_its_opposite_fails(box):
+    box.record("THEORY-001", first_block("../README.md", "yaml"))
+    box.kb("verify", "THEORY-001")
+    assert first_block("../README.md", "console").splitlines()[-1] in box.kb("show", "THEORY-001/C1")
+    box.edit("records/THEORY-001.yaml", "<=", ">=")
+    assert "ounterexample" in box.kb("verify", status=1)
