@@ -229,3 +229,27 @@ def test_a_process_that_dies_ends_the_build_and_leaves_the_last_site(notes):
     )
     assert "was killed" in notes.run("script").stdout
     assert site_of(notes) == before
+
+
+@pytest.mark.parametrize(
+    ("record_id", "statement", "far"),
+    [
+        ("NOTE-0", "support: Cited., withdrawn: Wrong.", "NOTE-3"),
+        ("NOTE-4", "support: {uses: NOTE-2/r}", "NOTE-0"),
+    ],
+    ids=["a doubt reaches down", "an impact reaches up"],
+)
+def test_an_edit_reaches_a_page_that_never_read_its_record(box, quickly, record_id, statement, far):
+    def write(record_id, statement):
+        box.record(record_id, f"title: T\nresults:\n  r: {{text: So., {statement}}}")
+
+    write("NOTE-0", "support: Cited.")
+    write("NOTE-1", "support: [Cited., {uses: NOTE-0/r}]")
+    write("NOTE-2", "support: [Cited., {uses: NOTE-1/r}]")
+    write("NOTE-3", "sharpens: NOTE-2/r")
+    build(box.load())
+    before = box.read(f"build/site/{far}/index.html")
+    write(record_id, statement)
+    build(box.load())
+    assert box.read(f"build/site/{far}/index.html") != before
+    assert_as_a_clean_build(box)
