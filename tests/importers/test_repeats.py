@@ -80,7 +80,7 @@ def test_a_change_is_noticed(imported, change):
 
 def test_options_and_another_kb_are_noticed(imported, parses, monkeypatch):
     assert imported.bring(structured=True, dry_run=True).updated == ["NOTE-1", "NOTE-2", "NOTE-3"]
-    monkeypatch.setattr(cache, "_installation", lambda: "another")
+    monkeypatch.setattr(cache, "installation", lambda: "another")
     imported.bring()
     assert len(parses) == 2
 

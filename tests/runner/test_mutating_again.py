@@ -95,7 +95,7 @@ def test_a_verdict_goes_with_what_it_rests_on(box, run, monkeypatch):
         record("next: -step", "next: {text: -step, loose: Any will do.}"),
         partial(box.edit, "checks/test_a.py", "<", "<="),
         partial(box.edit, "n.txt", "5", "6"),
-        partial(monkeypatch.setattr, cache, "_installation", lambda: "another"),
+        partial(monkeypatch.setattr, cache, "installation", lambda: "another"),
     ):
         change()
         found = run("NOTE-1/next").formulas["NOTE-1/next"]
