@@ -173,7 +173,8 @@ class _FormulaTrial:
 
     def _finish(self, mutant: Mutant, key: object, results: dict[str, Result]) -> None:
         self._survives[mutant] = all(result["outcome"] == "passed" for result in results.values())
-        if all(map(is_verdict, results.values())):
+        # One that hangs would cost its whole time limit on every run.
+        if all(is_verdict(result) or is_late(result) for result in results.values()):
             self._earlier.put(key, self._survives[mutant], results)
         self._store()
 

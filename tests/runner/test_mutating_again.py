@@ -123,7 +123,7 @@ def test_a_crash_is_tried_again(box, run, monkeypatch):
     assert len(after) == len(before) + 1
 
 
-def test_a_timeout_is_kept_only_as_undecided(box, run, monkeypatch):
+def test_a_timeout_is_kept_and_leaves_a_relation_undecided(box, run, monkeypatch):
     def time_out(supervisor, job, tally):
         run.jobs.append(job)
         for key in tally.wanted:
@@ -136,9 +136,7 @@ def test_a_timeout_is_kept_only_as_undecided(box, run, monkeypatch):
     (relation,) = first.relations["NOTE-1/grows"]
     assert relation["undecided"] == relation["mutants"] > 0
     assert run("NOTE-1/grows") == first
-    assert [list(job["altered"]) for job in run.jobs] == [["NOTE-1/square"]] * first.formulas[
-        "NOTE-1/square"
-    ]["mutants"]
+    assert run.jobs == []
 
 
 def test_an_interrupted_run_keeps_each_formula_that_it_finished(box, run):
