@@ -77,7 +77,7 @@ class EarlierTrials:
         for node_id, result in results.items():
             seen.update(("files", *item) for item in result["files"].items())
             seen.update(("read", *item) for item in result["read"].items())
-            seen.update(("libraries", *item) for item in result.get("libraries", {}).items())
+            seen.update(("libraries", *item) for item in result["libraries"].items())
             seen.add(("code", file_of(node_id), result["code"]))
         self._memo.put(key, [value, sorted(seen)])
 

@@ -175,7 +175,8 @@ class _FormulaTrial:
         self._survives[mutant] = all(result["outcome"] == "passed" for result in results.values())
         # One that hangs would cost its whole time limit on every run.
         if all(is_verdict(result) or is_late(result) for result in results.values()):
-            self._earlier.put(key, self._survives[mutant], results)
+            ended = {node: result for node, result in results.items() if is_verdict(result)}
+            self._earlier.put(key, self._survives[mutant], ended)
         self._store()
 
     def _store(self) -> None:
