@@ -4,14 +4,14 @@ from contextlib import suppress
 from re import Match
 from typing import TYPE_CHECKING
 
-from kb.model.address import natural, record_of, split
+from kb.model.address import natural, record_of
 from kb.model.problems import KbError
 from kb.notation.layout import Piece
 from kb.notation.notebook import code, literal, mathematics, prose
 from kb.notation.placement import neighbours, placed
 from kb.notation.spans import EQREF, Span, shown_formulas
-from kb.notation.tex import piece
 from kb.notation.tokens import LatexError
+from kb.reasoning.pieces import formula_piece
 from kb.terms.errors import FormulaError
 
 if TYPE_CHECKING:
@@ -51,11 +51,9 @@ def _wording(report: "Report", address: str, *, display: bool = False) -> str:
 
 
 def _piece(report: "Report", address: str) -> Piece | None:
-    if source := report.formula_source(address):
-        record_id, name = split(report.origin(address))
-        scope = report.scope(record_id)
+    if report.formula_source(address):
         with suppress(FormulaError):
-            return piece(source, scope, scope.parameters.get(name, ()))
+            return formula_piece(report, address)
     return None
 
 

@@ -2,23 +2,15 @@
 
 from markupsafe import Markup, escape
 
-from kb.model.address import split
 from kb.model.spellings import signature
 from kb.notation.html import as_source, typeset
-from kb.notation.layout import Piece
-from kb.notation.tex import aligned, law_tex, piece, term_tex
+from kb.notation.tex import aligned, law_tex, term_tex
+from kb.reasoning.pieces import formula_piece
 from kb.reasoning.report import Report
 from kb.reasoning.statements import StatementReport
 from kb.terms.errors import FormulaError
 from kb.terms.term import Term
 from kb.terms.types import LAW, law_of, shape_of
-
-
-def formula_piece(report: Report, address: str) -> Piece:
-    """Of a formula or a condition, in the letters of the record that writes it. Raises `FormulaError`."""
-    record_id, name = split(report.origin(address))
-    scope = report.scope(record_id)
-    return piece(report.formula_source(address), scope, scope.parameters.get(name, ()))
 
 
 def definition(report: Report, address: str) -> Markup:

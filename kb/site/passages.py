@@ -8,9 +8,9 @@ from kb.notation.layout import Piece
 from kb.notation.placement import neighbours, placed
 from kb.notation.scanning import running_text
 from kb.notation.spans import CODE_OR_MATH, EQREF, FORMULA, MENTION, WIKI, Span, longest_known, span_of
+from kb.reasoning.pieces import formula_piece
 from kb.reasoning.report import Report
 from kb.site.cross_references import Target, equation_target, wiki_target
-from kb.site.declarations import formula_piece
 from kb.terms.errors import FormulaError
 
 # Mathematics is set aside before Markdown can read its `*`, `_` and `|`. A numbered mark keeps its place.

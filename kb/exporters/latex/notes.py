@@ -8,9 +8,10 @@ from kb.model.address import join, record_of
 from kb.model.status import tone
 from kb.notation.tex import tex
 from kb.reasoning.check_reports import CheckReport
+from kb.reasoning.pieces import formula_piece
 from kb.reasoning.records import RecordReport
 from kb.reasoning.statements import StatementReport
-from kb.site.declarations import called, formula_piece
+from kb.site.declarations import called
 from kb.site.wording import check_title
 
 

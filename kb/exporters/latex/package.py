@@ -5,8 +5,8 @@ from contextlib import suppress
 from kb.exporters.latex import mathematics
 from kb.exporters.latex.characters import code, folded, resource
 from kb.notation.tokens import LatexError
+from kb.reasoning.pieces import formula_piece
 from kb.reasoning.report import Report
-from kb.site.declarations import formula_piece
 from kb.terms.errors import FormulaError
 
 
