@@ -1,9 +1,11 @@
 """Bounds a computation that may stall, as sympy's and mpmath's do."""
 
 import signal
+import sys
 import threading
 import time
 from collections.abc import Callable
+from types import FrameType
 from typing import TypeVar
 
 import mpmath
@@ -37,23 +39,36 @@ def _quietly(work: Callable[[], T]) -> T | None:
 
 
 def _interruptible(seconds: float, work: Callable[[], T]) -> T | None:
-    running = True
+    running, report = True, sys.unraisablehook
 
-    def interrupt(*_: object) -> None:
+    def overlook(unraisable: "sys.UnraisableHookArgs") -> None:
+        """Python swallows and reports what a finaliser raises, and pytest would fail the check for ours."""
+        if unraisable.exc_type is not _OutOfTime:
+            report(unraisable)
+
+    def interrupt(_: int, frame: FrameType | None) -> None:
+        while frame and frame.f_code is not _interruptible.__code__:
+            # sympy loads parts of itself on first use, and a broken import would outlast this attempt.
+            if frame.f_code is overlook.__code__ or frame.f_code.co_filename.startswith("<frozen importlib"):
+                return
+            frame = frame.f_back
         if running:
             raise _OutOfTime
 
     precision, start = mpmath.mp.prec, time.process_time()
+    outer, repeat = signal.setitimer(signal.ITIMER_VIRTUAL, 0)
     handler = signal.signal(signal.SIGVTALRM, interrupt)
-    # It repeats, in case one interruption is swallowed.
-    outer, repeat = signal.setitimer(signal.ITIMER_VIRTUAL, seconds, 0.1)
+    sys.unraisablehook = overlook
     try:
+        # It repeats, since an interruption may be put off or swallowed.
+        signal.setitimer(signal.ITIMER_VIRTUAL, seconds, 0.1)
         return _quietly(work)
     except _OutOfTime:
         return None
     finally:
         running = False
-        left = max(outer - (time.process_time() - start), 0.001) if outer else 0
-        signal.setitimer(signal.ITIMER_VIRTUAL, left, repeat)
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+        mpmath.mp.prec, sys.unraisablehook = precision, report
         signal.signal(signal.SIGVTALRM, handler)
-        mpmath.mp.prec = precision
+        if outer:
+            signal.setitimer(signal.ITIMER_VIRTUAL, max(outer - (time.process_time() - start), 0.001), repeat)
