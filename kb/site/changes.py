@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 from pydantic import BaseModel
@@ -22,11 +23,11 @@ _DATA = StatementReport._fields.index("shelf")
 
 class Signature(NamedTuple):
     own: str
-    """Of its file, and of what other records say of it."""
+    """Of its file, of what other records say of it, and of its statements that nothing rests on."""
     statuses: str
-    """Of all that is concluded about its statements. What rests on them shows some of that."""
+    """Of all that is concluded about those of its statements that others rest on, and show some of."""
     shape: str
-    """Of the part of that on which the impact of their premises depends."""
+    """Of what the impact of its statements' premises depends on."""
 
 
 def digest_of(*parts: object) -> str:
@@ -71,7 +72,19 @@ def signatures(project: Project, catalogue: Catalogue) -> dict[str, Signature]:
     for loose, precise in catalogue.sharpened_by.items():
         more.setdefault(record_of(loose), []).append((loose, [s.address for s in precise]))
 
+    parts = _reversed(report.references.get("parts", {}))
+
     def signature(record: RecordReport) -> Signature:
+        statuses, others, shape = list[object](), list[object](), []
+        for s in record.statements:
+            users = report.users(s.address)
+            required = [c.address for c in report.required_by.get(s.address, ())]
+            concluded = s[:_DATA], report.implications and report.left_out(s.address), required
+            (statuses if users or s.address in parts else others).append(concluded)
+            if users or _above(report, s.address):
+                routes = [(route.by, route.uses, route.assumes, route.discharges) for route in s.routes]
+                judged = s.needs, s.standing, s.verification
+                shape.append((s.address, s.group, s.assumes, judged, routes, users, required))
         own = digest_of(
             digest_bytes(project.by_id[record.id].content),
             [record.links, record.links_in, record.bearings, record.bearings_in],
@@ -79,13 +92,8 @@ def signatures(project: Project, catalogue: Catalogue) -> dict[str, Signature]:
             catalogue.references(record.id),
             more.get(record.id),
             field.get(record.id),
+            others,
         )
-        statuses, shape = [], []
-        for s in record.statements:
-            statuses.append((s[:_DATA], report.implications and report.left_out(s.address)))
-            routes = [(route.by, route.uses, route.assumes, route.discharges) for route in s.routes]
-            around = report.users(s.address), [c.address for c in report.required_by.get(s.address, ())]
-            shape.append((s.address, s.group, s.assumes, s.needs, s.standing, s.verification, routes, around))
         return Signature(own, digest_of(statuses), digest_of(shape))
 
     return {key: signature(record) for key, record in report.records.items()}
@@ -101,14 +109,6 @@ def changed(report: Report, then: Mapping[str, Sequence[str]], now: Mapping[str,
     def statements_of(ids: Iterable[str]) -> list[str]:
         return [s.address for key in ids for s in report.records[key].statements]
 
-    def above(address: str) -> list[str]:
-        s = report.statements.get(address)
-        return (
-            [*report.premises(address), *s.assumes, *(a for route in s.routes for a in route.assumes)]
-            if s
-            else []
-        )
-
     wholes, importers = _reversed(report.references.get("parts", {})), dict[str, list[str]]()
     for source, takers in _reversed(report.references.get("from", {})).items():
         importers.setdefault(record_of(source), []).extend(map(record_of, takers))
@@ -116,12 +116,19 @@ def changed(report: Report, then: Mapping[str, Sequence[str]], now: Mapping[str,
         statements_of(differing("statuses")), lambda a: [*report.users(a), *wholes.get(a, ())]
     )
     reshaped = statements_of(differing("shape"))
-    beneath = reachable([*reshaped, *(user for address in reshaped for user in report.users(address))], above)
+    users = [user for address in reshaped for user in report.users(address)]
+    beneath = reachable([*reshaped, *users], partial(_above, report))
     found = {*reachable(differing("own"), importers.get), *map(record_of, resting), *map(record_of, beneath)}
     found |= {*differing("statuses"), *then.keys() - now.keys()}
     if not found.isdisjoint(report.deductions.records):
         found.update(report.deductions.records)
     return {key.lower() for key in found}
+
+
+def _above(report: Report, address: str) -> list[str]:
+    if not (s := report.statements.get(address)):
+        return []
+    return [*report.premises(address), *s.assumes, *(a for route in s.routes for a in route.assumes)]
 
 
 def _reversed(edges: Mapping[str, Sequence[str]]) -> dict[str, list[str]]:

@@ -91,6 +91,9 @@ class Content:
         self.tables = search.Tables(self.prose)
         old = OldWordings(project, project.report.statements.values())
         self._templates = environment(self.prose, self.catalogue, old)
+        self.old_row: Callable[[str], str | None] = lambda _: None
+        """A build may have a statement's row of the table already."""
+        self._row = self.prose.remembered(lambda address: self.old_row(address) or self._new_row(address))
 
     def page(self, url: str) -> Page | None:
         address = url.removesuffix("/")
@@ -133,8 +136,7 @@ class Content:
             return _json(answer)
         if match := re.fullmatch(r"data/rows/(0|[1-9][0-9]{0,8})\.json", url):
             rows = self.table.rows[int(match[1]) * table.SHARD : (int(match[1]) + 1) * table.SHARD]
-            row = vars(self._templates.get_template("parts/rows.html").module)["statement_row"]
-            return _json([rooted(str(row(s.address)), "claims/") for s in rows]) if rows else None
+            return _json([rooted(str(self._row(s.address)), "claims/") for s in rows]) if rows else None
         return None
 
     @property
@@ -164,6 +166,10 @@ class Content:
     def _page(self, url: str, title: str, template: str, section: str, **values: Any) -> Page:
         body = self._templates.get_template(template).render(title=title, **values)
         return Page(url, title, rooted(body, url), section)
+
+    def _new_row(self, address: str) -> str:
+        macros: dict[str, Callable[[str], str]] = vars(self._templates.get_template("parts/rows.html").module)
+        return macros["statement_row"](address)
 
     def _title(self, record: RecordReport) -> str:
         return f"{record.id} {self.prose.words(record.record.title, record.id)}"
@@ -196,6 +202,7 @@ class Content:
             url, listing.title, listing.template, listing.section,
             items=listing.on_page(number), total=len(listing.items), base=base, number=number,
             last=listing.pages, subject=listing.subject, table=self.table, per_page=listing.per_page,
+            row=self._row,
         )  # fmt: skip
 
     def listing(self, url: str) -> Listing | None:

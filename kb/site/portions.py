@@ -12,6 +12,8 @@ from kb.site.proofs import LEMMAS
 from kb.site.urls import DEDUCTIONS, IMPLICATIONS, has_page, kind_url, page_url, reading_url, tag_url
 
 ALWAYS = None
+ROWS = "rows "
+"""With the place of its first row, the name of a portion of the table."""
 
 
 class Portion(NamedTuple):
@@ -21,6 +23,8 @@ class Portion(NamedTuple):
     urls: Callable[[], Sequence[str]]
     records: Sequence[str] = ()
     """Those that it depends on, even if it is not seen to read them."""
+    rows: Sequence[str] = ()
+    """The statements in its shards of the table."""
 
 
 def is_page(url: str) -> bool:
@@ -62,8 +66,8 @@ def portions(content: Content) -> Iterator[Portion]:
             first // PER_PAGE + 1,
         )
         shards = range(first // table.SHARD, -(-(first + len(rows)) // table.SHARD))
-        urls = [*(f"data/rows/{each}.json" for each in shards), *[page_url("claims/", number)] * (number > 1)]
-        yield _of(f"rows {first}", (rows, len(content.table.rows)), *urls)
+        urls = [*map(table.shard_url, shards), *[page_url("claims/", number)] * (number > 1)]
+        yield _of(f"{ROWS}{first}", (rows, len(content.table.rows)), *urls)._replace(rows=rows)
     listings = [DEDUCTIONS, IMPLICATIONS, "tags/", "work/", "work/next/"]
     for url in [*listings, *map(kind_url, catalogue.kinds), *map(tag_url, catalogue.tags)]:
         yield from _of_listing(content, url)

@@ -10,7 +10,8 @@ from kb.reasoning.report import Report
 from kb.site import changes, search, search_index
 from kb.site.content import Content, Page, sections
 from kb.site.frame import Frame
-from kb.site.portions import ALWAYS, Portion, is_page, portions
+from kb.site.old_rows import OldRows
+from kb.site.portions import ALWAYS, ROWS, Portion, is_page, portions
 from kb.site.receipts import Made, Receipt, stamp_of
 from kb.site.watching import EVERYTHING, Watching
 from kb.site.workers import working
@@ -51,9 +52,12 @@ class Publisher:
         self._keys = {
             name: changes.digest_of(p.key) for name, p in self._portions.items() if p.key is not ALWAYS
         }
+        self._kept = self._unchanged()
+        self._old_rows = OldRows(last.folder if last else folder, self._old_table(), self._kept)
+        self._content.old_row = self._old_rows.get
 
     def publish(self, workers: int = 1, progress: Progress | None = None) -> Receipt:
-        made, parts = self._kept(), search.parts(self._report)
+        made, parts = dict(self._kept), search.parts(self._report)
         waiting = [name for name in self._portions if name not in made]
         records = [name for name in waiting if name in self._signatures]
         others = [name for name in waiting if name not in self._signatures]
@@ -82,7 +86,7 @@ class Publisher:
         made["words"] = Made("", [], self._written(search_index.tables(words)), "")
         return Receipt(self._signatures, made)
 
-    def _kept(self) -> dict[str, Made]:
+    def _unchanged(self) -> dict[str, Made]:
         if not self._last:
             return {}
         changed = {
@@ -94,6 +98,10 @@ class Publisher:
             for name, key in self._keys.items()
             if (before := self._intact(name)) and before.key == key and changed.isdisjoint(before.reads)
         }
+
+    def _old_table(self) -> dict[int, Made]:
+        names = (name for name in self._portions if name.startswith(ROWS))
+        return {int(name.removeprefix(ROWS)): made for name in names if (made := self._intact(name))}
 
     def _intact(self, name: str) -> Made | None:
         if not self._last or not (before := self._last.receipt.portions.get(name)):
@@ -114,9 +122,10 @@ class Publisher:
                 found[f"{url}index.html"] = self._frame.around(page).encode(errors="replace")
             elif data := content.file(url):
                 found[url] = data
-        record = self._report.records.get(portion.name)
-        value = changes.digest_of(list(map(repr, search.entries(content.prose, record)))) if record else ""
-        reads = sorted(self._watching.taken().union(map(str.lower, portion.records)))
+        value = " ".join(portion.rows)
+        if record := self._report.records.get(portion.name):
+            value = changes.digest_of(list(map(repr, search.entries(content.prose, record))))
+        reads = sorted(self._watching.taken().union(self._old_rows.taken(), map(str.lower, portion.records)))
         self._report.forget(beyond=_MOST_HELD)
         return Made(self._keys.get(portion.name, ""), reads, self._written(found), value)
 

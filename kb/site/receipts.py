@@ -18,7 +18,7 @@ class Made(NamedTuple):
     files: Mapping[str, str]
     """The stamp of each, by its path in the site."""
     value: str
-    """For a record, the digest of what search finds in it. For a part of the index, its words."""
+    """A record's digest of what search finds in it, the words of a part of the index, or a table's rows."""
 
 
 class Receipt(NamedTuple):

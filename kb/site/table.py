@@ -79,6 +79,10 @@ class StatementTable:
         return list(map(read[column], self.rows))
 
 
+def shard_url(number: int) -> str:
+    return f"data/rows/{number}.json"
+
+
 def _rank(column: str, value: Value) -> Any:
     if column in ("record", "tag"):
         return not value, [word.casefold() for word in value], value

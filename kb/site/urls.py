@@ -26,6 +26,14 @@ def rooted(html: str, page_url: str) -> str:
     return html.replace(f'="{ROOT}', '="' + ("../" * page_url.count("/") or "./"))
 
 
+def unrooted(html: str, page_url: str) -> str | None:
+    """Undoes `rooted`. None if a link is to an anchor, which may have named the page or not."""
+    up = "../" * page_url.count("/") or "./"
+    for attribute in ("href", "src"):
+        html = html.replace(f' {attribute}="{up}', f' {attribute}="{ROOT}')
+    return None if ' href="#' in html or ' src="#' in html else html
+
+
 def has_page(statement: StatementReport) -> bool:
     return bool(statement.checks) or any(route.uses for route in statement.routes)
 

@@ -7,7 +7,7 @@ import shutil
 import pytest
 
 from kb.site import build as building
-from kb.site import content, graphs, search, search_index, whatif
+from kb.site import content, graphs, portions, search, search_index, whatif
 from kb.site.build import build
 from kb.site.layout import Layout
 from kb.site.scaffold import scaffold
@@ -120,7 +120,8 @@ def quickly(monkeypatch):
     monkeypatch.setattr(
         search_index, "indexed", lambda html, part, _: {f"{part}.txt": "".join(html).encode()}
     )
-    monkeypatch.setattr(content.Listing.__new__, "__defaults__", ("", 7))
+    monkeypatch.setattr(content.Listing.__new__, "__defaults__", ("", 10))
+    monkeypatch.setattr(portions, "PER_PAGE", 10)
     monkeypatch.setattr(search, "_ONE_BY_ONE", 10)
     monkeypatch.setattr(whatif, "MOST_INLINE", 3)
     monkeypatch.setattr(
@@ -168,6 +169,30 @@ def test_only_what_shows_the_edit_is_made_again(notes, monkeypatch):
     assert build(notes.load()).pages == 19
     assert sorted(url for url in made if url.startswith("NOTE")) == ["NOTE-0/", "NOTE-1/", "NOTE-1/r/"]
     assert_as_a_clean_build(notes)
+
+
+def test_a_new_statement_moves_the_later_rows_of_the_table_and_makes_none_again(box, quickly, monkeypatch):
+    def write(number, text, more=""):
+        support = "{uses: NOTE-0/r}" if number == 1 else "Cited."
+        box.record(
+            f"NOTE-{number}", f"title: T\nresults:\n  r: {{text: '{text}', support: {support}}}\n{more}"
+        )
+
+    for number in range(24):
+        write(number, "[Up](../x), ![../a](../a.png) and NOTE-99/r.")
+    box.record("NOTE-99", "title: T\nresults: {q: So.}")
+    write(0, "So.")
+    write(22, "See [the table](claims/#top).")
+    build(box.load())
+    made, row = [], content.Content._new_row
+    monkeypatch.setattr(content.Content, "_new_row", lambda self, at: made.append(at) or row(self, at))
+    write(0, "So.", "claims: {C1: New.}")
+    build(box.load())
+    assert {"NOTE-0/C1", "NOTE-22/r"} <= set(made) <= {"NOTE-0/C1", "NOTE-0/r", "NOTE-1/r", "NOTE-22/r"}
+    assert_as_a_clean_build(box)
+    box.record("NOTE-99", "title: T\nresults: {r: So.}")
+    build(box.load())
+    assert_as_a_clean_build(box, "a moved row still depends on what it names")
 
 
 def test_damage_to_the_site_or_its_receipt_is_mended(notes):
