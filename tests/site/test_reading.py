@@ -84,6 +84,11 @@ def test_only_a_paper_keeps_its_own_numbers(box, body, kind, numbers):
     assert " ".join(re.findall("<h3>(.*?)</h3>", body(f"read/{kind}-1/"))) == numbers
 
 
+def test_it_explains_the_properties_and_objects_that_its_statements_speak_of(box, body):
+    box.record("NOTE-1", "title: T\nproperties: {odd: Two does not divide it.}\nobjects: {one: The unit.}")
+    assert re.search("odd.*Two does not divide it.*one.*The unit", plain(body("read/NOTE-1/")), re.DOTALL)
+
+
 def test_a_circle_of_routes_loses_no_statement(box, body):
     box.record(
         "NOTE-1",
