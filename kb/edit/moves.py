@@ -4,17 +4,16 @@ import re
 from dataclasses import dataclass, replace
 
 from kb.model.address import join, name_of, record_of, relative, split
-from kb.notation.spans import CODE, EQREF, FORMULA, MENTION, WIKI, longest_known
+from kb.notation.spans import EQREF, FORMULA, MENTION, WIKI, longest_known, rewritten_outside_code
 from kb.reasoning.report import Report
 
 _PROSE = re.compile(
-    rf"{CODE.pattern}"
-    r"|[a-z][a-z+]{1,20}://[^\s)]+"
+    r"[a-z][a-z+]{1,20}://[^\s)]+"
     r"|(?P<opening>\]\(<?|^ {0,3}\[[^\]\n]+\]: +)(?![a-z+]+:|//)(?P<link>[^\s()<>]+)"
     rf"|{FORMULA.pattern}|(?P<mention>{MENTION.pattern})",
     re.MULTILINE,
 )
-_CROSS_REFERENCE = re.compile(rf"{CODE.pattern}|{WIKI.pattern}|{EQREF.pattern}")
+_CROSS_REFERENCE = re.compile(rf"{WIKI.pattern}|{EQREF.pattern}")
 _LINK_JOINT = re.compile(r"((?:\.md|\.ya?ml)?(?:[/#]+|\Z))")
 WORD = re.compile(r"(?<![\w.])[^\W\d]\w*")
 """A name in a formula. The T of `A.T` is not one."""
@@ -55,7 +54,7 @@ class Move:
                 return head + self.reference(match["name"], within) + tail
             return self._mention(match[0]) if match["mention"] else match[0]
 
-        return _PROSE.sub(follow, text)
+        return rewritten_outside_code(text, _PROSE, follow)
 
     def formula(self, source: str, within: str) -> str:
         if self.report.groups[self.old] not in ("symbols", "formulas"):
@@ -109,8 +108,7 @@ class Transfer(Move):
 
     def prose(self, text: str, within: str) -> str:
         def follow(match: re.Match[str]) -> str:
-            if not (key := "label" if match["label"] else "target" if match["target"] else ""):
-                return match[0]
+            key = "label" if match["label"] else "target"
             words = (self._label if key == "label" else self._wiki)(match[key], within)
             return (
                 match.string[match.start() : match.start(key)]
@@ -118,7 +116,7 @@ class Transfer(Move):
                 + match.string[match.end(key) : match.end()]
             )
 
-        return _CROSS_REFERENCE.sub(follow, super().prose(text, within))
+        return rewritten_outside_code(super().prose(text, within), _CROSS_REFERENCE, follow)
 
     @property
     def _to(self) -> str:

@@ -1,6 +1,7 @@
 """The stretches of Markdown that mean something to kb. Lint and the site share these patterns."""
 
 import re
+from bisect import bisect
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -62,7 +63,16 @@ class Span(NamedTuple):
 
 
 def without_code(text: str) -> str:
-    return CODE.sub(" ", text) if "`" in text else text
+    """A backtick inside mathematics is TeX's opening quote, and starts no code."""
+    return CODE_OR_MATH.sub(lambda m: m[0] if m["ticks"] is None else " ", text) if "`" in text else text
+
+
+def rewritten_outside_code(
+    text: str, pattern: re.Pattern[str], rewrite: Callable[[re.Match[str]], str]
+) -> str:
+    code = (m.span() for m in CODE_OR_MATH.finditer(text) if m["ticks"] is not None) if "`" in text else ()
+    edges = [edge for span in code for edge in span]
+    return pattern.sub(lambda m: m[0] if bisect(edges, m.start()) % 2 else rewrite(m), text)
 
 
 def span_of(match: re.Match[str]) -> Span | None:

@@ -164,6 +164,29 @@ def test_a_change_to_a_macro_that_a_statement_uses_is_a_change_to_it(box, file, 
     assert box.statement("NOTE-2/C2").suspect == (("NOTE-2/C1",) if changed else ())
 
 
+@pytest.mark.parametrize(("old", "new"), [("x + 1", "x + 2"), ("1 < 2", "1 > 2")])
+def test_quotes_in_mathematics_hide_nothing_from_the_fingerprint_or_a_renaming(box, old, new):
+    box.record(
+        "NOTE-1",
+        r"""
+        title: One
+        summary: $$1 < 2 \label{e}$$
+        symbols: {x: real}
+        formulas: {f: x + 1}
+        claims:
+          C1:
+            text: By $\text{`a'}$ and \eqref{e}, $\formula{f} > \text{`b'}$. Not `\formula{f}`.
+            checks: {holds: x < x + 3}
+        """,
+    )
+    assert box.verify()["NOTE-1/C1"].verification == "tested"
+    box.edit("records/NOTE-1.yaml", old, new)
+    assert box.statement("NOTE-1/C1").verification in ("stale", "pending")
+    assert box.statement("NOTE-1/C1").changed
+    box.rename("NOTE-1/f", "NOTE-1/g")
+    assert r"$\formula{g} > \text{`b'}$. Not `\formula{f}`." in box.read("records/NOTE-1.yaml")
+
+
 @pytest.mark.parametrize(("old", "new"), [(r"\rel{<}", r"\rel{>}"), (r"\rel 2", r"\rel 0")])
 def test_an_equation_that_a_statement_refers_to_is_part_of_it(box, old, new):
     box.record("NOTE-1", "title: One\nmacros: '\\def\\rel{<}'\nsummary: '$$1 \\rel 2 \\label{e}$$'\n")
