@@ -3,8 +3,8 @@
 import weakref
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+from dataclasses import replace
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 from kb.model.address import natural, record_of
@@ -32,6 +32,7 @@ from kb.reasoning.lint import project as lint
 from kb.reasoning.next_steps import NextStep, how_to_meet, next_steps
 from kb.reasoning.promotion import ConditionReport
 from kb.reasoning.records import RecordReport, judge_records, status_of
+from kb.reasoning.showing import Showing, Shown
 from kb.reasoning.statements import StatementReport, judge
 from kb.reasoning.verification import Outcomes
 from kb.terms.scope import Scope
@@ -48,37 +49,6 @@ class Impact(NamedTuple):
     """The promotion conditions that require the target, or a statement that is lost."""
 
 
-@dataclass(frozen=True)
-class _Showing:
-    """Lets a statement display itself. The reference is weak, since a cycle would keep old reports alive."""
-
-    alive: "weakref.ref[Report]" = field(compare=False)
-    facts: Facts = field(compare=False)
-
-    @cached_property
-    def _again(self) -> "Report":
-        return Report(self.facts)
-
-    def marks(self, address: str) -> list[str]:
-        return (self.alive() or self._again).marks(address)
-
-    def markdown(self, address: str) -> str:
-        return (self.alive() or self._again).show(address).markdown
-
-
-class Shown(NamedTuple):
-    """For a notebook to display."""
-
-    plain: str
-    markdown: str
-
-    def __repr__(self) -> str:
-        return self.plain
-
-    def _repr_markdown_(self) -> str:
-        return self.markdown
-
-
 class Report:
     """`records` and `statements` are by address, in reading order. The rest is computed when asked for."""
 
@@ -92,7 +62,7 @@ class Report:
         }
         rejected = {key for key, status in statuses.items() if status == "rejected"}
         self.statements: dict[str, StatementReport]
-        showing = _Showing(weakref.ref(self), facts)
+        showing = Showing(weakref.ref(self), partial(Report, facts))
         self.statements, self._support = judge(self._graph, self._outcomes, rejected, showing)
         self._findings: list[Finding] = self._graph.findings + self._outcomes.findings
         self.records: dict[str, RecordReport] = judge_records(

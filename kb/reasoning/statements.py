@@ -1,7 +1,7 @@
 """Each statement's standing and verification, with the reasons."""
 
 from collections.abc import Collection, Mapping, Sequence
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 from kb.model.records import STATEMENT_GROUPS, Kind, Record, Statement
 from kb.model.status import GREEN, Standing, Verification
@@ -9,16 +9,9 @@ from kb.reasoning.check_reports import CheckReport
 from kb.reasoning.givens import with_givens
 from kb.reasoning.graph import Graph, Node
 from kb.reasoning.routes import ROUTE_WORDS, ResolvedRoute
+from kb.reasoning.showing import Showing
 from kb.reasoning.support import Support, would_stand
 from kb.reasoning.verification import UNCHECKED, Checked, Outcomes, is_certified
-
-
-class Showing(Protocol):
-    """What only the whole `Report` can say of a statement."""
-
-    def marks(self, address: str) -> list[str]: ...
-
-    def markdown(self, address: str) -> str: ...
 
 
 class StatementReport(NamedTuple):

@@ -2,16 +2,12 @@
 
 import re
 from abc import ABC, abstractmethod
-from functools import cached_property
 
-from kb.notation.layout import Piece
-from kb.notation.placement import neighbours, placed
 from kb.notation.scanning import running_text
 from kb.notation.spans import CODE_OR_MATH, EQREF, FORMULA, MENTION, WIKI, Span, longest_known, span_of
-from kb.reasoning.pieces import formula_piece
+from kb.reasoning.pieces import Text
 from kb.reasoning.report import Report
 from kb.site.cross_references import Target, equation_target, wiki_target
-from kb.terms.errors import FormulaError
 
 # Mathematics is set aside before Markdown can read its `*`, `_` and `|`. A numbered mark keeps its place.
 _MARK = re.compile("\ue000(\\d+)\ue001")
@@ -22,9 +18,9 @@ _SET_ASIDE = re.compile(
 _MARK_OR_MENTION = re.compile(f"{_MARK.pattern}|{MENTION.pattern}")
 
 
-class Passage(ABC):
+class Passage(Text, ABC):
     def __init__(self, report: Report, source: str, record_id: str) -> None:
-        self.report, self.source, self.record_id = report, source, record_id
+        super().__init__(report, source, record_id)
         self._matches: list[re.Match[str]] = []
 
     @abstractmethod
@@ -67,34 +63,6 @@ class Passage(ABC):
                 pieces += [self.escaped(before), self.mention(known[1], known[0])]
                 end = match.start() + len(known[0])
         return "".join([*pieces, self.escaped(text[end:])])
-
-    def written_out(self, match: re.Match[str], span: Span) -> tuple[str, dict[str, str]]:
-        """Its TeX with no macro, formula or reference left, and its labels' tags. Raises `LatexError`."""
-
-        def number(reference: re.Match[str]) -> str:
-            target = equation_target(self.report, reference["label"], self.record_id)
-            tag = target.words if target else "??"
-            return rf"\text{{({tag})}}" if reference["style"] else rf"\text{{{tag}}}"
-
-        tex, labels, _ = self.report.conventions(self.record_id).prepared(self.source, span)
-        beside = neighbours(match.string, span.start, span.end)
-        return placed(EQREF.sub(number, tex), self._piece, beside), labels
-
-    @cached_property
-    def _formulas(self) -> set[str]:
-        """A macro could spell out another, which no fingerprint would cover."""
-        return set(FORMULA.findall(self.source))
-
-    def _piece(self, name: str) -> Piece | None:
-        """What `\\formula{name}` stands for. A faulty one makes the TeX around it show as source."""
-        if name not in self._formulas:
-            return None
-        report = self.report
-        address = report.resolve(name, self.record_id if self.record_id in report.records else "") or ""
-        try:
-            return formula_piece(report, address) if report.formula_source(address) else None
-        except FormulaError:
-            return None
 
     def _target(self, match: re.Match[str]) -> Target | None:
         if match["target"]:

@@ -169,7 +169,7 @@ class _Html(Passage):
 
     def mathematics(self, match: re.Match[str], span: Span, source: str) -> str:
         try:
-            written, labels = self.written_out(match, span)
+            written, labels = self.written_out(span, match.string)
         except LatexError:
             return as_source(source) + match["tail"]
         if not written.strip():

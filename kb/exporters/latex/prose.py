@@ -136,7 +136,7 @@ class _Latex(Passage):
     def mathematics(self, match: re.Match[str], span: Span, source: str) -> str:
         tail = match["tail"]
         try:
-            tex, labels = self.written_out(match, span)
+            tex, labels = self.written_out(span, match.string)
             if not tex.strip():
                 return tail
             if not span.display or self.place.in_line:
