@@ -46,10 +46,10 @@ WIKI = re.compile(r"!?\[\[(?P<target>[^\[\]|\n\\]{1,200})(?:\\?\|(?P<alias>[^\[\
 MENTION = re.compile(r"(?<![\w/.-])[A-Z][A-Z0-9]*+-\w+(?:[./-]\w+)*")
 """Anything shaped like an ID or address. `ANTH-LIT-606` does not mention `LIT-606`."""
 
-CODE = re.compile(r"`(?<!``)(?P<ticks>`{0,31}+)(?!`)(?s:.+?)(?<!`)`(?P=ticks)(?!`)")
+_CODE = re.compile(r"`(?<!``)(?P<ticks>`{0,31}+)(?!`)(?s:.+?)(?<!`)`(?P=ticks)(?!`)")
 """It looks behind only after its first character, so that a search can skip ahead to that. Each length of
 an unclosed run costs a search to the end, so the lengths are bounded."""
-CODE_OR_MATH = re.compile(rf"\\[$`\\]|{CODE.pattern}|{MATH.pattern}|{_BACKSLASHED}", re.DOTALL)
+CODE_OR_MATH = re.compile(rf"\\[$`\\]|{_CODE.pattern}|{MATH.pattern}|{_BACKSLASHED}", re.DOTALL)
 _CLOSING = {"inline": 1, "display": 2, "round": 2, "square": 2, "bare": 0}
 
 

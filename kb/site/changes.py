@@ -72,7 +72,7 @@ def signatures(project: Project, catalogue: Catalogue) -> dict[str, Signature]:
     for loose, precise in catalogue.sharpened_by.items():
         more.setdefault(record_of(loose), []).append((loose, [s.address for s in precise]))
 
-    parts = _reversed(report.references.get("parts", {}))
+    parts = {part for each in report.references.get("parts", {}).values() for part in each}
 
     def signature(record: RecordReport) -> Signature:
         statuses, others, shape = list[object](), list[object](), []
