@@ -7,7 +7,7 @@ import shutil
 import pytest
 
 from kb.site import build as building
-from kb.site import content, graphs, portions, search, search_index, whatif
+from kb.site import content, graphs, old_rows, portions, search, search_index, table, whatif
 from kb.site.build import build
 from kb.site.layout import Layout
 from kb.site.scaffold import scaffold
@@ -120,8 +120,10 @@ def quickly(monkeypatch):
     monkeypatch.setattr(
         search_index, "indexed", lambda html, part, _: {f"{part}.txt": "".join(html).encode()}
     )
-    monkeypatch.setattr(content.Listing.__new__, "__defaults__", ("", 10))
-    monkeypatch.setattr(portions, "PER_PAGE", 10)
+    monkeypatch.setattr(content.Listing.__new__, "__defaults__", ("", 6))
+    monkeypatch.setattr(portions, "PER_PAGE", 6)
+    monkeypatch.setattr(table, "SHARD", 3)
+    monkeypatch.setattr(old_rows, "SHARD", 3)
     monkeypatch.setattr(search, "_ONE_BY_ONE", 10)
     monkeypatch.setattr(whatif, "MOST_INLINE", 3)
     monkeypatch.setattr(
